@@ -1,0 +1,33 @@
+//! The JSON in which the paper's authors keep the positions from people's games.
+
+use serde::Deserialize;
+
+use super::{Features, Row};
+
+#[derive(Deserialize)]
+struct Entry {
+    /// The table, the opponent's hand, the own hand, the playable ends, then the seven ranks.
+    #[serde(rename = "Dado")]
+    values: [u32; Features::COUNT],
+    #[serde(rename = "Resultado")]
+    result: u32,
+}
+
+pub(super) fn parse(text: &str) -> Result<Vec<Row>, String> {
+    let entries: Vec<Entry> = serde_json::from_str(text).map_err(|error| {
+        format!("{error}; JSON data must be a list of {{\"Dado\": [11 numbers], \"Resultado\": 1 or 2}}")
+    })?;
+    let numbered = entries.iter().zip(1..);
+    numbered
+        .map(|(entry, number)| row(entry).map_err(|problem| format!("entry {number}: {problem}")))
+        .collect()
+}
+
+fn row(entry: &Entry) -> Result<Row, String> {
+    let [table, opponent, hand, ends, r1, r2, r3, r4, r5, r6, r7] = entry.values;
+    let features = Features::checked([hand, table, opponent, r1, r2, r3, r4, r5, r6, r7, ends])?;
+    match entry.result {
+        1 | 2 => Ok(Row { features, won: entry.result == 2 }),
+        other => Err(format!("Resultado is {other}, but must be 2 for a win or 1 for a loss")),
+    }
+}

@@ -1,0 +1,94 @@
+//! The line to one agent: opening it, and single calls over it.
+
+use std::{error::Error, time::Duration};
+
+use boneyard_proto::{
+    Address,
+    agent::v1::{
+        DecideRequest, Decision, DescribeRequest, DescribeResponse, agent_service_client::AgentServiceClient,
+    },
+    dominoes::v1::Observation,
+    status::explain,
+};
+use tokio::time::{Instant, timeout};
+use tonic::{Code, Request, transport::Channel};
+
+use crate::{
+    Source,
+    process::Process,
+    tournament::{Fault, FaultKind},
+};
+
+const DESCRIBE_TIME: Duration = Duration::from_secs(10);
+
+/// An agent that has answered `Describe`, and its process if the arena started it.
+pub(crate) struct Connection {
+    client: AgentServiceClient<Channel>,
+    process: Option<Process>,
+    pub description: DescribeResponse,
+}
+
+impl Connection {
+    pub async fn open(source: &Source) -> Result<Self, String> {
+        let (process, address) = match source {
+            Source::Address(address) => (None, address.clone()),
+            Source::Command { program, args } => {
+                let (process, address) = Process::start(program, args).await?;
+                (Some(process), address)
+            }
+        };
+        match (describe(&address).await, process) {
+            (Ok((client, description)), process) => Ok(Self { client, process, description }),
+            (Err(problem), Some(process)) => Err(problem + &process.stop().await),
+            (Err(problem), None) => Err(problem),
+        }
+    }
+
+    pub async fn close(self) {
+        if let Some(process) = self.process {
+            process.stop().await;
+        }
+    }
+
+    /// Makes one call. An error is what the call's failure would be, if one observation were to blame.
+    pub async fn decide(
+        &mut self,
+        observations: Vec<Observation>,
+        limit: Duration,
+    ) -> Result<Vec<Decision>, Fault> {
+        let asked = observations.len();
+        let mut request = Request::new(DecideRequest { observations });
+        request.set_timeout(limit);
+        let started = Instant::now();
+        let status = match timeout(limit, self.client.decide(request)).await {
+            Ok(Ok(response)) => {
+                let decisions = response.into_inner().decisions;
+                if decisions.len() != asked {
+                    let detail = format!("gave {} decisions for a batch of {asked}", decisions.len());
+                    return Err(Fault::new(FaultKind::Illegal, detail));
+                }
+                return Ok(decisions);
+            }
+            // An expired call ends with one of several codes, by a race, so only our clock can tell.
+            Ok(Err(status)) if started.elapsed() < limit => status,
+            _ => return Err(Fault::new(FaultKind::Timeout, format_args!("no answer within {limit:?}"))),
+        };
+        // Only a status that arose on our side of the connection has a source.
+        let broke = status.source().is_some() || matches!(status.code(), Code::Unavailable | Code::Cancelled);
+        Err(Fault::new(if broke { FaultKind::Crash } else { FaultKind::Error }, explain(&status)))
+    }
+}
+
+async fn describe(address: &Address) -> Result<(AgentServiceClient<Channel>, DescribeResponse), String> {
+    let mut client = AgentServiceClient::new(address.connect().await.map_err(|error| error.to_string())?);
+    match timeout(DESCRIBE_TIME, client.describe(DescribeRequest {})).await {
+        Ok(Ok(response)) => Ok((client, response.into_inner())),
+        Ok(Err(status)) if status.code() == Code::Unimplemented => {
+            Err(format!("the server at {address} is not an agent: it has no boneyard.agent.v1.AgentService"))
+        }
+        Ok(Err(status)) => Err(format!("the call to Describe at {address} failed: {}", explain(&status))),
+        Err(_) => {
+            Err(format!("{address} did not answer Describe within {DESCRIBE_TIME:?}; is it a gRPC agent?"))
+        }
+    }
+}

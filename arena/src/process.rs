@@ -1,0 +1,127 @@
+//! An agent's process, which cannot outlive the arena's.
+
+use std::{
+    collections::VecDeque,
+    ffi::{OsStr, OsString},
+    io,
+    process::Stdio,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use boneyard_proto::Address;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
+    process::{Child, Command},
+    sync::oneshot,
+    task::JoinSet,
+    time::timeout,
+};
+
+const START_TIME: Duration = Duration::from_secs(30);
+const KEPT_LINES: usize = 10;
+const MAX_LINE_BYTES: u64 = 1000;
+
+/// Leads the agent's process group, and kills the group when its standard input closes. The arena
+/// holds the other end of that pipe, which the system closes however the arena ends, `kill -9`
+/// included. So agents need do nothing themselves, and their children go with them.
+const GUARD_SCRIPT: &str = "read -r line; kill -s KILL 0";
+
+pub(crate) struct Process {
+    agent: Child,
+    guard: Child,
+    readers: JoinSet<()>,
+    last_lines: Arc<Mutex<VecDeque<String>>>,
+}
+
+impl Process {
+    /// Starts a program, and waits for it to say where it listens.
+    pub async fn start(program: &OsStr, args: &[OsString]) -> Result<(Self, Address), String> {
+        let mut process =
+            Self::spawn(program, args).map_err(|error| format!("cannot run {program:?}: {error}"))?;
+        let (announce, announced) = oneshot::channel();
+        process.read_output(announce);
+
+        let problem = match timeout(START_TIME, announced).await {
+            Ok(Ok(place)) => match format!("http://{place}").parse() {
+                Ok(address) => return Ok((process, address)),
+                Err(_) => format!("it says that it is listening on {place:?}, which is not HOST:PORT"),
+            },
+            Ok(Err(_)) => "it ended without printing `listening on HOST:PORT`".to_owned(),
+            Err(_) => format!(
+                "it did not print `listening on HOST:PORT` within {START_TIME:?}; it must print and flush that line"
+            ),
+        };
+        Err(problem + &process.stop().await)
+    }
+
+    /// Ends the process and its children. Returns its last lines of output, ready to append to a message.
+    pub async fn stop(mut self) -> String {
+        // `wait` closes the guard's input first. An error means that there is nothing left to end.
+        let _ = self.guard.wait().await;
+        let _ = self.agent.kill().await;
+        // A child that left the group could keep the pipes open for ever.
+        let _ = timeout(Duration::from_secs(1), self.readers.join_all()).await;
+
+        let lines = self.last_lines.lock().unwrap_or_else(PoisonError::into_inner);
+        if lines.is_empty() {
+            return String::new();
+        }
+        lines.iter().fold(". Its last output:".to_owned(), |text, line| text + "\n    " + line)
+    }
+
+    fn spawn(program: &OsStr, args: &[OsString]) -> io::Result<Self> {
+        let guard = Command::new("/bin/sh")
+            .args(["-c", GUARD_SCRIPT])
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let group = guard.id().ok_or_else(|| io::Error::other("its guard process ended at once"))?;
+        let agent = Command::new(program)
+            .args(args)
+            .process_group(group.cast_signed())
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .kill_on_drop(true)
+            .spawn()?;
+        Ok(Self { agent, guard, readers: JoinSet::new(), last_lines: Arc::default() })
+    }
+
+    /// Reads both pipes for as long as the process lives, since a full pipe would block it.
+    fn read_output(&mut self, announce: oneshot::Sender<String>) {
+        if let Some(stdout) = self.agent.stdout.take() {
+            self.readers.spawn(read_lines(stdout, self.last_lines.clone(), Some(announce)));
+        }
+        if let Some(stderr) = self.agent.stderr.take() {
+            self.readers.spawn(read_lines(stderr, self.last_lines.clone(), None));
+        }
+    }
+}
+
+async fn read_lines(
+    pipe: impl AsyncRead + Unpin,
+    last_lines: Arc<Mutex<VecDeque<String>>>,
+    mut announce: Option<oneshot::Sender<String>>,
+) {
+    let (mut pipe, mut bytes) = (BufReader::new(pipe), Vec::new());
+    while let Ok(1..) = (&mut pipe).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).await {
+        let line = String::from_utf8_lossy(&bytes).trim_end().to_owned();
+        bytes.clear();
+        if let Some(place) = line.strip_prefix("listening on ")
+            && let Some(announce) = announce.take()
+        {
+            // Nobody waits for it if the start has timed out.
+            let _ = announce.send(place.to_owned());
+            continue;
+        }
+        tracing::debug!(?line, "agent output");
+        let mut lines = last_lines.lock().unwrap_or_else(PoisonError::into_inner);
+        if lines.len() == KEPT_LINES {
+            lines.pop_front();
+        }
+        lines.push_back(line);
+    }
+}

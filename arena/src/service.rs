@@ -1,0 +1,178 @@
+//! The Arena service's calls.
+
+use std::time::Duration;
+
+use boneyard_proto::{
+    arena::v1::{self as pb, arena_service_server::ArenaService},
+    status::invalid,
+};
+use prost::Message;
+use tokio::{sync::mpsc, time::timeout};
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::{Request, Response, Status};
+
+use crate::{Arena, limits, tournament::State, wire};
+
+/// Watchers read the store this often, so they also follow tournaments that other processes run.
+const WATCH_INTERVAL: Duration = Duration::from_millis(200);
+const DEFAULT_PAGE_SIZE: u32 = 100;
+
+type Reply<T> = Result<Response<T>, Status>;
+type Watcher = mpsc::Sender<Result<pb::WatchTournamentResponse, Status>>;
+
+#[tonic::async_trait]
+impl ArenaService for Arena {
+    type WatchTournamentStream = ReceiverStream<Result<pb::WatchTournamentResponse, Status>>;
+
+    async fn create_tournament(
+        &self,
+        request: Request<pb::CreateTournamentRequest>,
+    ) -> Reply<pb::CreateTournamentResponse> {
+        let tournament = self.start(request.into_inner().try_into()?).await?;
+        Ok(Response::new(pb::CreateTournamentResponse { tournament: Some((&tournament).into()) }))
+    }
+
+    async fn get_tournament(
+        &self,
+        request: Request<pb::GetTournamentRequest>,
+    ) -> Reply<pb::GetTournamentResponse> {
+        let tournament = self.store.tournament(request.get_ref().tournament_id).await?;
+        Ok(Response::new(pb::GetTournamentResponse { tournament: Some((&tournament).into()) }))
+    }
+
+    async fn list_tournaments(
+        &self,
+        request: Request<pb::ListTournamentsRequest>,
+    ) -> Reply<pb::ListTournamentsResponse> {
+        let request = request.into_inner();
+        let mut page = Page::new(request.page_size);
+        let newest = page_start(&request.page_token)?.unwrap_or(u64::MAX);
+        for id in self.store.tournament_ids(newest, page.size + 1).await? {
+            if !page.add(id, pb::Tournament::from(&self.store.tournament(id).await?)) {
+                break;
+            }
+        }
+        Ok(Response::new(pb::ListTournamentsResponse {
+            tournaments: page.items,
+            next_page_token: page.next_token,
+        }))
+    }
+
+    async fn watch_tournament(
+        &self,
+        request: Request<pb::WatchTournamentRequest>,
+    ) -> Reply<Self::WatchTournamentStream> {
+        let (arena, id) = (self.clone(), request.get_ref().tournament_id);
+        let (watcher, updates) = mpsc::channel(1);
+        tokio::spawn(async move {
+            if let Err(status) = report_progress(&arena, id, &watcher).await {
+                // The watcher may have left already.
+                let _ = watcher.send(Err(status)).await;
+            }
+        });
+        Ok(Response::new(ReceiverStream::new(updates)))
+    }
+
+    async fn cancel_tournament(
+        &self,
+        request: Request<pb::CancelTournamentRequest>,
+    ) -> Reply<pb::CancelTournamentResponse> {
+        let id = request.get_ref().tournament_id;
+        if let Some(run) = self.run_of(id) {
+            run.cancel.cancel();
+            run.ended.cancelled().await;
+        }
+        let tournament = self.store.tournament(id).await?;
+        if tournament.state == State::Running {
+            return Err(Status::failed_precondition(format!(
+                "another process is running tournament {id}; stop it there"
+            )));
+        }
+        Ok(Response::new(pb::CancelTournamentResponse { tournament: Some((&tournament).into()) }))
+    }
+
+    async fn list_matches(&self, request: Request<pb::ListMatchesRequest>) -> Reply<pb::ListMatchesResponse> {
+        let request = request.into_inner();
+        let mut page = Page::new(request.page_size);
+        let first = page_start(&request.page_token)?.unwrap_or(0);
+        let tournament = self.store.tournament(request.tournament_id).await?;
+        for (number, record) in self.store.matches(&tournament, first, page.size + 1).await? {
+            if !page.add(number, wire::replayed(&tournament, number, record, request.include_rounds)?) {
+                break;
+            }
+        }
+        Ok(Response::new(pb::ListMatchesResponse { matches: page.items, next_page_token: page.next_token }))
+    }
+
+    async fn get_match(&self, request: Request<pb::GetMatchRequest>) -> Reply<pb::GetMatchResponse> {
+        let pb::GetMatchRequest { tournament_id, number } = request.into_inner();
+        let tournament = self.store.tournament(tournament_id).await?;
+        let next = self.store.matches(&tournament, number, 1).await?.pop();
+        let Some((_, record)) = next.filter(|&(found, _)| found == number) else {
+            let total = tournament.settings.match_number(tournament.pairings.len(), 0);
+            return Err(Status::not_found(if number < total {
+                format!("match {number} of tournament {tournament_id} has not been played")
+            } else {
+                format!(
+                    "tournament {tournament_id} has no match {number}; its matches are 0 to {}",
+                    total - 1
+                )
+            }));
+        };
+        Ok(Response::new(pb::GetMatchResponse {
+            r#match: Some(wire::replayed(&tournament, number, record, true)?),
+        }))
+    }
+}
+
+async fn report_progress(arena: &Arena, id: u64, watcher: &Watcher) -> Result<(), Status> {
+    let mut last = None;
+    while !watcher.is_closed() {
+        // Taken before the store is read, so that an end in between is not slept through.
+        let ended = arena.run_of(id).map(|run| run.ended).unwrap_or_default();
+        let tournament = arena.store.tournament(id).await?;
+        if last.as_ref() != Some(&tournament) {
+            let update = pb::WatchTournamentResponse { tournament: Some((&tournament).into()) };
+            if watcher.send(Ok(update)).await.is_err() || tournament.state != State::Running {
+                break;
+            }
+        }
+        last = Some(tournament);
+        let _ = timeout(WATCH_INTERVAL, ended.cancelled()).await;
+    }
+    Ok(())
+}
+
+/// A page being filled. Its token is the key of the first item that did not fit.
+struct Page<T> {
+    size: usize,
+    bytes: usize,
+    items: Vec<T>,
+    next_token: String,
+}
+
+impl<T: Message> Page<T> {
+    fn new(size: u32) -> Self {
+        let size = if size == 0 { DEFAULT_PAGE_SIZE } else { size.min(limits::PAGE_SIZE) };
+        Self { size: size as usize, bytes: 0, items: Vec::new(), next_token: String::new() }
+    }
+
+    /// Returns whether there was room.
+    fn add(&mut self, key: u64, item: T) -> bool {
+        self.bytes += item.encoded_len();
+        let fits = self.items.is_empty() || self.items.len() < self.size && self.bytes <= limits::PAGE_BYTES;
+        if fits {
+            self.items.push(item);
+        } else {
+            self.next_token = key.to_string();
+        }
+        fits
+    }
+}
+
+fn page_start(token: &str) -> Result<Option<u64>, Status> {
+    let start = (!token.is_empty()).then(|| token.parse());
+    start
+        .transpose()
+        .map_err(|_| invalid("page_token", "must be empty, or the next_page_token of an earlier answer"))
+}

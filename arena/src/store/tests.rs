@@ -1,0 +1,88 @@
+use std::thread;
+
+use boneyard_dominoes::Rules;
+
+use super::*;
+use crate::tournament::{Entrant, Fault, FaultKind, Record, Settings, State};
+
+fn settings() -> Settings {
+    Settings {
+        rules: Rules::BURRINHO,
+        matches_per_pairing: 2,
+        seed: u128::MAX.into(),
+        move_time: Duration::from_millis(250),
+    }
+}
+
+fn entrants() -> Vec<Entrant> {
+    let entrant = |name: &str| Entrant { name: name.into(), agent: "h1".into(), version: "1".into() };
+    vec![entrant("zoe'); DROP TABLE matches; --"), entrant("abe")]
+}
+
+fn record(index: u32, winner: usize, fault: Option<Fault>) -> Record {
+    Record { index, key: [index as u8; 32].into(), choices: vec![0, 2, 1], winner, fault }
+}
+
+#[tokio::test]
+async fn a_match_comes_back_whole_and_counts_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new/folder/store.db");
+    let store = Store::open(&path).unwrap();
+    let (created, _lock) = store.create(settings(), entrants()).await.unwrap();
+    let records = vec![record(0, 0, None), record(1, 1, Some(Fault::new(FaultKind::Timeout, "slow")))];
+    store.add_matches(created.id, settings(), 0, records[..1].to_vec()).await.unwrap();
+    store.add_matches(created.id, settings(), 0, records.clone()).await.unwrap();
+
+    let store = Store::open(&path).unwrap();
+    let stored = store.tournament(created.id).await.unwrap();
+    assert_eq!(
+        (stored.settings, &stored.entrants, &stored.state),
+        (settings(), &entrants(), &State::Complete)
+    );
+    let pairing = &stored.pairings[0];
+    assert_eq!((pairing.entrants, pairing.wins, pairing.forfeits), ([1, 0], [2, 0], [0, 1]));
+    assert_eq!(store.matches(&stored, 0, 10).await.unwrap(), (0..).zip(records).collect::<Vec<_>>());
+}
+
+#[tokio::test]
+async fn a_tournament_is_running_only_while_its_lock_is_held() {
+    let folder = tempfile::tempdir().unwrap();
+    let [ours, theirs] = [(); 2].map(|()| Store::open(&folder.path().join("store.db")).unwrap());
+    let (tournament, lock) = ours.create(settings(), entrants()).await.unwrap();
+    assert_eq!(theirs.tournament(tournament.id).await.unwrap().state, State::Running);
+    ours.release(lock, Some("enough".into())).await.unwrap();
+    assert_eq!(
+        theirs.tournament(tournament.id).await.unwrap().state,
+        State::Stopped { reason: "enough".into() }
+    );
+}
+
+#[test]
+fn many_can_create_one_store_at_once() {
+    for _ in 0..10 {
+        let folder = tempfile::tempdir().unwrap();
+        thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| Store::open(&folder.path().join("store.db")).unwrap());
+            }
+        });
+    }
+}
+
+#[test]
+fn a_file_that_is_not_ours_is_refused_untouched() {
+    let folder = tempfile::tempdir().unwrap();
+    let [text, other, newer] = ["text", "other", "newer"].map(|name| folder.path().join(name));
+    fs::write(&text, "notes that must not be lost\n".repeat(100)).unwrap();
+    Connection::open(&other).unwrap().execute_batch("CREATE TABLE notes (text)").unwrap();
+    drop(Store::open(&newer).unwrap());
+    Connection::open(&newer).unwrap().pragma_update(None, "user_version", 99).unwrap();
+
+    for (path, cause) in
+        [(text, "not a Boneyard store"), (other, "not a Boneyard store"), (newer, "newer Boneyard")]
+    {
+        let before = fs::read(&path).unwrap();
+        assert!(Store::open(&path).unwrap_err().to_string().contains(cause));
+        assert_eq!(fs::read(&path).unwrap(), before);
+    }
+}

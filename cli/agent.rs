@@ -1,0 +1,62 @@
+//! `boneyard agent`.
+
+mod train;
+
+use std::io;
+
+use boneyard_agents::{Agent, Builtin};
+use clap::Subcommand;
+use serde_json::json;
+
+use crate::{
+    exit::{Outcome, wrong_usage},
+    output, serve,
+};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the built-in agents and their options
+    List {
+        /// Print JSON instead of a table
+        #[arg(long)]
+        json: bool,
+    },
+    /// Serve a built-in agent over gRPC
+    Serve {
+        /// A built-in with its options, such as h1 or knn:k=5,data=FILE
+        what: String,
+        /// Where to listen; port 0 picks a free one
+        #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:0")]
+        listen: String,
+    },
+    /// Write K-NN data as CSV, from generated matches or a stored tournament
+    Train(train::Args),
+}
+
+pub async fn run(command: Command) -> anyhow::Result<Outcome> {
+    match command {
+        Command::List { json } => list(json)?,
+        Command::Serve { what, listen } => {
+            let agent = Agent::from(Builtin::new(&what).map_err(wrong_usage)?);
+            let (listener, mut interrupts) = serve::listen(&listen).await?;
+            listener.serve(agent.into_service(), interrupts.next()).await?;
+        }
+        Command::Train(args) => train::run(args).await?,
+    }
+    Ok(Outcome::Answered)
+}
+
+fn list(json: bool) -> io::Result<()> {
+    let agents = Builtin::list().iter();
+    if json {
+        let agents = agents
+            .map(|agent| json!({"name": agent.name, "summary": agent.summary, "options": agent.options}));
+        return output::write_json(io::stdout(), &agents.collect::<Vec<_>>());
+    }
+    let rows =
+        agents.map(|agent| vec![agent.name.to_owned(), agent.summary.to_owned(), agent.options.join(", ")]);
+    output::print(&[
+        output::table(["agent", "chooses", "options"], [], rows),
+        "Options follow a colon, as in knn:k=5,data=games.csv".to_owned(),
+    ])
+}

@@ -1,0 +1,116 @@
+//! A match as a line of the export. It holds only what repeats, so one seed gives the same bytes.
+
+use boneyard_dominoes::{Action, Ending, Event, Round, Tile};
+use boneyard_proto::arena::v1::{Fault, FaultKind};
+use serde::{Serialize, Serializer};
+
+use super::client::PlayedMatch;
+
+#[derive(Serialize)]
+pub struct MatchLine<'a> {
+    #[serde(rename = "match")]
+    number: u64,
+    index: u32,
+    rules: String,
+    seats: &'a [String; 2],
+    winner: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<FaultJson<'a>>,
+    rounds: Vec<RoundJson>,
+}
+
+#[derive(Serialize)]
+struct FaultJson<'a> {
+    seat: u32,
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct RoundJson {
+    hands: Vec<Vec<TileJson>>,
+    stock: Vec<TileJson>,
+    winner: Option<usize>,
+    events: Vec<EventJson>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum EventJson {
+    Open { seat: usize, play: TileJson },
+    Play { seat: usize, play: TileJson, on: u8, end: usize },
+    Draw { seat: usize, draw: Option<TileJson> },
+    Pass { seat: usize, pass: bool },
+}
+
+struct TileJson(Tile);
+
+impl Serialize for TileJson {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+pub fn fault_name(fault: &Fault) -> &'static str {
+    match fault.kind() {
+        FaultKind::Illegal => "illegal",
+        FaultKind::Error => "error",
+        FaultKind::Timeout => "timeout",
+        FaultKind::Crash => "crash",
+        FaultKind::Unspecified => "unknown",
+    }
+}
+
+impl<'a> MatchLine<'a> {
+    pub fn new(game: &'a PlayedMatch) -> Self {
+        Self {
+            number: game.number,
+            index: game.index,
+            rules: game.rules.to_string(),
+            seats: &game.seats,
+            winner: game.winner,
+            fault: game.fault.as_ref().map(|fault| FaultJson {
+                seat: fault.seat,
+                kind: fault_name(fault),
+                detail: None,
+            }),
+            rounds: game.rounds.iter().map(Into::into).collect(),
+        }
+    }
+
+    /// The line as `replay --json` prints it: with the fault's text, which may differ between runs.
+    pub fn with_fault_detail(game: &'a PlayedMatch) -> Self {
+        let mut line = Self::new(game);
+        if let Some((json, fault)) = line.fault.as_mut().zip(game.fault.as_ref()) {
+            json.detail = Some(&fault.detail);
+        }
+        line
+    }
+}
+
+impl From<&Round> for RoundJson {
+    fn from(round: &Round) -> Self {
+        let tiles = |tiles: &[Tile]| tiles.iter().copied().map(TileJson).collect();
+        Self {
+            hands: round.deal().hands().map(tiles).collect(),
+            stock: tiles(round.deal().stock()),
+            winner: round.ending().and_then(Ending::winner),
+            events: round.events_with_tiles().map(|(event, tile)| EventJson::new(event, tile)).collect(),
+        }
+    }
+}
+
+impl EventJson {
+    fn new(event: Event, tile: Option<Tile>) -> Self {
+        let seat = event.seat();
+        match event.action() {
+            Action::Play(play) => match play.on() {
+                Some(on) => Self::Play { seat, play: TileJson(play.tile()), on, end: play.end() },
+                None => Self::Open { seat, play: TileJson(play.tile()) },
+            },
+            Action::Draw => Self::Draw { seat, draw: tile.map(TileJson) },
+            Action::Pass => Self::Pass { seat, pass: true },
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The `boneyard` command: arguments, tables and progress bars around the gRPC services.
+
+mod agent;
+mod arena;
+mod exit;
+mod output;
+mod serve;
+
+use std::{
+    io::{self, IsTerminal},
+    process::ExitCode,
+};
+
+use clap::{Parser, Subcommand};
+use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+
+use crate::exit::Outcome;
+
+/// A batch of observations is thousands of short lists, and the system's allocator is slow at those.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A domino arena for agents in any language, over gRPC.
+#[derive(Parser)]
+#[command(version, after_help = exit::HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run domino tournaments, and read their results
+    Arena(arena::Args),
+    /// List, serve and train the built-in agents
+    #[command(subcommand)]
+    Agent(agent::Command),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    tracing_subscriber::fmt()
+        .with_env_filter(
+            EnvFilter::builder().with_default_directive(LevelFilter::WARN.into()).from_env_lossy(),
+        )
+        .with_writer(io::stderr)
+        .with_ansi(io::stderr().is_terminal())
+        .init();
+    exit::report(run(cli.command))
+}
+
+fn run(command: Command) -> anyhow::Result<Outcome> {
+    let mut runtime = match command {
+        // An agent thinks on blocking threads; a second thread for its I/O only adds wake-ups.
+        Command::Agent(_) => tokio::runtime::Builder::new_current_thread(),
+        Command::Arena(_) => tokio::runtime::Builder::new_multi_thread(),
+    };
+    runtime.enable_all().build()?.block_on(async {
+        match command {
+            Command::Arena(args) => arena::run(args).await,
+            Command::Agent(command) => agent::run(command).await,
+        }
+    })
+}

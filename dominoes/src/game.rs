@@ -1,0 +1,162 @@
+//! A match: rounds until a side reaches the target.
+
+use std::time::Duration;
+
+use rand_chacha::{ChaCha8Rng, rand_core::Rng};
+
+use crate::{Action, Deal, MatchKey, Observation, Round, Rules, ends::Moves};
+
+/// A match in play. It makes forced moves, draws and passes itself, and stops at each choice.
+///
+/// Its rules, its key and its [`choices`](Self::choices) determine all the rest, so they are all
+/// that needs storing.
+#[derive(Clone, Debug)]
+pub struct Match {
+    rules: Rules,
+    key: MatchKey,
+    scores: [u32; 2],
+    round: Round,
+    round_number: u64,
+    /// The moves to choose from; none once the match is over.
+    moves: Moves,
+    choices: Vec<u8>,
+    agent_stream: ChaCha8Rng,
+    /// The agent's random number for the present choice.
+    random: u64,
+}
+
+/// A choice that is not the index of a legal move.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("chose move {index}, but there are {moves} legal moves, counted from 0")]
+pub struct IllegalChoice {
+    index: usize,
+    moves: usize,
+}
+
+impl Match {
+    /// Deals, and plays up to the first choice.
+    pub fn new(rules: Rules, key: MatchKey) -> Self {
+        let mut game = Self::dealt(rules, key);
+        game.advance(&mut |_| {});
+        game
+    }
+
+    /// Plays a match again from its choices. Also returns all its rounds, of which the last is
+    /// unfinished if the choices end before the match does.
+    pub fn replay(rules: Rules, key: MatchKey, choices: &[u8]) -> Result<(Self, Vec<Round>), IllegalChoice> {
+        let mut rounds = Vec::new();
+        let mut keep = |round: Round| rounds.push(round);
+        let mut game = Self::dealt(rules, key);
+        game.advance(&mut keep);
+        for &choice in choices {
+            game.play(choice.into())?;
+            game.advance(&mut keep);
+        }
+        rounds.push(game.round.clone());
+        Ok((game, rounds))
+    }
+
+    /// Makes the move at `index` in the observation's list, and plays on to the next choice.
+    /// An illegal choice changes nothing.
+    pub fn choose(&mut self, index: usize) -> Result<(), IllegalChoice> {
+        self.play(index)?;
+        self.advance(&mut |_| {});
+        Ok(())
+    }
+
+    /// The seat that must choose; `None` once the match is over.
+    pub fn turn(&self) -> Option<usize> {
+        (!self.moves.is_empty()).then(|| self.round.turn())
+    }
+
+    /// What the seat that must choose may know; `None` once the match is over. The time limit is
+    /// passed on to the agent, and not enforced here.
+    pub fn observe(&self, time_limit: Duration) -> Option<Observation> {
+        let (round, seat) = (&self.round, self.turn()?);
+        let own_draws = round
+            .events_with_tiles()
+            .filter(|(event, _)| event.seat() == seat && event.action() == Action::Draw);
+        Some(Observation {
+            rules: self.rules,
+            seat,
+            hand: round.hands[seat].clone(),
+            drawn: own_draws.filter_map(|(_, tile)| tile).collect(),
+            ends: round.ends(),
+            moves: self.moves.clone(),
+            history: round.events().to_vec(),
+            hand_sizes: round.hands.each_ref().map(|hand| hand.len()),
+            stock_size: round.stock().len(),
+            scores: self.scores,
+            time_limit,
+            random: self.random,
+        })
+    }
+
+    /// The side that won; `None` while the match goes on.
+    pub fn winner(&self) -> Option<usize> {
+        self.scores.iter().position(|&score| score >= self.rules.target())
+    }
+
+    /// The score of each side.
+    pub fn scores(&self) -> [u32; 2] {
+        self.scores
+    }
+
+    /// The key that it was dealt from.
+    pub fn key(&self) -> MatchKey {
+        self.key
+    }
+
+    /// The index of each move chosen so far.
+    pub fn choices(&self) -> &[u8] {
+        &self.choices
+    }
+
+    fn dealt(rules: Rules, key: MatchKey) -> Self {
+        Self {
+            rules,
+            key,
+            scores: [0, 0],
+            round: Round::new(Deal::shuffled(key, 0, rules.hand_sizes([0, 0]))),
+            round_number: 0,
+            moves: Moves::new(),
+            choices: Vec::new(),
+            agent_stream: key.agent_stream(),
+            random: 0,
+        }
+    }
+
+    fn play(&mut self, index: usize) -> Result<(), IllegalChoice> {
+        let &play = self.moves.get(index).ok_or(IllegalChoice { index, moves: self.moves.len() })?;
+        self.choices.push(index as u8);
+        self.round.act(Action::Play(play));
+        Ok(())
+    }
+
+    /// Does all that is forced. `replaced` receives each round that gives way to a new deal.
+    fn advance(&mut self, replaced: &mut impl FnMut(Round)) {
+        loop {
+            if let Some(ending) = self.round.ending() {
+                if let Some(side) = ending.winner() {
+                    self.scores[side] += 1;
+                }
+                if self.winner().is_some() {
+                    return self.moves.clear();
+                }
+                self.round_number += 1;
+                let deal = Deal::shuffled(self.key, self.round_number, self.rules.hand_sizes(self.scores));
+                replaced(std::mem::replace(&mut self.round, Round::new(deal)));
+            }
+            self.moves = self.round.moves();
+            match *self.moves.as_slice() {
+                [] => self.round.act(self.round.action_when_stuck()),
+                [only] => self.round.act(Action::Play(only)),
+                // 53 bits, so that JavaScript and JSON hold it exactly.
+                _ => return self.random = self.agent_stream.next_u64() >> 11,
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,91 @@
+//! What one seat may see.
+
+use std::time::Duration;
+
+use crate::{Ends, Event, Move, Rules, Tile, ends::Moves, rules::SEATS, tile::Tiles};
+
+/// All that a seat knows when it must choose. It comes from [`Match::observe`](crate::Match::observe),
+/// or from its wire form through `TryFrom`, which checks it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Observation {
+    pub(crate) rules: Rules,
+    pub(crate) seat: usize,
+    pub(crate) hand: Tiles,
+    pub(crate) drawn: Tiles,
+    pub(crate) ends: Ends,
+    pub(crate) moves: Moves,
+    pub(crate) history: Vec<Event>,
+    pub(crate) hand_sizes: [usize; SEATS],
+    pub(crate) stock_size: usize,
+    pub(crate) scores: [u32; 2],
+    pub(crate) time_limit: Duration,
+    pub(crate) random: u64,
+}
+
+impl Observation {
+    /// The rules of the match.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The seat that must choose.
+    pub fn seat(&self) -> usize {
+        self.seat
+    }
+
+    /// Its tiles, in the order received.
+    pub fn hand(&self) -> &[Tile] {
+        &self.hand
+    }
+
+    /// The tiles that it drew in this round, oldest first.
+    pub fn drawn(&self) -> &[Tile] {
+        &self.drawn
+    }
+
+    /// The open ends.
+    pub fn ends(&self) -> Ends {
+        self.ends
+    }
+
+    /// Its legal moves, never empty. They follow the hand's order, and a tile that fits both ends
+    /// joins the lower number first. A choice is an index into this list.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// All that happened in this round, oldest first.
+    pub fn history(&self) -> &[Event] {
+        &self.history
+    }
+
+    /// The tiles laid in this round, oldest first.
+    pub fn table(&self) -> impl Iterator<Item = Tile> {
+        self.history.iter().filter_map(|event| event.play()).map(Move::tile)
+    }
+
+    /// How many tiles each seat holds.
+    pub fn hand_sizes(&self) -> &[usize] {
+        &self.hand_sizes
+    }
+
+    /// How many tiles are left to draw.
+    pub fn stock_size(&self) -> usize {
+        self.stock_size
+    }
+
+    /// The score of each side before this round.
+    pub fn scores(&self) -> [u32; 2] {
+        self.scores
+    }
+
+    /// The time allowed for the whole call that carries this observation.
+    pub fn time_limit(&self) -> Duration {
+        self.time_limit
+    }
+
+    /// A random number below 2^53 for the agent's own use. It tells nothing about the deal.
+    pub fn random(&self) -> u64 {
+        self.random
+    }
+}

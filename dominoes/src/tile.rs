@@ -1,0 +1,131 @@
+//! Tiles of the double-six set.
+
+use std::{fmt, str::FromStr};
+
+use arrayvec::ArrayVec;
+
+/// Any number of distinct tiles, in order, without allocating.
+pub(crate) type Tiles = ArrayVec<Tile, { Tile::COUNT }>;
+
+/// A tile. It has no direction: 1-6 and 6-1 are the same, and both print as `6-1`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Tile {
+    high: u8,
+    low: u8,
+}
+
+/// Text that is not a [`Tile`].
+#[derive(Debug, thiserror::Error)]
+#[error("{0:?} is not a tile; write two numbers from 0 to 6, such as 6-1")]
+pub struct BadTile(String);
+
+impl Tile {
+    /// The highest number on a half.
+    pub const HIGHEST_NUMBER: u8 = 6;
+
+    /// How many tiles the set has.
+    pub const COUNT: usize = 28;
+
+    /// The set, in the order 0-0, 1-0, 1-1, 2-0 and so on. Every shuffle starts from this order.
+    pub const ALL: [Self; Self::COUNT] = {
+        let mut all = [Self { high: 0, low: 0 }; Self::COUNT];
+        let mut index = 1;
+        while index < Self::COUNT {
+            let Self { high, low } = all[index - 1];
+            all[index] =
+                if low < high { Self { high, low: low + 1 } } else { Self { high: high + 1, low: 0 } };
+            index += 1;
+        }
+        all
+    };
+
+    /// The tile with these halves, in either order, if the set has it.
+    pub fn new(a: u8, b: u8) -> Option<Self> {
+        let (high, low) = (a.max(b), a.min(b));
+        (high <= Self::HIGHEST_NUMBER).then_some(Self { high, low })
+    }
+
+    /// The higher half.
+    pub fn high(self) -> u8 {
+        self.high
+    }
+
+    /// The lower half.
+    pub fn low(self) -> u8 {
+        self.low
+    }
+
+    /// Both halves, the higher first.
+    pub fn halves(self) -> [u8; 2] {
+        [self.high, self.low]
+    }
+
+    /// The sum of its pips.
+    pub fn weight(self) -> u8 {
+        self.high + self.low
+    }
+
+    /// Whether both halves are the same.
+    pub fn is_double(self) -> bool {
+        self.high == self.low
+    }
+
+    /// Whether either half shows `number`.
+    pub fn has(self, number: u8) -> bool {
+        self.high == number || self.low == number
+    }
+
+    /// Its position in [`Tile::ALL`].
+    pub fn index(self) -> usize {
+        usize::from(self.high * (self.high + 1) / 2 + self.low)
+    }
+}
+
+impl FromStr for Tile {
+    type Err = BadTile;
+
+    fn from_str(text: &str) -> Result<Self, BadTile> {
+        text.split_once('-')
+            .and_then(|(a, b)| Self::new(a.parse().ok()?, b.parse().ok()?))
+            .ok_or_else(|| BadTile(text.to_owned()))
+    }
+}
+
+impl fmt::Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.high, self.low)
+    }
+}
+
+impl fmt::Debug for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Tiles from text such as `"6-1 3-0"`.
+#[cfg(test)]
+pub(crate) fn tiles(text: &str) -> Tiles {
+    text.split_whitespace().map(|tile| tile.parse().unwrap()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_set_holds_each_tile_once_at_its_index() {
+        for (index, tile) in Tile::ALL.into_iter().enumerate() {
+            assert_eq!(tile.index(), index);
+        }
+        assert_eq!(Tile::ALL.map(Tile::weight).iter().sum::<u8>(), 168);
+    }
+
+    #[test]
+    fn a_tile_reads_either_way_round_and_prints_high_first() {
+        assert_eq!("1-6".parse::<Tile>().unwrap().to_string(), "6-1");
+        for bad in ["7-0", "61", "6-", "-1-2", ""] {
+            assert!(bad.parse::<Tile>().is_err(), "{bad}");
+        }
+    }
+}

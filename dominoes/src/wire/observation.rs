@@ -1,0 +1,168 @@
+//! An observation, to and from its flat wire form.
+
+use std::time::Duration;
+
+use boneyard_proto::dominoes::v1 as pb;
+
+use super::{DistinctTiles, WireError, codes, wrong};
+use crate::{Action, Ends, Event, Move, Observation, Rules, Tile, rules::SEATS};
+
+/// More than a round can have: a play and a draw for each tile, and a pass by each seat between plays.
+const MAX_EVENTS: usize = Tile::COUNT * (2 + SEATS);
+
+impl From<&Observation> for pb::Observation {
+    fn from(seen: &Observation) -> Self {
+        let (move_tiles, move_ends) = seen.moves.iter().copied().map(tile_and_end).unzip();
+        let mut table = (Vec::with_capacity(Tile::COUNT), Vec::with_capacity(Tile::COUNT));
+        table.extend(seen.history.iter().filter_map(|event| event.play()).map(tile_and_end));
+        Self {
+            rules: Some((&seen.rules).into()),
+            seat: seen.seat as u32,
+            hand: codes(&seen.hand),
+            ends: seen.ends.numbers().iter().map(|&number| number.into()).collect(),
+            move_tiles,
+            move_ends,
+            table_tiles: table.0,
+            table_ends: table.1,
+            history_actions: seen
+                .history
+                .iter()
+                .map(|event| pb::Action::from(event.action()).into())
+                .collect(),
+            history_seats: seen.history.iter().map(|event| event.seat() as u32).collect(),
+            drawn: codes(&seen.drawn),
+            hand_sizes: seen.hand_sizes.map(|size| size as u32).to_vec(),
+            stock_size: seen.stock_size as u32,
+            scores: seen.scores.to_vec(),
+            time_limit_ms: seen.time_limit.as_millis().try_into().unwrap_or(u32::MAX),
+            random: seen.random,
+        }
+    }
+}
+
+fn tile_and_end(play: Move) -> (u32, u32) {
+    (play.tile().into(), play.end() as u32)
+}
+
+impl TryFrom<&pb::Observation> for Observation {
+    type Error = WireError;
+
+    fn try_from(wire: &pb::Observation) -> Result<Self, WireError> {
+        let rules = Rules::try_from(wire.rules.as_ref().ok_or_else(|| wrong("rules", "is missing"))?)?;
+        let seat = seat("seat", wire.seat)?;
+        let mut tiles = DistinctTiles::default();
+        let hand = tiles.all("hand", &wire.hand)?;
+        let (history, ends) = history(wire, &mut tiles)?;
+        if !ends.numbers().iter().map(|&number| u32::from(number)).eq(wire.ends.iter().copied()) {
+            return Err(wrong("ends", format_args!("the table leaves the ends {:?}", ends.numbers())));
+        }
+
+        let moves = ends.moves(&hand);
+        if moves.is_empty() {
+            return Err(wrong("hand", "has no legal move, so there is nothing to choose"));
+        }
+        let listed = wire.move_tiles.iter().copied().zip(wire.move_ends.iter().copied());
+        if wire.move_tiles.len() != wire.move_ends.len()
+            || !moves.iter().copied().map(tile_and_end).eq(listed)
+        {
+            let (tiles, ends): (Vec<_>, Vec<_>) = moves.iter().copied().map(tile_and_end).unzip();
+            return Err(wrong(
+                "move_tiles",
+                format_args!("the legal moves are {tiles:?}, with move_ends {ends:?}"),
+            ));
+        }
+
+        let hand_sizes = <[u32; SEATS]>::try_from(wire.hand_sizes.as_slice())
+            .map_err(|_| wrong("hand_sizes", format_args!("needs one size for each of the {SEATS} seats")))?
+            .map(|size| size as usize);
+        if hand_sizes[seat] != hand.len() || hand_sizes.contains(&0) {
+            return Err(wrong("hand_sizes", "must agree with the hand, and give every seat a tile"));
+        }
+        let placed =
+            wire.hand_sizes.iter().chain([&wire.stock_size]).map(|&size| u64::from(size)).sum::<u64>()
+                + wire.table_tiles.len() as u64;
+        if placed != Tile::COUNT as u64 {
+            return Err(wrong(
+                "stock_size",
+                format_args!("hands, table and stock hold {placed} tiles, not {}", Tile::COUNT),
+            ));
+        }
+
+        let drawn = DistinctTiles::default().all("drawn", &wire.drawn)?;
+        let own_draws = history.iter().filter(|&&event| event == Event::new(seat, Action::Draw)).count();
+        if drawn.len() != own_draws {
+            return Err(wrong("drawn", format_args!("the history has {own_draws} draws by this seat")));
+        }
+        let scores = <[u32; 2]>::try_from(wire.scores.as_slice())
+            .ok()
+            .filter(|scores| scores.iter().all(|&score| score < rules.target()))
+            .ok_or_else(|| wrong("scores", "needs one score below the target for each of the 2 sides"))?;
+        if wire.random >> 53 != 0 {
+            return Err(wrong("random", "must be below 2^53"));
+        }
+
+        Ok(Self {
+            rules,
+            seat,
+            hand,
+            drawn,
+            ends,
+            moves,
+            history,
+            hand_sizes,
+            stock_size: wire.stock_size as usize,
+            scores,
+            time_limit: Duration::from_millis(wire.time_limit_ms.into()),
+            random: wire.random,
+        })
+    }
+}
+
+fn seat(field: &'static str, seat: u32) -> Result<usize, WireError> {
+    let seat = seat as usize;
+    if seat >= SEATS {
+        return Err(wrong(field, format_args!("there is no seat {seat}; the {SEATS} seats count from 0")));
+    }
+    Ok(seat)
+}
+
+/// The events of the parallel lists, and the ends that they leave.
+fn history(wire: &pb::Observation, tiles: &mut DistinctTiles) -> Result<(Vec<Event>, Ends), WireError> {
+    if wire.history_actions.len() > MAX_EVENTS {
+        return Err(wrong("history_actions", "is longer than any round"));
+    }
+    if wire.history_seats.len() != wire.history_actions.len() {
+        return Err(wrong("history_seats", "must be as long as history_actions"));
+    }
+    if wire.table_ends.len() != wire.table_tiles.len() {
+        return Err(wrong("table_ends", "must be as long as table_tiles"));
+    }
+    let miscounted = || wrong("table_tiles", "needs one tile for each ACTION_PLAY in history_actions");
+
+    let mut table = wire.table_tiles.iter().zip(&wire.table_ends);
+    let mut ends = Ends::default();
+    let mut events = Vec::with_capacity(wire.history_actions.len());
+    for (&action, &actor) in wire.history_actions.iter().zip(&wire.history_seats) {
+        let action = match pb::Action::try_from(action) {
+            Ok(pb::Action::Play) => {
+                let (&code, &end) = table.next().ok_or_else(miscounted)?;
+                let tile = tiles.one("table_tiles", code)?;
+                let play = ends
+                    .join(tile, end as usize)
+                    .ok_or_else(|| wrong("table_ends", format_args!("{tile} does not fit end {end}")))?;
+                ends = ends.after(play);
+                Action::Play(play)
+            }
+            Ok(pb::Action::Draw) => Action::Draw,
+            Ok(pb::Action::Pass) => Action::Pass,
+            Ok(pb::Action::Unspecified) | Err(_) => {
+                return Err(wrong("history_actions", format_args!("{action} is not an action")));
+            }
+        };
+        events.push(Event::new(seat("history_seats", actor)?, action));
+    }
+    match table.next() {
+        Some(_) => Err(miscounted()),
+        None => Ok((events, ends)),
+    }
+}

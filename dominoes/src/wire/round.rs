@@ -1,0 +1,82 @@
+//! A round, to and from its record on the wire.
+
+use boneyard_proto::dominoes::v1 as pb;
+
+use super::{DistinctTiles, WireError, codes, wrong};
+use crate::{Action, Deal, Ending, Event, Move, Round, Tile, rules::SEATS, tile::Tiles};
+
+impl From<&Round> for pb::Round {
+    fn from(round: &Round) -> Self {
+        let ending = match round.ending() {
+            Some(Ending::WentOut { .. }) => pb::Ending::WentOut,
+            Some(Ending::Blocked { .. }) => pb::Ending::Blocked,
+            None => pb::Ending::Unfinished,
+        };
+        Self {
+            hands: round.deal().hands().map(|hand| pb::Hand { tiles: codes(hand) }).collect(),
+            stock: codes(round.deal().stock()),
+            events: round.events_with_tiles().map(|(happened, tile)| event(happened, tile)).collect(),
+            ending: ending.into(),
+            winner: round.ending().and_then(Ending::winner).map(|side| side as u32),
+        }
+    }
+}
+
+fn event(event: Event, tile: Option<Tile>) -> pb::Event {
+    let joined = event.play().filter(|play| play.on().is_some());
+    pb::Event {
+        seat: event.seat() as u32,
+        action: pb::Action::from(event.action()).into(),
+        tile: tile.map(u32::from),
+        end: joined.map(|play| play.end() as u32),
+        on: joined.and_then(Move::on).map(u32::from),
+    }
+}
+
+/// Plays the record again from its deal, so only a round that keeps the rules comes through.
+impl TryFrom<&pb::Round> for Round {
+    type Error = WireError;
+
+    fn try_from(wire: &pb::Round) -> Result<Self, WireError> {
+        let mut round = Self::new(deal(wire)?);
+        for (number, recorded) in wire.events.iter().enumerate() {
+            let action = allowed_action(&round, recorded)
+                .ok_or_else(|| wrong("events", format_args!("event {number} breaks the rules")))?;
+            round.act(action);
+        }
+        let replayed = pb::Round::from(&round);
+        if (replayed.ending, replayed.winner) != (wire.ending, wire.winner) {
+            return Err(wrong("ending", "does not follow from the events"));
+        }
+        Ok(round)
+    }
+}
+
+fn deal(wire: &pb::Round) -> Result<Deal, WireError> {
+    let hands = <&[pb::Hand; SEATS]>::try_from(wire.hands.as_slice())
+        .ok()
+        .filter(|hands| hands.iter().all(|hand| !hand.tiles.is_empty()))
+        .ok_or_else(|| wrong("hands", format_args!("needs {SEATS} hands, none of them empty")))?;
+    let mut distinct = DistinctTiles::default();
+    let mut tiles = Tiles::new();
+    for hand in hands {
+        tiles.extend(distinct.all("hands", &hand.tiles)?);
+    }
+    tiles.extend(distinct.all("stock", &wire.stock)?);
+    let tiles = tiles.into_inner().map_err(|_| wrong("stock", "some tiles are missing from the deal"))?;
+    Ok(Deal { tiles, hand_sizes: hands.each_ref().map(|hand| hand.tiles.len()) })
+}
+
+/// The action, among those that the rules allow now, whose record is `recorded`.
+fn allowed_action(round: &Round, recorded: &pb::Event) -> Option<Action> {
+    if round.ending().is_some() {
+        return None;
+    }
+    let moves = round.moves();
+    let plays = moves.iter().map(|&play| (Action::Play(play), Some(play.tile())));
+    let stuck = moves.is_empty().then(|| (round.action_when_stuck(), round.stock().first().copied()));
+    let (action, _) = plays
+        .chain(stuck)
+        .find(|&(action, tile)| event(Event::new(round.turn(), action), tile) == *recorded)?;
+    Some(action)
+}

@@ -1,0 +1,21 @@
+//! Generates Rust from the contracts, with a compiler written in Rust so that nobody needs `protoc`.
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+const CONTRACTS: [&str; 3] =
+    ["boneyard/dominoes/v1/dominoes.proto", "boneyard/agent/v1/agent.proto", "boneyard/arena/v1/arena.proto"];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=boneyard");
+    let mut compiler = protox::Compiler::new(["."])?;
+    compiler.include_source_info(true).include_imports(true).open_files(CONTRACTS)?;
+
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
+    tonic_prost_build::configure()
+        // Channels are built in `channel.rs` alone.
+        .build_transport(false)
+        .emit_rerun_if_changed(false)
+        .compile_fds(compiler.file_descriptor_set())?;
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! Boneyard's gRPC contracts as Rust, and the one place that builds servers and channels.
+//!
+//! ```no_run
+//! use boneyard_proto::Address;
+//! use boneyard_proto::arena::v1::{ListTournamentsRequest, arena_service_client::ArenaServiceClient};
+//!
+//! # async fn list() -> Result<(), Box<dyn std::error::Error>> {
+//! let address: Address = "http://127.0.0.1:7700".parse()?;
+//! let mut arena = ArenaServiceClient::new(address.connect().await?);
+//! let page = arena.list_tournaments(ListTournamentsRequest::default()).await?;
+//! println!("{} tournaments", page.get_ref().tournaments.len());
+//! # Ok(())
+//! # }
+//! ```
+
+mod channel;
+mod server;
+#[doc(hidden)]
+pub mod status;
+
+pub use channel::{Address, BadAddress, Unreachable};
+pub use prost_types::{Duration, Timestamp};
+pub use server::{Listener, in_process};
+
+/// Tiles, rules, observations and rounds.
+pub mod dominoes {
+    /// The package `boneyard.dominoes.v1`.
+    pub mod v1 {
+        tonic::include_proto!("boneyard.dominoes.v1");
+    }
+}
+
+/// The service that chooses moves.
+pub mod agent {
+    /// The package `boneyard.agent.v1`.
+    pub mod v1 {
+        tonic::include_proto!("boneyard.agent.v1");
+    }
+}
+
+/// The service that runs tournaments.
+pub mod arena {
+    /// The package `boneyard.arena.v1`.
+    pub mod v1 {
+        tonic::include_proto!("boneyard.arena.v1");
+    }
+}
+
+/// Every contract as an encoded `FileDescriptorSet`, comments included.
+pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");

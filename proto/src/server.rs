@@ -1,0 +1,118 @@
+//! Serving one service, with health and reflection beside it.
+
+use std::{convert::Infallible, io, net::SocketAddr, time::Duration};
+
+use hyper_util::rt::TokioIo;
+use tokio::net::{TcpListener, ToSocketAddrs};
+use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
+use tokio_util::sync::CancellationToken;
+use tonic::{
+    body::Body,
+    codegen::{Service, http},
+    server::NamedService,
+    service::Routes,
+    transport::{Channel, Endpoint, Server, server::TcpIncoming},
+};
+
+/// How long calls in flight may take to finish once a server stops. A stream that its client
+/// keeps open would otherwise hold the server for ever.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// The bytes that an in-process connection buffers in each direction.
+const PIPE_CAPACITY: usize = 256 * 1024;
+
+/// A generated tonic server, such as `AgentServiceServer`.
+pub trait GrpcService:
+    Service<http::Request<Body>, Response = http::Response<Body>, Error = Infallible, Future: Send + 'static>
+    + NamedService
+    + Clone
+    + Send
+    + Sync
+    + 'static
+{
+}
+
+impl<S> GrpcService for S where
+    S: Service<
+            http::Request<Body>,
+            Response = http::Response<Body>,
+            Error = Infallible,
+            Future: Send + 'static,
+        > + NamedService
+        + Clone
+        + Send
+        + Sync
+        + 'static
+{
+}
+
+/// A bound port. Connections wait on it from now on, so its address can be announced before
+/// [`serve`](Self::serve) is called.
+#[derive(Debug)]
+pub struct Listener {
+    socket: TcpListener,
+    address: SocketAddr,
+}
+
+impl Listener {
+    /// Binds `HOST:PORT`. Port 0 picks a free one.
+    pub async fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
+        let socket = TcpListener::bind(address).await?;
+        let address = socket.local_addr()?;
+        Ok(Self { socket, address })
+    }
+
+    /// The address that was bound.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves `service`, health and reflection until `stop` completes.
+    pub async fn serve<S: GrpcService>(self, service: S, stop: impl Future<Output = ()>) -> io::Result<()> {
+        let (health, health_service) = tonic_health::server::health_reporter();
+        health.set_serving::<S>().await;
+        let routes = Routes::new(service)
+            .add_service(health_service)
+            .add_service(reflection::<S>().build_v1().map_err(io::Error::other)?)
+            .add_service(reflection::<S>().build_v1alpha().map_err(io::Error::other)?);
+
+        // Without TCP_NODELAY each large batch stalls for some 40 ms.
+        let incoming = TcpIncoming::from(self.socket).with_nodelay(Some(true));
+        let stopping = CancellationToken::new();
+        let server =
+            Server::builder().add_routes(routes).serve_with_incoming_shutdown(incoming, stopping.cancelled());
+        let patience = async {
+            stop.await;
+            stopping.cancel();
+            tokio::time::sleep(GRACE).await;
+        };
+        tokio::select! {
+            served = server => served.map_err(io::Error::other),
+            () = patience => Ok(()),
+        }
+    }
+}
+
+/// Reflection that lists what this server serves, rather than every service in the contracts.
+fn reflection<S: NamedService>() -> tonic_reflection::server::Builder<'static> {
+    tonic_reflection::server::Builder::configure()
+        .register_encoded_file_descriptor_set(crate::DESCRIPTORS)
+        .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+        .with_service_name(S::NAME)
+        .with_service_name(tonic_health::pb::health_server::SERVICE_NAME)
+}
+
+/// Serves `service` to the returned channel alone. It is real gRPC, but over memory, so no other
+/// process can reach it. The server ends when the last clone of the channel is dropped.
+pub fn in_process(service: impl GrpcService) -> Channel {
+    let (connections, incoming) = tokio::sync::mpsc::unbounded_channel();
+    let incoming = UnboundedReceiverStream::new(incoming).map(Ok::<_, Infallible>);
+    tokio::spawn(Server::builder().add_service(service).serve_with_incoming(incoming));
+
+    let connector = tower::service_fn(move |_| {
+        let (client, server) = tokio::io::duplex(PIPE_CAPACITY);
+        let sent = connections.send(server).map_err(io::Error::other);
+        std::future::ready(sent.map(|()| TokioIo::new(client)))
+    });
+    Endpoint::from_static("http://in-process").connect_with_connector_lazy(connector)
+}
