@@ -16,10 +16,6 @@ use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 use crate::exit::Outcome;
 
-/// A batch of observations is thousands of short lists, and the system's allocator is slow at those.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// A domino arena for agents in any language, over gRPC.
 #[derive(Parser)]
 #[command(version, after_help = exit::HELP)]

@@ -15,6 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     tonic_prost_build::configure()
         // Channels are built in `channel.rs` alone.
         .build_transport(false)
+        .extern_path(".boneyard.agent.v1.DecideRequest", "crate::batch::DecideRequest")
         .emit_rerun_if_changed(false)
         .compile_fds(compiler.file_descriptor_set())?;
     Ok(())

@@ -10,6 +10,7 @@ use boneyard_proto::{
         decision::Answer,
     },
     dominoes::v1 as pb,
+    status::invalid,
 };
 use tonic::{Request, Response, Status};
 
@@ -55,11 +56,11 @@ impl AgentService for Agent {
     }
 
     async fn decide(&self, request: Request<DecideRequest>) -> Result<Response<DecideResponse>, Status> {
-        let (strategy, batch) = (self.strategy.clone(), request.into_inner().observations);
+        let (strategy, batch) = (self.strategy.clone(), request.into_inner());
         // Thinking stays off the runtime, which must go on answering health checks and cancels.
-        let thinking =
-            tokio::task::spawn_blocking(move || batch.iter().map(|wire| decide(&*strategy, wire)).collect());
+        let thinking = tokio::task::spawn_blocking(move || batch.map(|wire| decide(&*strategy, wire)));
         let decisions = thinking.await.map_err(|panic| Status::internal(panic.to_string()))?;
+        let decisions = decisions.map_err(|error| invalid("observations", error))?;
         Ok(Response::new(DecideResponse { decisions }))
     }
 }

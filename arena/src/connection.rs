@@ -7,7 +7,6 @@ use boneyard_proto::{
     agent::v1::{
         DecideRequest, Decision, DescribeRequest, DescribeResponse, agent_service_client::AgentServiceClient,
     },
-    dominoes::v1::Observation,
     status::explain,
 };
 use tokio::time::{Instant, timeout};
@@ -51,13 +50,9 @@ impl Connection {
     }
 
     /// Makes one call. An error is what the call's failure would be, if one observation were to blame.
-    pub async fn decide(
-        &mut self,
-        observations: Vec<Observation>,
-        limit: Duration,
-    ) -> Result<Vec<Decision>, Fault> {
-        let asked = observations.len();
-        let mut request = Request::new(DecideRequest { observations });
+    pub async fn decide(&mut self, batch: DecideRequest, limit: Duration) -> Result<Vec<Decision>, Fault> {
+        let asked = batch.len();
+        let mut request = Request::new(batch);
         request.set_timeout(limit);
         let started = Instant::now();
         let status = match timeout(limit, self.client.decide(request)).await {

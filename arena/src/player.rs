@@ -7,7 +7,7 @@ use std::{
 };
 
 use boneyard_dominoes::Match;
-use boneyard_proto::agent::v1::{Decision, decision};
+use boneyard_proto::agent::v1::{DecideRequest, Decision, decision};
 use tokio::{
     sync::Mutex,
     time::{Instant, sleep},
@@ -26,7 +26,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 /// Batches stop growing at calls this long, even under a generous time limit. A match takes some
 /// 200 calls, and nothing of it is stored before its end.
-const LONGEST_FAST_CALL: Duration = Duration::from_millis(250);
+const LONGEST_FAST_CALL: Duration = Duration::from_millis(200);
 
 /// A move's index, not yet checked against the legal moves, or the reason to forfeit.
 pub(crate) type Answer = Result<usize, Fault>;
@@ -116,8 +116,11 @@ impl Player {
     }
 
     async fn call(&self, batch: &[&Match]) -> Result<Result<Vec<Decision>, Fault>, Gone> {
-        let seen = batch.iter().filter_map(|game| game.observe(self.move_time));
-        let observations = seen.map(|seen| (&seen).into()).collect();
+        let (mut request, mut wire) = (DecideRequest::default(), Default::default());
+        for seen in batch.iter().filter_map(|game| game.observe(self.move_time)) {
+            seen.write_to(&mut wire);
+            request.push(&wire);
+        }
 
         let mut slot = self.connection.lock().await;
         let connection = match &mut *slot {
@@ -125,7 +128,7 @@ impl Player {
             None => slot.insert(self.reconnect().await?),
         };
         let started = Instant::now();
-        let outcome = connection.decide(observations, self.move_time).await;
+        let outcome = connection.decide(request, self.move_time).await;
         self.resize_batch(batch.len(), started.elapsed());
 
         if let Err(Fault { kind, detail }) = &outcome {
@@ -139,11 +142,11 @@ impl Player {
         Ok(outcome)
     }
 
-    /// Doubles after a full batch that was fast, and halves after a call that came near the limit.
+    /// A fast call allows one of four times its size, and a slow one only half its size.
     fn resize_batch(&self, sent: usize, took: Duration) {
         let fast = LONGEST_FAST_CALL.min(self.move_time / 8);
-        if took < fast && sent >= self.batch() {
-            self.batch.store(self.max_batch.min(sent * 2), Ordering::Relaxed);
+        if took < fast {
+            self.batch.fetch_max(self.max_batch.min(sent * 4), Ordering::Relaxed);
         } else if took > fast * 4 {
             self.batch.store(sent.div_ceil(2), Ordering::Relaxed);
         }

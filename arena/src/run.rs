@@ -34,9 +34,9 @@ pub(crate) async fn run(
 ) -> Result<(), RunError> {
     let Tournament { id, settings, pairings, .. } = tournament;
     let players_of = |position: usize| pairings[position].entrants.map(|entrant| players[entrant].clone());
-    // About half of a job's matches wait for each agent, so this fills the slower one's batches.
+    // No more matches than the slower agent takes at once, so that each step is one call to each.
     let job_size =
-        |position| players_of(position).iter().map(|player| 2 * player.batch() as u32).min().unwrap_or(1);
+        |position| players_of(position).iter().map(|player| player.batch() as u32).min().unwrap_or(1);
 
     let mut schedule = Schedule::new(pairings.len(), settings.matches_per_pairing);
     let mut playing = JoinSet::new();

@@ -16,11 +16,12 @@ impl Schedule {
 
     /// A pairing's position and a range of its indexes, no longer than `wanted(position)`.
     ///
-    /// Ranges start short and at most quadruple what their pairing has had. So results come early,
-    /// and no pairing runs far ahead.
+    /// A pairing's first range is about an eighth of it at most, and a later one at most three times
+    /// what it has had besides. So results come early, and no pairing runs far ahead.
     pub fn next(&mut self, wanted: impl FnOnce(usize) -> u32) -> Option<(usize, Range<u32>)> {
         let Reverse((start, position)) = self.pending.pop()?;
-        let end = self.matches_per_pairing.min(start + wanted(position).clamp(1, 3 * start + 8));
+        let longest = self.matches_per_pairing / 8 + 8 + 3 * start;
+        let end = self.matches_per_pairing.min(start + wanted(position).clamp(1, longest));
         if end < self.matches_per_pairing {
             self.pending.push(Reverse((end, position)));
         }
@@ -39,7 +40,7 @@ mod tests {
         while let Some((position, range)) = schedule.next(|position| [0, 7, 5000][position]) {
             assert_eq!(Some(&range.start), given.iter().min());
             assert_eq!(range.start, given[position]);
-            assert!((1..=[1, 7, 3 * range.start as usize + 8][position]).contains(&range.len()));
+            assert!((1..=[1, 7, 3 * range.start as usize + 133][position]).contains(&range.len()));
             given[position] = range.end;
         }
         assert_eq!(given, [1000; 3]);

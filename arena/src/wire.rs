@@ -17,7 +17,6 @@ use crate::{
 };
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(5);
-const DEFAULT_BATCH: u32 = 512;
 
 /// A request for a tournament, checked, and with its defaults filled in.
 pub(crate) struct Order {
@@ -44,7 +43,7 @@ impl TryFrom<pb::CreateTournamentRequest> for Order {
             return Err(invalid(format_args!("entries[{position}].agent"), problem));
         }
         let max_batch = match request.max_batch {
-            0 => DEFAULT_BATCH,
+            0 => limits::BATCH,
             size @ ..=limits::BATCH => size,
             size => {
                 return Err(invalid(

@@ -73,14 +73,11 @@ impl Match {
     /// passed on to the agent, and not enforced here.
     pub fn observe(&self, time_limit: Duration) -> Option<Observation> {
         let (round, seat) = (&self.round, self.turn()?);
-        let own_draws = round
-            .events_with_tiles()
-            .filter(|(event, _)| event.seat() == seat && event.action() == Action::Draw);
         Some(Observation {
             rules: self.rules,
             seat,
             hand: round.hands[seat].clone(),
-            drawn: own_draws.filter_map(|(_, tile)| tile).collect(),
+            drawn: round.drawn[seat].clone(),
             ends: round.ends(),
             moves: self.moves.clone(),
             history: round.events().to_vec(),

@@ -12,7 +12,8 @@ const USUAL_EVENTS: usize = 64;
 pub struct Round {
     pub(crate) deal: Deal,
     pub(crate) hands: [Tiles; SEATS],
-    drawn: usize,
+    /// The tiles that each seat has drawn.
+    pub(crate) drawn: [Tiles; SEATS],
     ends: Ends,
     turn: usize,
     passes_in_a_row: usize,
@@ -59,7 +60,7 @@ impl Round {
         Self {
             deal,
             hands,
-            drawn: 0,
+            drawn: Default::default(),
             ends: Ends::default(),
             turn: opener.unwrap_or(0),
             passes_in_a_row: 0,
@@ -85,7 +86,7 @@ impl Round {
 
     /// The tiles left to draw, in drawing order.
     pub fn stock(&self) -> &[Tile] {
-        &self.deal.stock()[self.drawn..]
+        &self.deal.stock()[self.drawn.iter().map(Tiles::len).sum()..]
     }
 
     /// The open ends.
@@ -167,7 +168,7 @@ impl Round {
     fn draw(&mut self) {
         let tile = self.stock()[0];
         self.hands[self.turn].push(tile);
-        self.drawn += 1;
+        self.drawn[self.turn].push(tile);
     }
 
     fn pass(&mut self) {

@@ -13,6 +13,7 @@
 //! # }
 //! ```
 
+mod batch;
 mod channel;
 mod server;
 #[doc(hidden)]
@@ -34,6 +35,8 @@ pub mod dominoes {
 pub mod agent {
     /// The package `boneyard.agent.v1`.
     pub mod v1 {
+        pub use crate::batch::DecideRequest;
+
         tonic::include_proto!("boneyard.agent.v1");
     }
 }

@@ -18,6 +18,9 @@ use tonic::{
 /// keeps open would otherwise hold the server for ever.
 const GRACE: Duration = Duration::from_secs(2);
 
+/// HTTP/2's default of 16 KiB would cut a large batch into several writes and wake-ups.
+const MAX_FRAME: u32 = 1 << 20;
+
 /// The bytes that an in-process connection buffers in each direction.
 const PIPE_CAPACITY: usize = 256 * 1024;
 
@@ -79,8 +82,10 @@ impl Listener {
         // Without TCP_NODELAY each large batch stalls for some 40 ms.
         let incoming = TcpIncoming::from(self.socket).with_nodelay(Some(true));
         let stopping = CancellationToken::new();
-        let server =
-            Server::builder().add_routes(routes).serve_with_incoming_shutdown(incoming, stopping.cancelled());
+        let server = Server::builder()
+            .max_frame_size(MAX_FRAME)
+            .add_routes(routes)
+            .serve_with_incoming_shutdown(incoming, stopping.cancelled());
         let patience = async {
             stop.await;
             stopping.cancel();

@@ -79,7 +79,8 @@ proptest! {
             let shuffled: Vec<Tile> = order.into_iter().filter(|tile| hidden.contains(tile)).collect();
 
             let mut twin = game.clone();
-            for tile in twin.round.deal.tiles.iter_mut().chain(&mut twin.round.hands[other]) {
+let round = &mut twin.round;
+            for tile in round.deal.tiles.iter_mut().chain(&mut round.hands[other]).chain(&mut round.drawn[other]) {
                 if let Some(place) = hidden.iter().position(|hidden| hidden == tile) {
                     *tile = shuffled[place];
                 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use boneyard_proto::dominoes::v1 as pb;
 
-use super::{DistinctTiles, WireError, codes, wrong};
+use super::{DistinctTiles, WireError, wrong};
 use crate::{Action, Ends, Event, Move, Observation, Rules, Tile, rules::SEATS};
 
 /// More than a round can have: a play and a draw for each tile, and a pass by each seat between plays.
@@ -12,31 +12,49 @@ const MAX_EVENTS: usize = Tile::COUNT * (2 + SEATS);
 
 impl From<&Observation> for pb::Observation {
     fn from(seen: &Observation) -> Self {
-        let (move_tiles, move_ends) = seen.moves.iter().copied().map(tile_and_end).unzip();
-        let mut table = (Vec::with_capacity(Tile::COUNT), Vec::with_capacity(Tile::COUNT));
-        table.extend(seen.history.iter().filter_map(|event| event.play()).map(tile_and_end));
-        Self {
-            rules: Some((&seen.rules).into()),
-            seat: seen.seat as u32,
-            hand: codes(&seen.hand),
-            ends: seen.ends.numbers().iter().map(|&number| number.into()).collect(),
-            move_tiles,
-            move_ends,
-            table_tiles: table.0,
-            table_ends: table.1,
-            history_actions: seen
-                .history
-                .iter()
-                .map(|event| pb::Action::from(event.action()).into())
-                .collect(),
-            history_seats: seen.history.iter().map(|event| event.seat() as u32).collect(),
-            drawn: codes(&seen.drawn),
-            hand_sizes: seen.hand_sizes.map(|size| size as u32).to_vec(),
-            stock_size: seen.stock_size as u32,
-            scores: seen.scores.to_vec(),
-            time_limit_ms: seen.time_limit.as_millis().try_into().unwrap_or(u32::MAX),
-            random: seen.random,
-        }
+        let mut wire = Self::default();
+        seen.write_to(&mut wire);
+        wire
+    }
+}
+
+impl Observation {
+    /// Overwrites `wire`, and reuses its lists rather than allocate new ones.
+    #[doc(hidden)]
+    pub fn write_to(&self, wire: &mut pb::Observation) {
+        let code = |&tile: &Tile| u32::from(tile);
+        let table = self.history.iter().filter_map(|event| event.play());
+        wire.rules = Some((&self.rules).into());
+        wire.seat = self.seat as u32;
+        refill(&mut wire.hand, self.hand.iter().map(code));
+        refill(&mut wire.ends, self.ends.numbers().iter().map(|&number| number.into()));
+        refill_moves(&mut wire.move_tiles, &mut wire.move_ends, self.moves.iter().copied());
+        refill_moves(&mut wire.table_tiles, &mut wire.table_ends, table);
+        refill(
+            &mut wire.history_actions,
+            self.history.iter().map(|event| pb::Action::from(event.action()).into()),
+        );
+        refill(&mut wire.history_seats, self.history.iter().map(|event| event.seat() as u32));
+        refill(&mut wire.drawn, self.drawn.iter().map(code));
+        refill(&mut wire.hand_sizes, self.hand_sizes.map(|size| size as u32));
+        wire.stock_size = self.stock_size as u32;
+        refill(&mut wire.scores, self.scores);
+        wire.time_limit_ms = self.time_limit.as_millis().try_into().unwrap_or(u32::MAX);
+        wire.random = self.random;
+    }
+}
+
+fn refill<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
+    list.clear();
+    list.extend(items);
+}
+
+fn refill_moves(tiles: &mut Vec<u32>, ends: &mut Vec<u32>, moves: impl Iterator<Item = Move>) {
+    tiles.clear();
+    ends.clear();
+    for (tile, end) in moves.map(tile_and_end) {
+        tiles.push(tile);
+        ends.push(end);
     }
 }
 
