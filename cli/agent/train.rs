@@ -55,6 +55,9 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         return data.finish();
     }
 
+    if args.location.is_given() {
+        return Err(wrong_usage("--db and --arena only say where to find a --tournament; name one"));
+    }
     let players = args
         .players
         .iter()

@@ -27,6 +27,10 @@ pub struct Location {
 }
 
 impl Location {
+    pub fn is_given(&self) -> bool {
+        self.db.is_some() || self.is_remote()
+    }
+
     pub fn is_remote(&self) -> bool {
         self.arena.is_some()
     }

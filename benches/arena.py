@@ -1,0 +1,124 @@
+"""Benchmarks of the arena, through the release binary, with every process counted.
+
+cargo build --release
+pip install -r benches/requirements.txt
+python benches/arena.py {speed,paper,scale}
+"""
+
+import argparse
+import contextlib
+import random
+import resource
+import statistics
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import dominoes  # type: ignore[import-untyped]
+import psutil
+
+BINARY = Path(__file__).resolve().parent.parent / "target" / "release" / "boneyard"
+
+
+@dataclass
+class Cost:
+    wall_seconds: float
+    cpu_seconds: float
+    peak_bytes: int
+
+
+def children_cpu_seconds() -> float:
+    """Includes the agents, since the command waits for each process that it starts."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def resident_bytes(processes: list[psutil.Process]) -> int:
+    total = 0
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total
+
+
+def measure(store: Path, *arguments: str) -> Cost:
+    """Runs one arena command, and samples the memory of it and its agents together."""
+    started, cpu_before, peak = time.monotonic(), children_cpu_seconds(), 0
+    command = subprocess.Popen([BINARY, "arena", "--db", store, *arguments], stdout=subprocess.DEVNULL)
+    root = psutil.Process(command.pid)
+    while command.poll() is None:
+        peak = max(peak, resident_bytes([root, *root.children(recursive=True)]))
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            command.wait(timeout=0.25)
+    if command.returncode != 0:
+        raise SystemExit(f"arena {' '.join(arguments)} ended with status {command.returncode}")
+    return Cost(time.monotonic() - started, children_cpu_seconds() - cpu_before, peak)
+
+
+def tiles_played(store: Path) -> int:
+    with subprocess.Popen([BINARY, "arena", "--db", store, "export", "1"], stdout=subprocess.PIPE) as export:
+        tiles = sum(line.count(b'"play"') for line in export.stdout or [])
+    if export.returncode != 0:
+        raise SystemExit("the export failed")
+    return tiles
+
+
+def peer_tiles_per_cpu_second(seconds: float) -> float:
+    """PyPI `dominoes`, playing at random in this process."""
+    started, tiles = time.process_time(), 0
+    while (spent := time.process_time() - started) < seconds:
+        game = dominoes.Game.new()
+        while game.result is None:
+            game.make_move(*random.choice(game.valid_moves))
+            tiles += 1
+    return tiles / spent
+
+
+def speed(folder: Path) -> None:
+    """Takes turns with the peer, so that both meet the same state of the machine."""
+    matches, ratios = 20_000, []
+    for turn in range(5):
+        store = folder / f"{turn}.db"
+        cost = measure(store, "run", "h1", "h2", "--matches", str(matches))
+        peer = peer_tiles_per_cpu_second(5)
+        ours = tiles_played(store) / cost.cpu_seconds
+        ratios.append(ours / peer)
+        print(
+            f"per CPU-second: {matches / cost.cpu_seconds:,.0f} matches, {ours:,.0f} tiles; "
+            f"the peer {peer:,.0f} tiles; ratio {ratios[-1]:.2f}"
+        )
+    print(f"median ratio {statistics.median(ratios):.2f}")
+
+
+def paper(folder: Path) -> None:
+    for turn in range(3):
+        cost = measure(folder / f"{turn}.db", "paper")
+        print(f"arena paper: {cost.wall_seconds:.1f} s, {cost.cpu_seconds:.1f} CPU-seconds")
+
+
+def scale(folder: Path) -> None:
+    for matches in (10_000, 100_000, 1_000_000):
+        store = folder / f"{matches}.db"
+        cost = measure(store, "run", "h1", "h2", "--matches", str(matches))
+        on_disk = sum(file.stat().st_size for file in folder.glob(f"{store.name}*") if file.is_file())
+        print(
+            f"{matches:>9,} matches: {cost.wall_seconds:.1f} s, {cost.cpu_seconds:.1f} CPU-seconds, "
+            f"{cost.peak_bytes / 2**20:.0f} MiB, {on_disk / matches:.0f} bytes a match on disk"
+        )
+
+
+def main() -> None:
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (speed, paper, scale)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("benchmark", choices=benchmarks)
+    benchmark = benchmarks[parser.parse_args().benchmark]
+    if not BINARY.exists():
+        raise SystemExit(f"{BINARY} is missing; run `cargo build --release`")
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

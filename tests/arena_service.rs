@@ -1,0 +1,161 @@
+//! The Arena service as a stranger's program sees it.
+
+use boneyard_proto::arena::v1::{arena_service_client::ArenaServiceClient, *};
+use tonic::{Code, transport::Channel};
+
+use crate::sandbox::Sandbox;
+
+type Client = ArenaServiceClient<Channel>;
+
+fn order(agents: &[&str], matches_per_pairing: u32) -> CreateTournamentRequest {
+    let entries = agents.iter().map(|&agent| Entry { agent: agent.into(), name: String::new() }).collect();
+    CreateTournamentRequest { entries, matches_per_pairing, seed: "1".into(), ..Default::default() }
+}
+
+async fn create(arena: &mut Client, request: CreateTournamentRequest) -> Tournament {
+    arena.create_tournament(request).await.unwrap().into_inner().tournament.unwrap()
+}
+
+async fn updates(arena: &mut Client, tournament_id: u64) -> Vec<Tournament> {
+    let mut stream =
+        arena.watch_tournament(WatchTournamentRequest { tournament_id }).await.unwrap().into_inner();
+    let mut all = Vec::new();
+    while let Some(update) = stream.message().await.unwrap() {
+        all.extend(update.tournament);
+    }
+    all
+}
+
+#[tokio::test]
+async fn a_watch_reports_progress_and_reveals_the_seed_only_at_the_end() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("arena serve");
+    let mut arena = Client::new(server.channel().await);
+    let created =
+        create(&mut arena, CreateTournamentRequest { max_batch: 2, ..order(&["h1", "knn:k=3"], 200) }).await;
+    assert_eq!((created.state(), &created.seed), (TournamentState::Running, &None));
+
+    let seen = updates(&mut arena, created.id).await;
+    let (last, earlier) = seen.split_last().unwrap();
+    assert!(seen.is_sorted_by(|a, b| a.pairings[0].unplayed > b.pairings[0].unplayed));
+    assert!(
+        !earlier.is_empty()
+            && earlier
+                .iter()
+                .all(|update| update.state() == TournamentState::Running && update.seed.is_none())
+    );
+    assert_eq!((last.state(), last.seed(), last.pairings[0].unplayed), (TournamentState::Complete, "1", 0));
+
+    let tournament_id = created.id;
+    assert_eq!(updates(&mut arena, tournament_id).await, std::slice::from_ref(last));
+    let got =
+        arena.get_tournament(GetTournamentRequest { tournament_id }).await.unwrap().into_inner().tournament;
+    let cancelled = arena
+        .cancel_tournament(CancelTournamentRequest { tournament_id })
+        .await
+        .unwrap()
+        .into_inner()
+        .tournament;
+    assert_eq!([got.as_ref(), cancelled.as_ref()], [Some(last); 2]);
+}
+
+#[tokio::test]
+async fn pages_hold_every_item_once_and_stay_small() {
+    let sandbox = Sandbox::new();
+    sandbox.text("arena run h1 h2 first --matches 400");
+    for _ in 0..4 {
+        sandbox.text("arena run h1 h2 --matches 1");
+    }
+    let server = sandbox.serve("arena serve");
+    let mut arena = Client::new(server.channel().await);
+
+    // 1,000 matches with their rounds would be more than a client takes in one message.
+    for (page_size, include_rounds) in [(7, false), (0, false), (u32::MAX, true)] {
+        let (mut request, mut numbers) = (
+            ListMatchesRequest { tournament_id: 1, page_size, include_rounds, ..Default::default() },
+            Vec::new(),
+        );
+        while numbers.is_empty() || !request.page_token.is_empty() {
+            let page = arena.list_matches(request.clone()).await.unwrap().into_inner();
+            assert!(page_size == 0 || page.matches.len() <= page_size as usize);
+            assert!(
+                page.matches.iter().all(|game| game.rounds.is_empty() != include_rounds
+                    && game.scores[game.winner as usize] == 11)
+            );
+            numbers.extend(page.matches.iter().map(|game| game.number));
+            request.page_token = page.next_page_token;
+        }
+        assert_eq!(numbers, (0..1200).collect::<Vec<_>>());
+    }
+
+    let (mut request, mut pages) =
+        (ListTournamentsRequest { page_size: 2, page_token: String::new() }, Vec::new());
+    while pages.is_empty() || !request.page_token.is_empty() {
+        let page = arena.list_tournaments(request.clone()).await.unwrap().into_inner();
+        pages.push(page.tournaments.iter().map(|tournament| tournament.id).collect::<Vec<_>>());
+        request.page_token = page.next_page_token;
+    }
+    assert_eq!(pages, [vec![5, 4], vec![3, 2], vec![1]]);
+    request.page_token = "next".into();
+    assert_eq!(arena.list_tournaments(request).await.unwrap_err().code(), Code::InvalidArgument);
+}
+
+#[tokio::test]
+async fn a_caller_can_name_no_command_or_file_and_an_address_only_if_allowed() {
+    let sandbox = Sandbox::new();
+    sandbox.text("agent train --out data.csv");
+    let agent = sandbox.serve("agent serve h2");
+    let server = sandbox.serve("arena serve");
+    let mut arena = Client::new(server.channel().await);
+    for (what, cause) in [
+        ("cmd:touch ran", "runs no command"),
+        ("knn:data=data.csv", "names a file"),
+        ("--listen=127.0.0.1:0", "unknown agent"),
+        (&agent.url, "does not connect to callers' addresses"),
+    ] {
+        let status = arena.create_tournament(order(&["h1", what], 1)).await.unwrap_err();
+        assert_eq!(status.code(), Code::InvalidArgument);
+        assert!(
+            status.message().starts_with("entries[1].agent: ") && status.message().contains(cause),
+            "{status}"
+        );
+    }
+    assert!(!sandbox.path("ran").exists());
+
+    let open = sandbox.serve("arena serve --allow-addresses");
+    sandbox.text(&format!("arena run h1 {} --matches 5 --seed 1 --arena {}", agent.url, open.url));
+    sandbox.text("arena run h1 h2 --matches 5 --seed 1");
+    assert_eq!(sandbox.text(&format!("arena export 1 --arena {}", open.url)), sandbox.text("arena export 2"));
+}
+
+#[tokio::test]
+async fn a_full_arena_refuses_a_tournament_until_one_is_cancelled() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("arena serve");
+    let mut arena = Client::new(server.channel().await);
+    let endless =
+        CreateTournamentRequest { max_batch: 1, concurrency: 1, ..order(&["h1", "h2"], 100_000_000) };
+    for _ in 0..16 {
+        create(&mut arena, endless.clone()).await;
+    }
+    assert_eq!(arena.create_tournament(endless.clone()).await.unwrap_err().code(), Code::ResourceExhausted);
+
+    let cancelled = arena.cancel_tournament(CancelTournamentRequest { tournament_id: 3 }).await.unwrap();
+    let cancelled = cancelled.into_inner().tournament.unwrap();
+    assert_eq!(
+        (cancelled.state(), &*cancelled.stop_reason, &cancelled.seed),
+        (TournamentState::Stopped, "it was cancelled", &None)
+    );
+    assert_eq!(create(&mut arena, endless).await.id, 17);
+}
+
+#[test]
+fn sigterm_stops_a_servers_tournaments_and_tells_their_watchers() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("arena serve");
+    let watcher = sandbox.start(&format!("arena run h1 h2 --matches 100000000 --arena {}", server.url));
+    sandbox.wait_for_matches(20);
+    assert_eq!(server.process.stop("TERM").code, Some(0));
+    let finished = watcher.finish();
+    assert!(finished.code == Some(3) && finished.out.contains("the arena was shut down"), "{finished:?}");
+}

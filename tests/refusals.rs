@@ -1,0 +1,128 @@
+//! Wrong input gets a message that names its cause, before any match starts.
+
+use std::{fs, net::TcpListener};
+
+use serde_json::json;
+
+use crate::{
+    mock_agent::{MockAgent, Reaction, description},
+    sandbox::Sandbox,
+};
+
+/// An address on this machine where nobody listens. The socket keeps others off its port.
+fn unserved() -> (tokio::net::TcpSocket, String) {
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    let url = format!("http://{}", socket.local_addr().unwrap());
+    (socket, url)
+}
+
+#[test]
+fn wrong_usage_stores_no_tournament() {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path("broken.csv"), sandbox.text("agent train --matches 1").replacen("\n", "\nx", 1))
+        .unwrap();
+    let crowd: Vec<_> = (0..129).map(|number| format!("n{number}=h1")).collect();
+    for (arguments, cause) in [
+        ("h1 h3", "unknown agent \"h3\""),
+        ("h1 localhost:5000", "http://HOST:PORT"),
+        ("h1 https://localhost:5000", "is not an address"),
+        ("h1 h2 --rules chess", "unknown rule set \"chess\""),
+        ("h1 h2 --rules burrinho:hand=9", "could deal 19 tiles"),
+        ("h1 h1", "duplicate name \"h1\""),
+        ("h2=h1 h2", "duplicate name \"h2\""),
+        ("h1 =h2", "name before the = is empty"),
+        (&format!("h1 {}=h2", "n".repeat(100_000)), "longer than 150 bytes"),
+        ("h1", "2 to 128 agents, not 1"),
+        (&crowd.join(" "), "2 to 128 agents, not 129"),
+        ("h1 h2 --matches 0", "matches, not 0"),
+        ("h1 h2 --matches 100000001", "1 to 100000000 matches"),
+        ("h1 h2 --seed abc", "the seed must be a whole number"),
+        ("h1 h2 --move-time 0s", "from 1 ms to 1 hour"),
+        ("h1 h2 --move-time 5", "time unit needed"),
+        ("h1 h2 --batch 5000", "at most 1024"),
+        ("h1 knn:k=0", "from 1 to 10000"),
+        ("h1 knn:data=absent.csv", "\"absent.csv\": No such file"),
+        ("h1 knn:data=broken.csv", "\"broken.csv\": line 2: hand is \"x"),
+        ("h1 knn:data=.", "not a regular file"),
+        ("h1 cmd:", "has no command"),
+    ] {
+        sandbox.refuses(&format!("arena run {arguments}"), 2, cause);
+    }
+    assert_eq!(sandbox.json("arena list"), json!([]));
+}
+
+#[test]
+fn an_agent_that_cannot_play_stores_no_tournament() {
+    let sandbox = Sandbox::new();
+    let (_reserved, nobody) = unserved();
+    let not_an_agent = sandbox.serve("arena serve");
+    let mut chess = description("deep");
+    chess.rule_sets = vec!["chess".into()];
+    let [chess, twin, nameless] = [chess, description("h1"), description("")]
+        .map(|description| MockAgent::start(description, |_| Reaction::Choose(0)));
+    for (agent, code, cause) in [
+        (&*nobody, 1, &*format!("cannot connect to {nobody}: Connection refused")),
+        (&not_an_agent.url, 1, "is not an agent"),
+        (&chess.url, 2, "does not play burrinho"),
+        (&twin.url, 2, "duplicate name \"h1\""),
+        (&nameless.url, 2, "agent number 2 has no name"),
+        ("cmd:./absent", 1, "cannot run \"./absent\": No such file"),
+        ("'cmd:sh -c \"echo missing module >&2\"'", 1, "Its last output:\n    missing module"),
+        ("'cmd:echo listening on the radio'", 1, "\"the radio\", which is not HOST:PORT"),
+    ] {
+        sandbox.refuses(&format!("arena run h1 {agent}"), code, cause);
+    }
+    assert_eq!(sandbox.json("arena list"), json!([]));
+}
+
+#[test]
+fn a_remote_arena_is_sent_no_command_or_file() {
+    let sandbox = Sandbox::new();
+    let (_reserved, nobody) = unserved();
+    for agent in ["cmd:true", "knn:data=games.csv"] {
+        sandbox.refuses(&format!("arena run h1 {agent} --arena {nobody}"), 2, "--arena does not take");
+    }
+    sandbox.refuses(&format!("arena list --arena {nobody}"), 1, "Is a server listening there?");
+    let agent = sandbox.serve("agent serve h1");
+    sandbox.refuses(&format!("arena list --arena {}", agent.url), 1, "is it the right service");
+}
+
+#[test]
+fn what_is_not_in_the_store_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("arena show 1", 2, "there is no store at");
+    sandbox.text("arena run h1 h2 --matches 2");
+    for command in
+        ["arena show 2", "arena export 2", "arena replay 2 0", "arena cancel 2", "agent train --tournament 2"]
+    {
+        sandbox.refuses(command, 2, "there is no tournament 2");
+    }
+    sandbox.refuses("arena show 18446744073709551615", 2, "there is no tournament");
+    sandbox.refuses("arena replay 1 18446744073709551615", 2, "its matches are 0 to 1");
+}
+
+#[test]
+fn a_damaged_match_is_reported_rather_than_retold() {
+    let sandbox = Sandbox::new();
+    sandbox.text("arena run h1 h2 --matches 3 --seed 1");
+    let damage = "UPDATE matches SET winner = 1 - winner WHERE number = 0; UPDATE matches SET choices = x'63' WHERE number = 1";
+    rusqlite::Connection::open(sandbox.path("store.db")).unwrap().execute_batch(damage).unwrap();
+    for number in 0..2 {
+        sandbox.refuses(
+            &format!("arena replay 1 {number}"),
+            1,
+            &format!("match {number} of tournament 1 is damaged"),
+        );
+    }
+    sandbox.text("arena replay 1 2");
+}
+
+#[test]
+fn a_server_says_why_it_cannot_start() {
+    let sandbox = Sandbox::new();
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    sandbox.refuses(&format!("agent serve h1 --listen {}", taken.local_addr().unwrap()), 1, "already in use");
+    sandbox.refuses("agent serve h1 --listen 7700", 2, "HOST:PORT");
+    sandbox.refuses("agent serve h3", 2, "unknown agent");
+}

@@ -1,0 +1,163 @@
+//! Running the binary in a folder of its own.
+
+use std::{
+    io::{BufRead, BufReader},
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use boneyard_proto::Address;
+use serde_json::Value;
+use tempfile::TempDir;
+use tonic::transport::Channel;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_boneyard");
+
+pub struct Sandbox(TempDir);
+
+/// What a finished command left.
+#[derive(Debug)]
+pub struct Finished {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+/// A command that is still going. It is killed when dropped.
+pub struct Running(Option<Child>);
+
+pub struct Server {
+    pub process: Running,
+    pub url: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// `line` is split as a shell would.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command.env("BONEYARD_DB", self.path("store.db")).env_remove("RUST_LOG");
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn start(&self, line: &str) -> Running {
+        Running(Some(self.command(line).spawn().unwrap()))
+    }
+
+    pub fn run(&self, line: &str) -> Finished {
+        self.start(line).finish()
+    }
+
+    /// The output of a command that must succeed.
+    #[track_caller]
+    pub fn text(&self, line: &str) -> String {
+        let finished = self.run(line);
+        assert_eq!(finished.code, Some(0), "{line}: {}", finished.err);
+        finished.out
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+    }
+
+    #[track_caller]
+    pub fn export(&self, id: u64) -> Vec<Value> {
+        self.text(&format!("arena export {id}"))
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    /// Checks that a command fails with this status, prints no result, and names the cause.
+    #[track_caller]
+    pub fn refuses(&self, line: &str, code: i32, cause: &str) {
+        let finished = self.run(line);
+        assert!(
+            finished.code == Some(code) && finished.out.is_empty() && finished.err.contains(cause),
+            "{line}: expected status {code} and {cause:?}, but got {finished:?}"
+        );
+    }
+
+    /// Starts a `serve` command on a free port.
+    pub fn serve(&self, line: &str) -> Server {
+        let mut process = self.start(&format!("{line} --listen 127.0.0.1:0"));
+        let mut first = String::new();
+        BufReader::new(process.child().stdout.as_mut().unwrap()).read_line(&mut first).unwrap();
+        let place = first.strip_prefix("listening on ").unwrap_or_else(|| panic!("{line} printed {first:?}"));
+        Server { process, url: format!("http://{}", place.trim_end()) }
+    }
+
+    /// Waits until the newest tournament has stored more than `matches`, and returns how many it has.
+    pub fn wait_for_matches(&self, matches: u64) -> u64 {
+        wait_for("matches to be stored", || {
+            Some(played(&self.json("arena list")[0])).filter(|&now| now > matches)
+        })
+    }
+}
+
+impl Running {
+    pub fn child(&mut self) -> &mut Child {
+        self.0.as_mut().unwrap()
+    }
+
+    pub fn finish(mut self) -> Finished {
+        let output = self.0.take().unwrap().wait_with_output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Finished { code: output.status.code(), out, err }
+    }
+
+    pub fn stop(mut self, name: &str) -> Finished {
+        signal(self.child().id(), name);
+        self.finish()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(mut child) = self.0.take() {
+            child.kill().unwrap();
+            child.wait().unwrap();
+        }
+    }
+}
+
+impl Server {
+    pub async fn channel(&self) -> Channel {
+        self.url.parse::<Address>().unwrap().connect().await.unwrap()
+    }
+}
+
+pub fn signal(pid: u32, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -s {name} {pid}")]).status().unwrap().success());
+}
+
+/// The matches with a result in a tournament's JSON.
+pub fn played(tournament: &Value) -> u64 {
+    let pairings = tournament["pairings"].as_array().into_iter().flatten();
+    pairings.map(|pairing| pairing["wins_a"].as_u64().unwrap() + pairing["wins_b"].as_u64().unwrap()).sum()
+}
+
+/// Polls until `probe` finds something. The limit is there only so that a failure ends.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let give_up = Instant::now() + Duration::from_secs(120);
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(Instant::now() < give_up, "gave up waiting for {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
