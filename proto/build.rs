@@ -12,11 +12,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
+    let mut config = tonic_prost_build::Config::new();
+    config.prost_path("crate::small_lists");
     tonic_prost_build::configure()
         // Channels are built in `channel.rs` alone.
         .build_transport(false)
         .extern_path(".boneyard.agent.v1.DecideRequest", "crate::batch::DecideRequest")
         .emit_rerun_if_changed(false)
-        .compile_fds(compiler.file_descriptor_set())?;
+        .compile_fds_with_config(compiler.file_descriptor_set(), config)?;
     Ok(())
 }

@@ -9,7 +9,7 @@ pub(crate) const AGENT_BYTES: usize = 4096;
 
 pub(crate) const MATCHES_PER_PAIRING: RangeInclusive<u32> = 1..=100_000_000;
 pub(crate) const MOVE_TIME: RangeInclusive<Duration> = Duration::from_millis(1)..=Duration::from_secs(3600);
-pub(crate) const BATCH: u32 = 1024;
+pub(crate) const BATCH: u32 = 4096;
 pub(crate) const CONCURRENCY: u32 = 256;
 pub(crate) const RUNNING_TOURNAMENTS: usize = 16;
 

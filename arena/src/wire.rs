@@ -53,7 +53,8 @@ impl TryFrom<pb::CreateTournamentRequest> for Order {
             }
         };
         let concurrency = match request.concurrency {
-            0 => thread::available_parallelism().map_or(2, NonZero::get),
+            // Each agent takes one call at a time, so more jobs than agents would only wait.
+            0 => thread::available_parallelism().map_or(2, NonZero::get).min(entries.len()),
             jobs @ ..=limits::CONCURRENCY => jobs as usize,
             jobs => {
                 return Err(invalid(

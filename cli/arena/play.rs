@@ -22,10 +22,10 @@ pub struct Options {
     /// The time limit of each call to an agent, such as 250ms [default: 5s]
     #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
     move_time: Option<Duration>,
-    /// The most observations in one call; it changes no result [default: 1024]
+    /// The most observations in one call; it changes no result [default: 4096]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     batch: Option<u32>,
-    /// How many ranges of matches are in play at once; it changes no result [default: the cores]
+    /// How many ranges of matches are in play at once; it changes no result [default: the cores, or the agents if fewer]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     concurrency: Option<u32>,
 }

@@ -46,12 +46,12 @@ impl Tile {
     }
 
     /// The higher half.
-    pub fn high(self) -> u8 {
+    pub const fn high(self) -> u8 {
         self.high
     }
 
     /// The lower half.
-    pub fn low(self) -> u8 {
+    pub const fn low(self) -> u8 {
         self.low
     }
 
@@ -72,7 +72,7 @@ impl Tile {
 
     /// Whether either half shows `number`.
     pub fn has(self, number: u8) -> bool {
-        self.high == number || self.low == number
+        (self.high == number) | (self.low == number)
     }
 
     /// Its position in [`Tile::ALL`].

@@ -17,6 +17,7 @@ pub struct WireError {
     problem: String,
 }
 
+#[cold]
 fn wrong(field: &'static str, problem: impl Display) -> WireError {
     WireError { field, problem: problem.to_string() }
 }
@@ -36,14 +37,24 @@ impl TryFrom<u32> for Tile {
     }
 }
 
+#[inline]
 fn tile(field: &'static str, code: u32) -> Result<Tile, WireError> {
-    u8::try_from(code)
-        .ok()
-        .filter(|code| code / 10 >= code % 10)
-        .and_then(|code| Tile::new(code / 10, code % 10))
-        .ok_or_else(|| {
-            wrong(field, format_args!("{code} is not a tile; 6-1 is written 61, the higher half first"))
-        })
+    /// Each tile at the index of its code.
+    const BY_CODE: [Option<Tile>; 100] = {
+        let (mut tiles, mut index) = ([None; 100], 0);
+        while index < Tile::COUNT {
+            tiles[Tile::ALL[index].high() as usize * 10 + Tile::ALL[index].low() as usize] =
+                Some(Tile::ALL[index]);
+            index += 1;
+        }
+        tiles
+    };
+    BY_CODE.get(code as usize).copied().flatten().ok_or_else(|| not_a_tile(field, code))
+}
+
+#[cold]
+fn not_a_tile(field: &'static str, code: u32) -> WireError {
+    wrong(field, format_args!("{code} is not a tile; 6-1 is written 61, the higher half first"))
 }
 
 fn codes(tiles: &[Tile]) -> Vec<u32> {
@@ -57,6 +68,7 @@ struct DistinctTiles {
 }
 
 impl DistinctTiles {
+    #[inline]
     fn one(&mut self, field: &'static str, code: u32) -> Result<Tile, WireError> {
         let tile = tile(field, code)?;
         let bit = 1 << tile.index();
@@ -68,7 +80,11 @@ impl DistinctTiles {
     }
 
     fn all(&mut self, field: &'static str, codes: &[u32]) -> Result<Tiles, WireError> {
-        codes.iter().map(|&code| self.one(field, code)).collect()
+        let mut tiles = Tiles::new();
+        for &code in codes {
+            tiles.push(self.one(field, code)?);
+        }
+        Ok(tiles)
     }
 }
 

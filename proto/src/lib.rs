@@ -16,6 +16,7 @@
 mod batch;
 mod channel;
 mod server;
+mod small_lists;
 #[doc(hidden)]
 pub mod status;
 

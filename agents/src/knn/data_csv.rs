@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::{Features, Row};
+use super::{Features, Row, row::whole};
 
 const LABEL: &str = "won";
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -132,10 +132,9 @@ fn row(record: &StringRecord, columns: &[usize], width: usize) -> Result<Row, St
     Ok(Row { features: Features::checked(values)?, won })
 }
 
-/// Also reads `3.0` and `3,00`, as a formatted column is saved.
+/// Also reads `3.0`, `3,00` and `3E+00`, as a formatted column is saved.
 fn whole_number(text: &str) -> Option<u32> {
-    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
-    fraction.bytes().all(|digit| digit == b'0').then(|| whole.parse().ok())?
+    text.parse().ok().or_else(|| whole(text.replace(',', ".").parse().ok()?))
 }
 
 /// The start of a cell, since an unclosed quote makes the rest of the file one cell.

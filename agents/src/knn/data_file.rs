@@ -97,7 +97,7 @@ mod tests {
             format!("sep=;\n{}", clean.replace(',', ";")),
             format!("[My \"games, 2021\n\n,,,\n{HEADER}\n\n{WON}\n,,,,,,,,,,,\n{LOST}\n\n"),
             format!("{HEADER}\n{WON}\n{HEADER}\n{LOST}\n"),
-            format!("{HEADER}\n3.0,5.00,4,6,1,3,0,5,4,2,2,TRUE\n1,2,9,2,1,6,5,4,3,0,1,false\n"),
+            format!("{HEADER}\n3.0,5.00,4E+00,6,1,3,0,5,4,2,2,TRUE\n1,2,9,2,1,6,5,4,3,0,1,false\n"),
             format!(
                 "{}\n3,0;5,00;4;6;1;3;0;5;4;2;2;1\n{}\n",
                 HEADER.replace(',', ";"),
@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn the_authors_json_has_its_own_column_order() {
         let text = r#" [{"Dado": [5, 4, 3, 2, 6, 1, 3, 0, 5, 4, 2], "Resultado": 2},
-                        {"Dado": [2, 9, 1, 1, 2, 1, 6, 5, 4, 3, 0], "Resultado": 1}]"#;
+                        {"Dado": [2.0, 9, 1, 1, 2, 1, 6, 5, 4, 3, 0], "Resultado": 1}]"#;
         assert_eq!(parse(text.as_bytes()), Ok(expected()));
     }
 

@@ -2,15 +2,15 @@
 
 use serde::Deserialize;
 
-use super::{Features, Row};
+use super::{Features, Row, row::whole};
 
 #[derive(Deserialize)]
 struct Entry {
     /// The table, the opponent's hand, the own hand, the playable ends, then the seven ranks.
     #[serde(rename = "Dado")]
-    values: [u32; Features::COUNT],
+    values: [f64; Features::COUNT],
     #[serde(rename = "Resultado")]
-    result: u32,
+    result: f64,
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Row>, String> {
@@ -24,10 +24,14 @@ pub(super) fn parse(text: &str) -> Result<Vec<Row>, String> {
 }
 
 fn row(entry: &Entry) -> Result<Row, String> {
-    let [table, opponent, hand, ends, r1, r2, r3, r4, r5, r6, r7] = entry.values;
+    let mut values = [0; Features::COUNT];
+    for (value, number) in values.iter_mut().zip(entry.values) {
+        *value = whole(number).ok_or_else(|| format!("Dado holds {number}, which is not a whole number"))?;
+    }
+    let [table, opponent, hand, ends, r1, r2, r3, r4, r5, r6, r7] = values;
     let features = Features::checked([hand, table, opponent, r1, r2, r3, r4, r5, r6, r7, ends])?;
-    match entry.result {
-        1 | 2 => Ok(Row { features, won: entry.result == 2 }),
-        other => Err(format!("Resultado is {other}, but must be 2 for a win or 1 for a loss")),
+    match whole(entry.result) {
+        Some(result @ (1 | 2)) => Ok(Row { features, won: result == 2 }),
+        _ => Err(format!("Resultado is {}, but must be 2 for a win or 1 for a loss", entry.result)),
     }
 }

@@ -76,3 +76,8 @@ impl Features {
         Ok(Self(values.map(|value| value as u8)))
     }
 }
+
+/// A number from a file, if it is whole and not negative.
+pub(super) fn whole(number: f64) -> Option<u32> {
+    Some(number as u32).filter(|&whole| f64::from(whole) == number)
+}
