@@ -53,8 +53,9 @@ impl TryFrom<pb::CreateTournamentRequest> for Order {
             }
         };
         let concurrency = match request.concurrency {
-            // Each agent takes one call at a time, so more jobs than agents would only wait.
-            0 => thread::available_parallelism().map_or(2, NonZero::get).min(entries.len()),
+            // Two jobs a core keep it busy while one waits for an agent. Each agent takes one call
+            // at a time, so more jobs than agents would only wait.
+            0 => (2 * thread::available_parallelism().map_or(1, NonZero::get)).min(entries.len()),
             jobs @ ..=limits::CONCURRENCY => jobs as usize,
             jobs => {
                 return Err(invalid(

@@ -25,7 +25,7 @@ pub struct Options {
     /// The most observations in one call; it changes no result [default: 4096]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     batch: Option<u32>,
-    /// How many ranges of matches are in play at once; it changes no result [default: the cores, or the agents if fewer]
+    /// How many ranges of matches are in play at once; it changes no result [default: twice the cores, or the agents if fewer]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     concurrency: Option<u32>,
 }

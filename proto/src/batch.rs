@@ -15,7 +15,7 @@ const FIELD: u32 = 1;
 ///
 /// It keeps its observations as bytes, in one buffer. Each side can then pass a whole batch
 /// through one reused [`Observation`], where a generated struct would allocate a dozen lists for
-/// each, and spend a third of a fast tournament's time on that.
+/// each.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DecideRequest {
     bytes: Vec<u8>,
