@@ -13,10 +13,12 @@ use crate::output::plain;
 
 pub const HELP: &str = "Exit status: 0 answered, 1 failed, 2 wrong usage or input, 3 incomplete.";
 
-/// How a command that did not fail has ended.
+/// How a command that has printed its result has ended.
 #[derive(Clone, Copy)]
 pub enum Outcome {
     Answered,
+    /// What it checked did not pass.
+    Failed,
     Incomplete,
 }
 
@@ -32,6 +34,7 @@ pub fn wrong_usage(problem: impl Display) -> anyhow::Error {
 pub fn report(result: anyhow::Result<Outcome>) -> ExitCode {
     let error = match result {
         Ok(Outcome::Answered) => return ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => return ExitCode::FAILURE,
         Ok(Outcome::Incomplete) => return ExitCode::from(3),
         Err(error) => error,
     };

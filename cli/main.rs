@@ -4,6 +4,7 @@ mod agent;
 mod arena;
 mod exit;
 mod output;
+mod pegs;
 mod serve;
 
 use std::{
@@ -16,7 +17,7 @@ use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 use crate::exit::Outcome;
 
-/// A domino arena for agents in any language, over gRPC.
+/// A domino arena for agents in any language, and a peg solitaire solver, over gRPC.
 #[derive(Parser)]
 #[command(version, after_help = exit::HELP)]
 struct Cli {
@@ -31,6 +32,8 @@ enum Command {
     /// List, serve and train the built-in agents
     #[command(subcommand)]
     Agent(agent::Command),
+    /// Solve peg solitaire
+    Pegs(pegs::Args),
 }
 
 fn main() -> ExitCode {
@@ -47,14 +50,15 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<Outcome> {
     let mut runtime = match command {
-        // An agent thinks on blocking threads; a second thread for its I/O only adds wake-ups.
-        Command::Agent(_) => tokio::runtime::Builder::new_current_thread(),
+        // Both think on blocking threads; a second thread for their I/O only adds wake-ups.
+        Command::Agent(_) | Command::Pegs(_) => tokio::runtime::Builder::new_current_thread(),
         Command::Arena(_) => tokio::runtime::Builder::new_multi_thread(),
     };
     runtime.enable_all().build()?.block_on(async {
         match command {
             Command::Arena(args) => arena::run(args).await,
             Command::Agent(command) => agent::run(command).await,
+            Command::Pegs(args) => pegs::run(args).await,
         }
     })
 }

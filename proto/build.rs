@@ -2,8 +2,12 @@
 
 use std::{env, error::Error, fs, path::PathBuf};
 
-const CONTRACTS: [&str; 3] =
-    ["boneyard/dominoes/v1/dominoes.proto", "boneyard/agent/v1/agent.proto", "boneyard/arena/v1/arena.proto"];
+const CONTRACTS: [&str; 4] = [
+    "boneyard/dominoes/v1/dominoes.proto",
+    "boneyard/agent/v1/agent.proto",
+    "boneyard/arena/v1/arena.proto",
+    "boneyard/solver/v1/solver.proto",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=boneyard");

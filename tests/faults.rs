@@ -84,3 +84,16 @@ fn an_agent_that_stays_away_stops_the_tournament_and_forfeits_nothing() {
     assert_eq!((finished.code, &tournament["pairings"][0]["forfeits_b"]), (Some(3), &json!(0)));
     assert!(tournament["stop_reason"].as_str().unwrap().contains("\"h2\" was unreachable"), "{tournament}");
 }
+
+#[test]
+fn another_agent_on_the_same_port_is_not_taken_for_the_first() {
+    let sandbox = Sandbox::new();
+    let agent = sandbox.serve("agent serve blocker");
+    let url = agent.url.clone();
+    let running = sandbox.start(&format!("arena run h1 {url} --matches 100000000"));
+    sandbox.wait_for_matches(0);
+    drop(agent);
+    let _other = sandbox.start(&format!("agent serve random --listen {}", url.trim_start_matches("http://")));
+    let finished = running.finish();
+    assert!(finished.code == Some(3) && finished.out.contains("came back as \"random"), "{finished:?}");
+}

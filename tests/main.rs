@@ -3,9 +3,11 @@
 mod arena_service;
 mod faults;
 mod mock_agent;
+mod pegs;
 mod processes;
 mod refusals;
 mod sandbox;
 mod servers;
+mod solver_service;
 mod tournaments;
 mod training;

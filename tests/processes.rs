@@ -67,6 +67,20 @@ fn no_agent_outlives_the_command_however_it_ends() {
 }
 
 #[test]
+fn an_agent_whose_wrapper_leads_a_new_group_ends_with_the_command() {
+    let sandbox = Sandbox::new();
+    // As `timeout` does, which not every system has.
+    fs::write(sandbox.path("wrapper.pl"), "setpgrp; system @ARGV;").unwrap();
+    let mut running = sandbox.start(&format!(
+        "arena run h1 \"cmd:perl wrapper.pl '{BINARY}' agent serve h2\" --matches 100000000"
+    ));
+    sandbox.wait_for_matches(0);
+    let family = descendants(&mut running);
+    running.stop("KILL");
+    wait_until_gone(&family);
+}
+
+#[test]
 fn an_agent_that_is_still_loading_ends_with_the_command() {
     for name in ["KILL", "INT"] {
         let sandbox = Sandbox::new();

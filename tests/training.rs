@@ -58,3 +58,12 @@ fn a_mistake_overwrites_no_data() {
     sandbox.refuses("agent train --db other.db --out data.csv", 2, "--tournament");
     assert_eq!(fs::read_to_string(sandbox.path("data.csv")).unwrap(), "precious");
 }
+
+#[test]
+fn training_never_overwrites_the_store() {
+    let sandbox = Sandbox::new();
+    sandbox.text("arena run h1 h2 --matches 2");
+    sandbox.refuses("agent train --tournament 1 --out store.db", 2, "left untouched");
+    assert_eq!(sandbox.export(1).len(), 2);
+    sandbox.refuses("arena --db store.db list --arena http://127.0.0.1:1", 2, "cannot be used with");
+}

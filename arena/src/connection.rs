@@ -43,9 +43,16 @@ impl Connection {
         }
     }
 
-    pub async fn close(self) {
-        if let Some(process) = self.process {
-            process.stop().await;
+    /// The name and version that it gave.
+    pub fn identity(&self) -> [String; 2] {
+        [self.description.name.clone(), self.description.version.clone()]
+    }
+
+    /// Returns how its process ended and what it last printed, ready to append to a message.
+    pub async fn close(self) -> String {
+        match self.process {
+            Some(process) => process.stop().await,
+            None => String::new(),
         }
     }
 

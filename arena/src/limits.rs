@@ -14,7 +14,6 @@ pub(crate) const CONCURRENCY: u32 = 256;
 pub(crate) const RUNNING_TOURNAMENTS: usize = 16;
 
 pub(crate) const VERSION_CHARS: usize = 200;
-pub(crate) const FAULT_DETAIL_CHARS: usize = 1000;
 
 pub(crate) const PAGE_SIZE: u32 = 1000;
 /// A page takes no item that would bring it past this, except its first.

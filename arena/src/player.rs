@@ -2,7 +2,7 @@
 
 use std::{
     slice,
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::{MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -15,6 +15,7 @@ use tokio::{
 
 use crate::{
     Source,
+    batch::BatchSize,
     connection::Connection,
     tournament::{Fault, FaultKind},
 };
@@ -24,16 +25,12 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
-/// Batches stop growing at calls this long, even under a generous time limit. A match takes some
-/// 200 calls, and nothing of it is stored before its end.
-const LONGEST_FAST_CALL: Duration = Duration::from_millis(200);
-
 /// A move's index, not yet checked against the legal moves, or the reason to forfeit.
 pub(crate) type Answer = Result<usize, Fault>;
 
-/// An agent that stayed unreachable. That is no result: its matches remain unplayed.
+/// An agent that stayed unreachable, or came back as another. That is no result: its matches remain unplayed.
 #[derive(Debug, thiserror::Error)]
-#[error("the agent {name:?} was unreachable for {PATIENCE:?}: {problem}")]
+#[error("the agent {name:?} {problem}")]
 pub(crate) struct Gone {
     name: String,
     problem: String,
@@ -43,8 +40,9 @@ pub(crate) struct Player {
     name: String,
     source: Source,
     move_time: Duration,
-    max_batch: usize,
-    batch: AtomicUsize,
+    /// The name and version that it first gave.
+    identity: [String; 2],
+    batch: std::sync::Mutex<BatchSize>,
     /// Held for one call at a time. So a call of one observation is alone in flight, and time
     /// spent waiting for the lock is not on the agent's clock. Empty after a call that broke it.
     connection: Mutex<Option<Connection>>,
@@ -66,15 +64,15 @@ impl Player {
             name,
             source,
             move_time,
-            max_batch: max_batch as usize,
-            batch: AtomicUsize::new(1),
+            identity: connection.identity(),
+            batch: BatchSize::new(max_batch as usize, move_time).into(),
             connection: Mutex::new(Some(connection)),
         }
     }
 
     /// How many observations it is now sent at once.
     pub fn batch(&self) -> usize {
-        self.batch.load(Ordering::Relaxed)
+        self.batch_size().get()
     }
 
     /// One answer for each match. All must be waiting for this agent's choice.
@@ -86,8 +84,14 @@ impl Player {
                 Ok(decisions) => answers.extend(decisions.into_iter().map(answer)),
                 Err(_) => {
                     let failures = usize::from(batch.len() == 1);
+                    let mut has_culprit = false;
                     for game in batch {
-                        answers.push(self.ask_alone(game, failures).await?);
+                        let alone = self.ask_alone(game, failures).await?;
+                        has_culprit |= alone.is_err();
+                        answers.push(alone.and_then(answer));
+                    }
+                    if !has_culprit && batch.len() > 1 {
+                        self.batch_size().was_too_large(batch.len());
                     }
                 }
             }
@@ -105,10 +109,10 @@ impl Player {
 
     /// One failure may be bad luck, such as a restart. An observation is to blame once it has
     /// failed twice with no other in the call.
-    async fn ask_alone(&self, game: &Match, mut failures: usize) -> Result<Answer, Gone> {
+    async fn ask_alone(&self, game: &Match, mut failures: usize) -> Result<Result<Decision, Fault>, Gone> {
         loop {
             match self.call(slice::from_ref(&game)).await? {
-                Ok(mut decisions) => return Ok(answer(decisions.pop().unwrap_or_default())),
+                Ok(mut decisions) => return Ok(Ok(decisions.pop().unwrap_or_default())),
                 Err(fault) if failures > 0 => return Ok(Err(fault)),
                 Err(_) => failures += 1,
             }
@@ -128,36 +132,44 @@ impl Player {
             None => slot.insert(self.reconnect().await?),
         };
         let started = Instant::now();
-        let outcome = connection.decide(request, self.move_time).await;
-        self.resize_batch(batch.len(), started.elapsed());
-
-        if let Err(Fault { kind, detail }) = &outcome {
-            tracing::info!(agent = ?self.name, size = batch.len(), kind = kind.name(), ?detail, "a call failed");
-            if matches!(kind, FaultKind::Timeout | FaultKind::Crash)
-                && let Some(broken) = slot.take()
-            {
-                broken.close().await;
+        let fault = match connection.decide(request, self.move_time).await {
+            Ok(decisions) => {
+                self.batch_size().answered(batch.len(), started.elapsed());
+                return Ok(Ok(decisions));
             }
-        }
-        Ok(outcome)
+            Err(Fault { kind, mut detail }) => {
+                if let Some(broken) = slot.take_if(|_| matches!(kind, FaultKind::Timeout | FaultKind::Crash))
+                {
+                    detail += &broken.close().await;
+                }
+                Fault::new(kind, detail)
+            }
+        };
+        let Fault { kind, detail } = &fault;
+        tracing::info!(agent = ?self.name, size = batch.len(), kind = kind.name(), ?detail, "a call failed");
+        Ok(Err(fault))
     }
 
-    /// A fast call allows one of four times its size, and a slow one only half its size.
-    fn resize_batch(&self, sent: usize, took: Duration) {
-        let fast = LONGEST_FAST_CALL.min(self.move_time / 8);
-        if took < fast {
-            self.batch.fetch_max(self.max_batch.min(sent * 4), Ordering::Relaxed);
-        } else if took > fast * 4 {
-            self.batch.store(sent.div_ceil(2), Ordering::Relaxed);
-        }
+    fn batch_size(&self) -> MutexGuard<'_, BatchSize> {
+        self.batch.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     async fn reconnect(&self) -> Result<Connection, Gone> {
         let (give_up, mut pause) = (Instant::now() + PATIENCE, FIRST_PAUSE);
         loop {
             match Connection::open(&self.source).await {
-                Ok(connection) => return Ok(connection),
+                Ok(connection) if connection.identity() == self.identity => return Ok(connection),
+                Ok(other) => {
+                    let problem = format!(
+                        "came back as {:?}, but began as {:?}",
+                        other.identity().join(" "),
+                        self.identity.join(" ")
+                    );
+                    other.close().await;
+                    return Err(Gone { name: self.name.clone(), problem });
+                }
                 Err(problem) if Instant::now() >= give_up => {
+                    let problem = format!("was unreachable for {PATIENCE:?}: {problem}");
                     return Err(Gone { name: self.name.clone(), problem });
                 }
                 Err(problem) if pause == FIRST_PAUSE => {

@@ -11,7 +11,7 @@ use std::{
 
 use boneyard_proto::Address;
 use tokio::{
-    io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
+    io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader},
     process::{Child, Command},
     sync::oneshot,
     task::JoinSet,
@@ -24,8 +24,10 @@ const MAX_LINE_BYTES: u64 = 1000;
 
 /// Leads the agent's process group, and kills the group when its standard input closes. The arena
 /// holds the other end of that pipe, which the system closes however the arena ends, `kill -9`
-/// included. So agents need do nothing themselves, and their children go with them.
-const GUARD_SCRIPT: &str = "read -r line; kill -s KILL 0";
+/// included. So agents need do nothing themselves, and their children go with them. It is first told
+/// the agent's id, since a wrapper such as `timeout` leaves to lead a group of its own.
+const GUARD_SCRIPT: &str =
+    r#"read -r agent && { read -r end; kill -s KILL -- "-$agent" "$agent"; }; kill -s KILL 0"#;
 
 pub(crate) struct Process {
     agent: Child,
@@ -38,7 +40,7 @@ impl Process {
     /// Starts a program, and waits for it to say where it listens.
     pub async fn start(program: &OsStr, args: &[OsString]) -> Result<(Self, Address), String> {
         let mut process =
-            Self::spawn(program, args).map_err(|error| format!("cannot run {program:?}: {error}"))?;
+            Self::spawn(program, args).await.map_err(|error| format!("cannot run {program:?}: {error}"))?;
         let (announce, announced) = oneshot::channel();
         process.read_output(announce);
 
@@ -55,23 +57,25 @@ impl Process {
         Err(problem + &process.stop().await)
     }
 
-    /// Ends the process and its children. Returns its last lines of output, ready to append to a message.
+    /// Ends the process and its children. Returns its exit status and last lines of output, ready to append to a message.
     pub async fn stop(mut self) -> String {
         // `wait` closes the guard's input first. An error means that there is nothing left to end.
         let _ = self.guard.wait().await;
         let _ = self.agent.kill().await;
+        let code = self.agent.wait().await.ok().and_then(|status| status.code());
+        let ending = code.map(|code| format!(". It exited with status {code}")).unwrap_or_default();
         // A child that left the group could keep the pipes open for ever.
         let _ = timeout(Duration::from_secs(1), self.readers.join_all()).await;
 
         let lines = self.last_lines.lock().unwrap_or_else(PoisonError::into_inner);
         if lines.is_empty() {
-            return String::new();
+            return ending;
         }
-        lines.iter().fold(". Its last output:".to_owned(), |text, line| text + "\n    " + line)
+        lines.iter().fold(ending + ". Its last output:", |text, line| text + "\n    " + line)
     }
 
-    fn spawn(program: &OsStr, args: &[OsString]) -> io::Result<Self> {
-        let guard = Command::new("/bin/sh")
+    async fn spawn(program: &OsStr, args: &[OsString]) -> io::Result<Self> {
+        let mut guard = Command::new("/bin/sh")
             .args(["-c", GUARD_SCRIPT])
             .process_group(0)
             .stdin(Stdio::piped())
@@ -87,6 +91,9 @@ impl Process {
             .stderr(Stdio::piped())
             .kill_on_drop(true)
             .spawn()?;
+        if let Some((pipe, id)) = guard.stdin.as_mut().zip(agent.id()) {
+            pipe.write_all(format!("{id}\n").as_bytes()).await?;
+        }
         Ok(Self { agent, guard, readers: JoinSet::new(), last_lines: Arc::default() })
     }
 

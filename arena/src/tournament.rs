@@ -108,8 +108,9 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
-    pub fn new(kind: FaultKind, detail: impl ToString) -> Self {
-        Self { kind, detail: detail.to_string().chars().take(crate::limits::FAULT_DETAIL_CHARS).collect() }
+    pub fn new(kind: FaultKind, detail: impl std::fmt::Display) -> Self {
+        // A traceback says most at its end, so a long text loses its middle.
+        Self { kind, detail: boneyard_proto::status::shortened(detail) }
     }
 }
 

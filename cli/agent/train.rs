@@ -1,8 +1,9 @@
 //! `boneyard agent train`.
 
 use std::{
-    fs::File,
-    io::{self, BufWriter, Write},
+    fs::{File, Permissions},
+    io::{self, BufWriter, Read, Write},
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
@@ -12,6 +13,7 @@ use boneyard_agents::{
     knn::{self, CsvWriter},
 };
 use boneyard_dominoes::{Round, Rules, Seed};
+use tempfile::TempPath;
 
 use crate::{
     arena::{Client, Location},
@@ -73,20 +75,21 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     data.finish()
 }
 
-/// The output. It is created only once the source is known to be good, so a mistake overwrites nothing.
+/// The output. It is written only once it is whole, so a mistake or a failure overwrites nothing.
 struct DataSet {
     writer: CsvWriter<BufWriter<Box<dyn Write>>>,
+    file: Option<Draft>,
     matches: usize,
     rows: usize,
 }
 
 impl DataSet {
     fn create(path: Option<&Path>) -> anyhow::Result<Self> {
-        let out: Box<dyn Write> = match path {
-            Some(path) => Box::new(File::create(path).with_context(|| format!("cannot write {path:?}"))?),
-            None => Box::new(io::stdout()),
+        let (out, file): (Box<dyn Write>, _) = match path {
+            Some(path) => open(path).with_context(|| format!("cannot write {path:?}"))?,
+            None => (Box::new(io::stdout()), None),
         };
-        Ok(Self { writer: CsvWriter::new(BufWriter::new(out))?, matches: 0, rows: 0 })
+        Ok(Self { writer: CsvWriter::new(BufWriter::new(out))?, file, matches: 0, rows: 0 })
     }
 
     fn add(&mut self, rounds: &[Round]) -> io::Result<()> {
@@ -98,7 +101,31 @@ impl DataSet {
 
     fn finish(self) -> anyhow::Result<()> {
         self.writer.finish()?;
+        if let Some((draft, path)) = self.file {
+            draft.persist(&path).with_context(|| format!("cannot write {path:?}"))?;
+        }
         output::note(&format!("Wrote {} rows from {} matches.", self.rows, self.matches));
         Ok(())
     }
+}
+
+/// A temporary file, and the file that it will replace.
+type Draft = (TempPath, PathBuf);
+
+fn open(path: &Path) -> anyhow::Result<(Box<dyn Write>, Option<Draft>)> {
+    // A device or a pipe cannot be replaced.
+    if path.exists() && !path.is_file() {
+        return Ok((Box::new(File::create(path)?), None));
+    }
+    let mut start = [0; 16];
+    if File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && &start == b"SQLite format 3\0"
+    {
+        return Err(wrong_usage("it is a database, such as the store, and was left untouched"));
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let usual = Permissions::from_mode(0o666);
+    let (file, draft) =
+        tempfile::Builder::new().permissions(usual).tempfile_in(path.parent().unwrap_or(&path))?.into_parts();
+    Ok((Box::new(file), Some((draft, path))))
 }

@@ -22,7 +22,7 @@ pub struct Location {
     #[arg(long, global = true, value_name = "FILE", display_order = 101)]
     db: Option<PathBuf>,
     /// Use the arena at this address, instead of starting one
-    #[arg(long, global = true, value_name = "URL", conflicts_with = "db", display_order = 102)]
+    #[arg(long, global = true, value_name = "URL", display_order = 102)]
     arena: Option<Address>,
 }
 
@@ -114,6 +114,10 @@ impl Client {
 
     async fn connect(location: &Location, roster: Roster) -> anyhow::Result<Self> {
         if let Some(address) = &location.arena {
+            // clap misses a conflict between global options on either side of a subcommand.
+            if location.db.is_some() {
+                return Err(wrong_usage("--db cannot be used with --arena, which has its own store"));
+            }
             return Ok(Self { rpc: ArenaServiceClient::new(address.connect().await?), own_arena: None });
         }
         let arena = Arena::new(location.open_store()?, roster);

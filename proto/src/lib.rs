@@ -14,12 +14,14 @@
 //! ```
 
 mod batch;
+mod browsers;
 mod channel;
 mod server;
 mod small_lists;
 #[doc(hidden)]
 pub mod status;
 
+pub use browsers::{BadOrigin, Origin};
 pub use channel::{Address, BadAddress, Unreachable};
 pub use prost_types::{Duration, Timestamp};
 pub use server::{Listener, in_process};
@@ -47,6 +49,14 @@ pub mod arena {
     /// The package `boneyard.arena.v1`.
     pub mod v1 {
         tonic::include_proto!("boneyard.arena.v1");
+    }
+}
+
+/// The service that solves peg solitaire.
+pub mod solver {
+    /// The package `boneyard.solver.v1`.
+    pub mod v1 {
+        tonic::include_proto!("boneyard.solver.v1");
     }
 }
 

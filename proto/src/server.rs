@@ -10,13 +10,21 @@ use tonic::{
     body::Body,
     codegen::{Service, http},
     server::NamedService,
-    service::Routes,
+    service::{InterceptorLayer, Routes},
     transport::{Channel, Endpoint, Server, server::TcpIncoming},
 };
+use tonic_web::GrpcWebLayer;
+use tower::util::option_layer;
+
+use crate::browsers::{Origin, Origins};
 
 /// How long calls in flight may take to finish once a server stops. A stream that its client
 /// keeps open would otherwise hold the server for ever.
 const GRACE: Duration = Duration::from_secs(2);
+
+/// A client that has been silent for this long is pinged, and dropped if it stays silent as long
+/// again. Its calls are then cancelled, as if it had closed the connection.
+const KEEPALIVE: Duration = Duration::from_secs(10);
 
 /// HTTP/2's default of 16 KiB would cut a large batch into several writes and wake-ups.
 const MAX_FRAME: u32 = 1 << 20;
@@ -55,6 +63,7 @@ impl<S> GrpcService for S where
 pub struct Listener {
     socket: TcpListener,
     address: SocketAddr,
+    origins: Origins,
 }
 
 impl Listener {
@@ -62,7 +71,12 @@ impl Listener {
     pub async fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
         let socket = TcpListener::bind(address).await?;
         let address = socket.local_addr()?;
-        Ok(Self { socket, address })
+        Ok(Self { socket, address, origins: Origins::default() })
+    }
+
+    /// Also answers gRPC-Web, over HTTP/1.1 too, for pages of these origins.
+    pub fn allow_origins(self, origins: Vec<Origin>) -> Self {
+        Self { origins: Origins(origins), ..self }
     }
 
     /// The address that was bound.
@@ -81,9 +95,17 @@ impl Listener {
 
         // Without TCP_NODELAY each large batch stalls for some 40 ms.
         let incoming = TcpIncoming::from(self.socket).with_nodelay(Some(true));
+        // HTTP/1.1 has no pings.
+        let incoming = incoming.with_keepalive(Some(KEEPALIVE)).with_keepalive_interval(Some(KEEPALIVE));
         let stopping = CancellationToken::new();
+        let for_browsers = (!self.origins.0.is_empty())
+            .then(|| (self.origins.cors(), GrpcWebLayer::new(), InterceptorLayer::new(self.origins)));
         let server = Server::builder()
             .max_frame_size(MAX_FRAME)
+            .http2_keepalive_interval(Some(KEEPALIVE))
+            .http2_keepalive_timeout(Some(KEEPALIVE))
+            .accept_http1(for_browsers.is_some())
+            .layer(option_layer(for_browsers))
             .add_routes(routes)
             .serve_with_incoming_shutdown(incoming, stopping.cancelled());
         let patience = async {

@@ -1,0 +1,60 @@
+//! `boneyard pegs`.
+
+mod boards;
+mod client;
+mod drawing;
+mod hint;
+mod options;
+mod paper;
+mod proof;
+mod serve;
+mod solve;
+mod verify;
+
+use boneyard_proto::Address;
+use clap::Subcommand;
+
+use crate::exit::{Outcome, wrong_usage};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON instead of text
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+    /// Use the solver at this address, instead of starting one
+    #[arg(long, global = true, value_name = "URL", display_order = 101)]
+    solver: Option<Address>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find a solution, or a proof that there is none
+    Solve(solve::Args),
+    /// Recommend a jump, and say which jumps still win
+    Hint(hint::Args),
+    /// Check a solution, and name its first bad jump
+    Verify(verify::Args),
+    /// Run the peg paper's six searches, and print our table beside the paper's
+    Paper(paper::Args),
+    /// List the named boards and puzzles
+    Boards,
+    /// Serve the solver over gRPC
+    Serve(serve::Args),
+}
+
+pub async fn run(Args { command, json, solver }: Args) -> anyhow::Result<Outcome> {
+    let solver = solver.as_ref();
+    match command {
+        Command::Solve(args) => solve::run(args, solver, json).await,
+        Command::Hint(args) => hint::run(args, solver, json).await,
+        Command::Verify(args) => verify::run(args, solver, json).await,
+        Command::Paper(args) => paper::run(args, solver, json).await,
+        Command::Boards => boards::run(solver, json).await,
+        Command::Serve(_) if solver.is_some() => {
+            Err(wrong_usage("`pegs serve` is a solver itself, and takes no --solver"))
+        }
+        Command::Serve(args) => serve::run(args).await,
+    }
+}

@@ -1,0 +1,43 @@
+//! `boneyard pegs boards`.
+
+use std::io;
+
+use boneyard_proto::{Address, solver::v1 as pb};
+use boneyard_solver::{Lattice, Problem};
+use serde_json::json;
+
+use super::{client, drawing};
+use crate::{
+    exit::Outcome,
+    output::{self, plain},
+};
+
+pub async fn run(solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
+    let mut client = client::connect(solver, &pb::Limits::default()).await?;
+    let (mut values, mut paragraphs) = (Vec::new(), Vec::new());
+    for named in client.list_boards(pb::ListBoardsRequest {}).await?.into_inner().boards {
+        let problem = Problem::try_from(named.problem.unwrap_or_default())?;
+        let (holes, finish) = (problem.holes().len(), problem.finish().map(|hole| hole.to_string()));
+        paragraphs.push(format!(
+            "{}: {}; {holes} holes, finishing {}\n{}",
+            plain(&named.name),
+            plain(&named.summary),
+            finish.as_ref().map_or("anywhere".to_owned(), |hole| format!("on {hole}")),
+            drawing::position(&problem)
+        ));
+        values.push(json!({
+            "name": named.name,
+            "summary": named.summary,
+            "holes": holes,
+            "lattice": if problem.lattice() == Lattice::Square { "square" } else { "triangular" },
+            "matrix": problem.matrix(),
+            "finish": finish,
+        }));
+    }
+    if json {
+        output::write_json(io::stdout(), &values)?
+    } else {
+        output::print(&paragraphs)?
+    }
+    Ok(Outcome::Answered)
+}

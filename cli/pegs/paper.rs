@@ -1,0 +1,89 @@
+//! `boneyard pegs paper`.
+
+use std::{io, time::Duration};
+
+use boneyard_proto::{Address, solver::v1 as pb};
+use boneyard_solver::{Problem, paper::TABLE};
+use bytesize::ByteSize;
+use indicatif::HumanCount;
+use serde::Serialize;
+
+use super::{
+    client,
+    options::{LimitArgs, Switches},
+    solve::SolutionJson,
+};
+use crate::{exit::Outcome, output};
+
+const DEFAULT_DEADLINE: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+#[group(id = "paper")]
+pub struct Args {
+    #[command(flatten)]
+    switches: Switches,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Serialize)]
+struct SearchJson {
+    algorithm: String,
+    #[serde(flatten)]
+    ours: SolutionJson,
+    paper: PaperJson,
+}
+
+#[derive(Serialize)]
+struct PaperJson {
+    nodes: u64,
+    depth: Option<u32>,
+    solved_in_ms: Option<u128>,
+}
+
+/// A search that runs out is a row of the table, as in the paper, so the command has still answered.
+pub async fn run(mut args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
+    let deadline = *args.limits.deadline.get_or_insert(DEFAULT_DEADLINE);
+    let (problem, limits) = (Problem::named("english")?, args.limits.limits()?);
+    let mut client = client::connect(solver, &limits).await?;
+    let (mut values, mut rows) = (Vec::new(), Vec::new());
+    for paper in TABLE {
+        let answer =
+            client::solve(&mut client, args.switches.request(&problem, paper.algorithm, limits)).await?;
+        let (algorithm, ours) =
+            (client::algorithm_name(paper.algorithm), answer.statistics.clone().unwrap_or_default());
+        rows.push(vec![
+            algorithm.clone(),
+            if answer.status() == pb::SearchStatus::Solved {
+                "solved"
+            } else {
+                client::limit_reached(answer.status())
+            }
+            .to_owned(),
+            HumanCount(ours.nodes).to_string(),
+            ours.depth.to_string(),
+            client::time(client::elapsed(&ours)),
+            ByteSize(ours.memory_bytes).to_string(),
+            HumanCount(paper.nodes).to_string(),
+            paper.depth.map_or("-".to_owned(), |depth| depth.to_string()),
+            paper.solved_in.map_or("out of time".to_owned(), |time| format!("{} ms", time.as_millis())),
+        ]);
+        let solved_in_ms = paper.solved_in.map(|time| time.as_millis());
+        let paper = PaperJson { nodes: paper.nodes, depth: paper.depth, solved_in_ms };
+        values.push(SearchJson { algorithm, ours: SolutionJson::new(&answer, true)?, paper });
+    }
+    if json {
+        output::write_json(io::stdout(), &values)?;
+    } else {
+        let header =
+            ["search", "result", "visited", "depth", "time", "memory", "paper: visited", "depth", "time"];
+        let deadline = humantime::format_duration(deadline);
+        output::print(&[
+            format!(
+                "The English board with d4 empty, finishing anywhere. Each search has {deadline}; the paper's had 5m."
+            ),
+            output::table(header, 2..9, rows),
+        ])?;
+    }
+    Ok(Outcome::Answered)
+}

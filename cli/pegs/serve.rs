@@ -1,0 +1,54 @@
+//! `boneyard pegs serve`.
+
+use std::{num::NonZero, time::Duration};
+
+use boneyard_proto::Origin;
+use boneyard_solver::{Caps, Solver};
+
+use super::options::bytes;
+use crate::{
+    exit::{Outcome, wrong_usage},
+    serve,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to listen; port 0 picks a free one
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7701")]
+    listen: String,
+    /// Answer gRPC-Web calls from pages of this origin, such as https://example.org, or of any with '*'
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<Origin>,
+    /// The longest that a call may take [default: 1h]
+    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    max_deadline: Option<Duration>,
+    /// The most memory for the tables of all searches and the cache together [default: 4GiB]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    max_memory: Option<u64>,
+    /// The most memory for the tables of one search [default: half of --max-memory]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    max_search_memory: Option<u64>,
+    /// How many searches run at once; other calls wait [default: the cores]
+    #[arg(long, value_name = "N")]
+    searches: Option<NonZero<usize>>,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<Outcome> {
+    let mut caps = Caps::default();
+    caps.deadline = args.max_deadline.unwrap_or(caps.deadline);
+    caps.memory = args.max_memory.unwrap_or(caps.memory);
+    caps.search_memory = args.max_search_memory.unwrap_or(caps.memory / 2);
+    caps.searches = args.searches.unwrap_or(caps.searches);
+    if caps.deadline.is_zero() {
+        return Err(wrong_usage("--max-deadline must be longer than zero"));
+    }
+    let (listener, mut interrupts) = serve::listen(&args.listen).await?;
+    let solver = Solver::new(caps);
+    // Searches stop before the server does, so that their callers hear of it.
+    let stop = async {
+        interrupts.next().await;
+        solver.shut_down();
+    };
+    listener.allow_origins(args.allow_origin).serve(solver.service(), stop).await?;
+    Ok(Outcome::Answered)
+}

@@ -1,0 +1,53 @@
+//! `boneyard pegs verify`.
+
+use std::io;
+
+use boneyard_proto::{Address, solver::v1 as pb};
+use boneyard_solver::Jump;
+use serde_json::json;
+
+use super::{client, drawing::counted, options::ProblemArgs};
+use crate::{
+    exit::{Outcome, wrong_usage},
+    output,
+};
+
+#[derive(clap::Args)]
+#[group(id = "verify")]
+pub struct Args {
+    /// The jumps, or runs of them, such as "d2-d4 f3-d3 e1-e3-c3"
+    #[arg(long, value_name = "TEXT")]
+    moves: String,
+    #[command(flatten)]
+    problem: ProblemArgs,
+}
+
+pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
+    let problem = args.problem.problem()?;
+    let jumps =
+        Jump::parse_moves(&args.moves).map_err(|error| wrong_usage(format_args!("--moves: {error}")))?;
+    let request = pb::VerifyRequest {
+        problem: Some((&problem).into()),
+        jumps: jumps.iter().map(|&jump| jump.into()).collect(),
+    };
+    let answer = client::connect(solver, &pb::Limits::default()).await?.verify(request).await?.into_inner();
+    if json {
+        let bad_jump = answer
+            .bad_jump
+            .and_then(|index| Some(json!({"index": index, "jump": jumps.get(index as usize)?.to_string()})));
+        let verdict = json!({
+            "solved": answer.solved,
+            "bad_jump": bad_jump,
+            "reason": (!answer.solved).then_some(&answer.reason),
+            "moves": answer.moves,
+            "pegs_left": answer.pegs_left,
+        });
+        output::write_json(io::stdout(), &verdict)?;
+    } else if answer.solved {
+        let (jumps, moves) = (counted(jumps.len() as u32, "jump"), counted(answer.moves, "move"));
+        output::print(&[format!("A solution, in {jumps} ({moves}).")])?;
+    } else {
+        output::print(&[format!("Not a solution: {}.", output::plain(&answer.reason))])?;
+    }
+    Ok(if answer.solved { Outcome::Answered } else { Outcome::Failed })
+}

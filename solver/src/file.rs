@@ -1,0 +1,92 @@
+//! Reading a position from a file: a matrix of numbers, or a picture.
+
+mod matrix;
+mod picture;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+pub use self::picture::Symbols;
+use crate::{Lattice, Problem};
+
+/// The largest board takes a few kilobytes.
+const MAX_BYTES: u64 = 1 << 20;
+
+/// A file that holds no position, and why.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read a position from {path:?}: {problem}")]
+pub struct BadFile {
+    path: PathBuf,
+    problem: String,
+}
+
+/// A line that is not blank, and its number from 1.
+type Line<'a> = (usize, &'a str);
+
+impl Problem {
+    /// Reads a matrix of -1, 0 and 1, or a picture, to finish anywhere. Without `lattice`, a picture
+    /// with staggered rows is triangular, and any other board is square.
+    pub fn read(path: &Path, lattice: Option<Lattice>, symbols: Option<Symbols>) -> Result<Self, BadFile> {
+        let mut bytes = Vec::new();
+        let problem = match File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        {
+            Err(error) => Err(error.to_string()),
+            Ok(length) if length as u64 > MAX_BYTES => Err("it is larger than the limit of 1 MiB".to_owned()),
+            Ok(_) => parse(&encoding_rs::UTF_8.decode(&bytes).0, lattice, symbols),
+        };
+        problem.map_err(|problem| BadFile { path: path.to_owned(), problem })
+    }
+}
+
+fn parse(text: &str, lattice: Option<Lattice>, symbols: Option<Symbols>) -> Result<Problem, String> {
+    let text = text.replace("\r\n", "\n");
+    let is_blank = |line: &str| line.chars().all(|symbol| symbol.is_whitespace() || ",;\"".contains(symbol));
+    let lines: Vec<Line> = (1..).zip(text.split(['\n', '\r'])).filter(|(_, line)| !is_blank(line)).collect();
+    if lines.is_empty() {
+        return Err("it is empty".to_owned());
+    }
+    let (mut rows, is_staggered) = if symbols.is_none() && matrix::is_in(&lines) {
+        (matrix::parse(&lines)?, false)
+    } else {
+        picture::parse(&lines, symbols.unwrap_or_default())?
+    };
+
+    let is_triangle =
+        rows.len() > 2 && rows.iter().enumerate().all(|(above, row)| fills_the_left(row, above + 1));
+    let lattice = match lattice {
+        Some(Lattice::Square) if is_staggered => {
+            return Err("its rows are staggered, so its lattice is not square".to_owned());
+        }
+        Some(lattice) => lattice,
+        None if is_staggered => Lattice::Triangular,
+        None if is_triangle => {
+            return Err(
+                "it could be a triangle or a staircase; say --lattice triangular or --lattice square"
+                    .to_owned(),
+            );
+        }
+        None => Lattice::Square,
+    };
+    if is_triangle {
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        rows.iter_mut().for_each(|row| row.resize(width, -1));
+    }
+    Problem::from_matrix(&rows, lattice).map_err(|error| error.to_string())
+}
+
+/// Whether the row's first cells are holes, and no others are.
+fn fills_the_left(row: &[i32], holes: usize) -> bool {
+    row.len() >= holes && row.iter().enumerate().all(|(column, &cell)| (cell != -1) == (column < holes))
+}
+
+/// The lines from the first of the board's to the last, without any title above or note below.
+fn without_remarks<'a>(lines: &'a [Line<'a>], is_remark: impl Fn(&str) -> bool) -> &'a [Line<'a>] {
+    let first = lines.iter().position(|(_, line)| !is_remark(line)).unwrap_or(0);
+    let last = lines.iter().rposition(|(_, line)| !is_remark(line)).unwrap_or(lines.len() - 1);
+    &lines[first..=last]
+}

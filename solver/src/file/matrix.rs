@@ -1,0 +1,113 @@
+//! A matrix of numbers, as it is typed, saved by a spreadsheet, or written in a program.
+
+use super::{Line, without_remarks};
+
+const OPENING: [char; 3] = ['[', '{', '('];
+const CLOSING: [char; 3] = [']', '}', ')'];
+const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
+
+/// Whether the text has a line of numbers, and is no picture under a number for a title.
+pub(super) fn is_in(lines: &[Line]) -> bool {
+    let is_drawn =
+        |line: &str| line.chars().all(|symbol| "xX.,;\"".contains(symbol) || symbol.is_whitespace());
+    lines.iter().any(|(_, line)| has_only_numbers(line)) && !lines.iter().any(|(_, line)| is_drawn(line))
+}
+
+pub(super) fn parse(lines: &[Line]) -> Result<Vec<Vec<i32>>, String> {
+    let lines = without_remarks(lines, |line| !has_only_numbers(line) && !starts_like_a_row(line));
+    let mut texts: Vec<(usize, String)> = Vec::new();
+    // Within nested brackets a row may run over several lines, as formatted JSON does.
+    let is_nested = lines.iter().map(|(_, line)| line.matches(CLOSING).count()).sum::<usize>() > 1;
+    for &(number, line) in lines {
+        match texts.last_mut() {
+            Some((_, open)) if is_nested && !open.contains(CLOSING) => {
+                *open += &format!(" {}", unwrapped(line))
+            }
+            _ => texts.push((number, unwrapped(line).to_owned())),
+        }
+    }
+    let rows: Vec<_> =
+        texts.iter().flat_map(|(number, text)| rows_in(text).map(|row| (*number, cells(row)))).collect();
+    // A spreadsheet may save empty columns to the left of the matrix.
+    let blanks = |cells: &Vec<&str>| cells.iter().take_while(|cell| cell.is_empty()).count();
+    let margin = rows.iter().map(|(_, cells)| blanks(cells)).min().unwrap_or(0);
+    let row = |(number, cells): &(usize, Vec<&str>)| {
+        let cell = |text: &&str| value(text).map_err(|problem| format!("line {number} has {problem}"));
+        cells[margin..].iter().map(cell).collect()
+    };
+    rows.iter().map(row).collect()
+}
+
+fn has_only_numbers(line: &str) -> bool {
+    let mut words = words(unwrapped(line)).peekable();
+    words.peek().is_some() && words.all(|word| number(word).is_some())
+}
+
+/// A first or last row with a slip in it must be refused, not dropped as a remark.
+fn starts_like_a_row(line: &str) -> bool {
+    let numbers = words(line).filter(|word| number(word).is_some_and(|value| value.abs() <= 1.0)).count();
+    2 * numbers > words(line).count()
+}
+
+/// What is inside the brackets of `board = np.array([[1, 1, 0],`.
+fn unwrapped(line: &str) -> &str {
+    let code = line.split_once("//").or(line.split_once('#')).map_or(line, |(code, _)| code);
+    let value =
+        code.split_once('=').map(|(_, value)| value).filter(|value| value.contains(OPENING)).unwrap_or(code);
+    match value.find(['[', '{']) {
+        Some(start) if words(&value[..start]).all(|word| number(word).is_none()) => &value[start..],
+        _ => value,
+    }
+}
+
+/// A closing bracket ends a row. So does a semicolon, where something else parts the cells.
+fn rows_in(line: &str) -> impl Iterator<Item = &str> {
+    let semicolons_end_rows = line.contains(';') && line.split(';').any(|part| words(part).count() > 1);
+    let rows = line.split(move |symbol| CLOSING.contains(&symbol) || (semicolons_end_rows && symbol == ';'));
+    rows.filter_map(|row| row.rsplit(OPENING).next()).filter(|row| words(row).next().is_some())
+}
+
+/// An empty cell is kept, since dropping it would move the rest of its row.
+fn cells(row: &str) -> Vec<&str> {
+    let filled = row.trim_end_matches(|symbol: char| is_filler(symbol) || DELIMITERS.contains(&symbol));
+    let parts = filled.split(DELIMITERS);
+    if parts.clone().any(|part| words(part).count() > 1) {
+        return words(row).collect();
+    }
+    parts.map(|cell| cell.trim_matches(is_filler)).collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let parts = |symbol: char| {
+        is_filler(symbol)
+            || DELIMITERS.contains(&symbol)
+            || OPENING.contains(&symbol)
+            || CLOSING.contains(&symbol)
+    };
+    text.split(parts).filter(|word| !word.is_empty())
+}
+
+fn is_filler(symbol: char) -> bool {
+    symbol.is_whitespace() || "\"'".contains(symbol)
+}
+
+fn number(word: &str) -> Option<f64> {
+    word.replace(['−', '–'], "-").parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+fn value(cell: &str) -> Result<i32, String> {
+    let found =
+        [-1, 0, 1].into_iter().find(|&value| number(cell) == Some(value.into()) && !is_run_together(cell));
+    found.ok_or_else(|| {
+        let what = if cell.is_empty() { "an empty cell".to_owned() } else { format!("{cell:?}") };
+        format!(
+            "{what}. A matrix has -1 off the board, 0 for an empty hole and 1 for a peg. \
+             For a picture drawn in digits, name them with --symbols"
+        )
+    })
+}
+
+/// `001` is three cells of a picture, not the number 1.
+fn is_run_together(cell: &str) -> bool {
+    cell.len() > 1 && cell.chars().all(|symbol| symbol.is_ascii_digit())
+}

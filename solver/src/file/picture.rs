@@ -1,0 +1,127 @@
+//! A board drawn in characters.
+
+use std::{collections::HashSet, str::FromStr};
+
+use super::{Line, without_remarks};
+
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
+
+/// The characters of a picture. They are written together: a peg, an empty hole, and any that
+/// stand off the board, as blanks do. The default is `x.`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Symbols(Vec<char>);
+
+impl Default for Symbols {
+    fn default() -> Self {
+        Self(vec!['x', '.'])
+    }
+}
+
+impl FromStr for Symbols {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, &'static str> {
+        let symbols: Vec<char> =
+            text.chars().filter(|&symbol| symbol != ',' && !symbol.is_whitespace()).collect();
+        if symbols.len() < 2 || symbols.iter().collect::<HashSet<_>>().len() < symbols.len() {
+            return Err(
+                "give different characters for a peg, an empty hole and, if you like, off the board, as in 'o.#'",
+            );
+        }
+        Ok(Self(symbols))
+    }
+}
+
+impl Symbols {
+    fn value(&self, symbol: char) -> Option<i32> {
+        let exact = self.0.iter().position(|&known| known == symbol);
+        let position =
+            exact.or_else(|| self.0.iter().position(|known| known.eq_ignore_ascii_case(&symbol)))?;
+        Some([1, 0].get(position).copied().unwrap_or(-1))
+    }
+
+    /// A row with a stray symbol or two must be refused, not dropped, so a remark needs real words.
+    fn is_remark(&self, line: &str) -> bool {
+        let foreign: HashSet<char> =
+            line.chars().filter(|&symbol| symbol.is_alphanumeric() && self.value(symbol).is_none()).collect();
+        let has_no_holes = line.chars().all(|symbol| self.value(symbol).is_none());
+        let is_rule = has_no_holes && line.chars().all(|symbol| "-=_`+ ".contains(symbol));
+        foreign.iter().filter(|symbol| symbol.is_alphabetic()).count() >= 3
+            || (has_no_holes && foreign.len() >= 2)
+            || is_rule
+    }
+}
+
+/// A symbol's place in the text, and its value in a matrix.
+struct Mark {
+    row: usize,
+    place: usize,
+    value: i32,
+}
+
+/// The matrix, and whether its rows were drawn staggered, as a triangle's are.
+pub(super) fn parse(lines: &[Line], symbols: Symbols) -> Result<(Vec<Vec<i32>>, bool), String> {
+    let lines = without_remarks(lines, |line| symbols.is_remark(line));
+    let mut marks = marks(lines, &symbols)?;
+    let share_parity = |of: fn(&Mark) -> usize| marks.iter().all(|mark| of(mark) % 2 == of(&marks[0]) % 2);
+    let is_spaced = share_parity(|mark| mark.place);
+    let is_staggered = !is_spaced && share_parity(|mark| mark.place + mark.row);
+    if is_spaced || is_staggered {
+        marks
+            .iter_mut()
+            .for_each(|mark| mark.place = (mark.place + usize::from(is_staggered) * mark.row) / 2);
+    }
+
+    let places = marks.iter().map(|mark| mark.place);
+    let (left, right) = places.clone().min().zip(places.max()).ok_or("it has no pegs or holes")?;
+    // Checked here, since a few far-flung symbols would otherwise make a huge matrix.
+    crate::problem::check_size(lines.len(), right - left + 1).map_err(|error| error.to_string())?;
+    let mut rows = vec![vec![-1; right - left + 1]; lines.len()];
+    marks.iter().for_each(|mark| rows[mark.row][mark.place - left] = mark.value);
+    Ok((rows, is_staggered))
+}
+
+fn marks(lines: &[Line], symbols: &Symbols) -> Result<Vec<Mark>, String> {
+    // Our own drawings number their rows.
+    let label = |row: usize| (row + 1).to_string();
+    let is_numbered = symbols.value('1').is_none()
+        && lines.iter().enumerate().all(|(row, (_, line))| line.trim_start().starts_with(&label(row)));
+    let is_delimiter = |symbol: char| DELIMITERS.contains(&symbol) && symbols.value(symbol).is_none();
+    let is_delimited = lines.iter().any(|(_, line)| line.trim().contains(is_delimiter));
+    let indent = |line: &str| line.chars().take_while(|&symbol| symbol == '\t').count();
+
+    let mut marks = Vec::new();
+    for (row, &(number, line)) in lines.iter().enumerate() {
+        if !is_delimited && indent(line) != indent(lines[0].1) {
+            return Err(format!("line {number} is indented by tabs, whose width is unknown; use spaces"));
+        }
+        let line = if is_numbered {
+            line.replacen(&label(row), &" ".repeat(label(row).len()), 1)
+        } else {
+            line.to_owned()
+        };
+        let cells: Vec<&str> = match is_delimited {
+            true => line.split(is_delimiter).collect(),
+            false => line.split_inclusive(|_| true).collect(),
+        };
+        for (column, cell) in cells.into_iter().enumerate() {
+            let cell =
+                cell.trim_matches(|symbol: char| symbol.is_whitespace() || (is_delimited && symbol == '"'));
+            if !cell.is_empty() {
+                let value = cell.parse().ok().and_then(|symbol| symbols.value(symbol));
+                let value = value.ok_or_else(|| unknown(number, cell, symbols))?;
+                marks.push(Mark { row, place: if is_delimited { 2 * column } else { column }, value });
+            }
+        }
+    }
+    Ok(marks)
+}
+
+fn unknown(line: usize, cell: &str, Symbols(symbols): &Symbols) -> String {
+    format!(
+        "line {line} has {cell:?}, but a peg is {:?} and an empty hole {:?}. Books use other symbols in \
+         different ways, so name yours with --symbols: the peg, the empty hole, then any for off the board, \
+         as in --symbols 'o.#'",
+        symbols[0], symbols[1]
+    )
+}

@@ -1,0 +1,164 @@
+//! Sorting a position's jumps into those that still win and those that lose.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::{
+    Jump, Problem,
+    bits::Bits,
+    budget::{Budget, Stop},
+    cache::{Cache, Subject},
+    class::possible_goals,
+    proof::{Proof, Verdict},
+    search::auto::Attempt,
+    table::Table,
+};
+
+/// A table of up to 64 MiB is built for the first hint, since the next ones will need it too.
+const QUICK_TABLE_BLOCKS: u64 = 1 << 21;
+
+/// What is known so far.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Advice {
+    /// Each legal jump, and whether it wins.
+    pub jumps: Vec<(Jump, Option<bool>)>,
+    /// The start of a line that leaves few pegs, for want of a winner.
+    pub fallback: Option<Jump>,
+    pub proof: Option<Proof>,
+}
+
+impl Advice {
+    pub fn with(&self, wins: Option<bool>) -> impl Iterator<Item = Jump> {
+        self.jumps.iter().filter(move |&&(_, known)| known == wins).map(|&(jump, _)| jump)
+    }
+}
+
+/// A hint in the making. Its advice can be read at any moment.
+pub(crate) struct Hint {
+    pub problem: Problem,
+    children: Vec<(Jump, Problem)>,
+    stops_at_first: bool,
+    subject: Option<Subject>,
+    table: Option<Arc<Table>>,
+    advice: Mutex<Advice>,
+}
+
+impl Hint {
+    pub fn new(problem: Problem, stops_at_first: bool, cache: &Cache) -> Self {
+        let children = problem.children();
+        let subject = Subject::new(&problem.board, possible_goals(&problem));
+        let table = subject.as_ref().and_then(|subject| cache.kept_table(subject));
+        let advice =
+            Advice { jumps: children.iter().map(|&(jump, _)| (jump, None)).collect(), ..Advice::default() };
+        Self { problem, children, stops_at_first, subject, table, advice: Mutex::new(advice) }
+    }
+
+    /// Whether it takes next to no time, and so need not wait for a search thread.
+    pub fn is_quick(&self) -> bool {
+        self.table.is_some()
+    }
+
+    pub fn advice(&self) -> MutexGuard<'_, Advice> {
+        self.advice.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn work(&self, cache: &Cache, budget: &mut Budget) -> Result<(), Stop> {
+        if self.problem.is_solved() {
+            return Ok(());
+        }
+        if self.problem.holes().len() <= 64 {
+            self.work_with::<u64>(cache, budget)
+        } else {
+            self.work_with::<u128>(cache, budget)
+        }
+    }
+
+    fn work_with<B: Bits>(&self, cache: &Cache, budget: &mut Budget) -> Result<(), Stop> {
+        let whole = Attempt::<B>::new(&self.problem);
+        self.look_up(cache);
+        if !self.has_winner() {
+            whole.sketch(budget);
+            self.advice().fallback = budget.report().line.first().copied();
+        }
+        if let Some(subject) = &self.subject
+            && !self.is_done()
+            && !self.stops_at_first
+            && Table::blocks(&self.problem.board).is_some_and(|blocks| blocks <= QUICK_TABLE_BLOCKS)
+        {
+            // Without room for it, the searches below still have their turn.
+            if let Ok(table) = cache.table(subject, budget) {
+                self.record_all(|child| Some(table.wins(child.pegs)));
+            }
+        }
+        if self.is_done() && !self.has_winner() && self.subject.is_some() {
+            self.advice().proof = Some(Proof::Exhaustion);
+        } else if !self.has_winner() {
+            // One search of the whole position finds a winner, or refutes every jump at once.
+            match whole.finish(cache, budget)? {
+                Verdict::Solved(line) => self.learn(&self.problem, Some(&line), cache),
+                Verdict::Unsolvable(proof) => {
+                    self.record_all(|_| Some(false));
+                    self.advice().proof = Some(proof);
+                }
+            }
+        }
+        self.search_the_rest::<B>(cache, budget)
+    }
+
+    /// The open jumps take turns, so that a hard one does not use up the time of the easy ones.
+    fn search_the_rest<B: Bits>(&self, cache: &Cache, budget: &mut Budget) -> Result<(), Stop> {
+        let mut attempts: Vec<Option<Attempt<B>>> = self.children.iter().map(|_| None).collect();
+        while !self.is_done() {
+            for (index, (_, child)) in self.children.iter().enumerate() {
+                if self.is_done() || self.advice().jumps[index].1.is_some() {
+                    continue;
+                }
+                let attempt = attempts[index].get_or_insert_with(|| Attempt::new(child));
+                let line = match attempt.step(cache, budget)? {
+                    None => continue,
+                    Some(Verdict::Solved(line)) => Some(line),
+                    Some(Verdict::Unsolvable(_)) => None,
+                };
+                self.advice().jumps[index].1 = Some(line.is_some());
+                self.learn(child, line.as_deref(), cache);
+            }
+        }
+        Ok(())
+    }
+
+    /// Remembers that `problem` loses, or that each position along its solution wins.
+    fn learn(&self, problem: &Problem, solution: Option<&[Jump]>, cache: &Cache) {
+        let Some(subject) = &self.subject else { return };
+        let mut along = vec![problem.clone()];
+        for (played, &jump) in solution.unwrap_or_default().iter().enumerate() {
+            along.extend(along[played].after(jump));
+        }
+        along.iter().for_each(|now| cache.remember(subject, now.pegs, solution.is_some()));
+        self.record_all(|child| along.iter().any(|now| now.pegs == child.pegs).then_some(solution.is_some()));
+        self.look_up(cache);
+    }
+
+    fn look_up(&self, cache: &Cache) {
+        let Some(subject) = &self.subject else { return };
+        match self.table.clone().or_else(|| cache.kept_table(subject)) {
+            Some(table) => self.record_all(|child| Some(table.wins(child.pegs))),
+            None => self.record_all(|child| cache.verdict(subject, child.pegs)),
+        }
+    }
+
+    fn record_all(&self, wins: impl Fn(&Problem) -> Option<bool>) {
+        for (index, (_, child)) in self.children.iter().enumerate() {
+            if !self.is_done() {
+                let known = &mut self.advice().jumps[index].1;
+                *known = known.or_else(|| wins(child));
+            }
+        }
+    }
+
+    fn has_winner(&self) -> bool {
+        self.advice().with(Some(true)).next().is_some()
+    }
+
+    fn is_done(&self) -> bool {
+        (self.stops_at_first && self.has_winner()) || self.advice().with(None).next().is_none()
+    }
+}

@@ -1,0 +1,33 @@
+//! What a search can decide: a solution, or why there is none.
+
+use crate::{Jump, pagoda::Pagoda};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Verdict {
+    Solved(Vec<Jump>),
+    Unsolvable(Proof),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Proof {
+    PositionClass,
+    /// Between them, they rule out each finish that position class allows.
+    Pagoda(Vec<Pagoda>),
+    Exhaustion,
+}
+
+impl Proof {
+    pub fn explanation(&self) -> &'static str {
+        match self {
+            Self::PositionClass => {
+                "Colour the diagonals in three colours: no jump changes whether two colours together hold \
+                 an odd number of pegs, and the start differs from every allowed finish in such a parity."
+            }
+            Self::Pagoda(_) => {
+                "No jump raises the sum of these weights under the pegs, yet each finish that position \
+                 class allows weighs more than the start."
+            }
+            Self::Exhaustion => "Every line of play was searched, and none ends in an allowed finish.",
+        }
+    }
+}

@@ -1,0 +1,260 @@
+use std::collections::HashMap;
+
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use super::*;
+use crate::{
+    Jump, Lattice,
+    class::possible_goals,
+    hint::Hint,
+    proof::Proof,
+    table::Table,
+    testing::{budget, holes, limited, problem},
+};
+
+const COMPLETE: [Algorithm; 6] = [
+    Algorithm::Auto,
+    Algorithm::DepthFirst,
+    Algorithm::BreadthFirst,
+    Algorithm::IterativeDeepening,
+    Algorithm::Bidirectional,
+    Algorithm::AStar,
+];
+
+fn run(
+    problem: &Problem,
+    algorithm: Algorithm,
+    switches: bool,
+    budget: &mut Budget,
+) -> Result<Verdict, Stop> {
+    solve(problem, Method { algorithm, symmetry: switches, compact: switches }, &Cache::new(0), budget)
+}
+
+fn auto(problem: &Problem) -> Verdict {
+    run(problem, Algorithm::Auto, false, &mut budget()).unwrap()
+}
+
+fn replay(problem: &Problem, jumps: &[Jump]) -> Problem {
+    jumps.iter().fold(problem.clone(), |now, &jump| now.after(jump).unwrap())
+}
+
+/// Checks the verdict's solution or pagoda functions, and returns whether it is a solution.
+fn is_solved(problem: &Problem, verdict: &Verdict) -> bool {
+    match verdict {
+        Verdict::Solved(jumps) => assert!(replay(problem, jumps).is_solved()),
+        Verdict::Unsolvable(Proof::Pagoda(pagodas)) => {
+            for pagoda @ crate::pagoda::Pagoda { weights, .. } in pagodas {
+                assert!(
+                    problem
+                        .board
+                        .jumps()
+                        .all(|[from, over, to]| weights[from] + weights[over] >= weights[to])
+                );
+                assert!(pagoda.rules_out.holes().all(|hole| weights[hole] > pagoda.weigh(problem.pegs)));
+            }
+            assert_eq!(pagodas.iter().fold(0, |all, pagoda| all | pagoda.rules_out), possible_goals(problem));
+        }
+        Verdict::Unsolvable(_) => {}
+    }
+    matches!(verdict, Verdict::Solved(_))
+}
+
+/// Plays on the matrix, and shares no code with the searches.
+fn brute_force(problem: &Problem) -> bool {
+    type Matrix = Vec<Vec<i32>>;
+    fn wins(cells: &Matrix, problem: &Problem, known: &mut HashMap<Matrix, bool>) -> bool {
+        let at = |(row, column): (i32, i32)| cells.get(row as usize)?.get(column as usize).copied();
+        let places = problem.holes().iter().map(|hole| (hole.row as i32, hole.column as i32));
+        let pegs: Vec<_> = places.filter(|&place| at(place) == Some(1)).collect();
+        if let [(row, column)] = pegs[..] {
+            return problem
+                .finish()
+                .is_none_or(|hole| (hole.row, hole.column) == (row as u32, column as u32));
+        }
+        if let Some(&wins) = known.get(cells) {
+            return wins;
+        }
+        let ways = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1)];
+        let ways = &ways[..if problem.lattice() == Lattice::Square { 4 } else { 6 }];
+        let result = pegs.iter().flat_map(|peg| ways.iter().map(move |way| (peg, way))).any(|(peg, way)| {
+            let line = [0, 1, 2].map(|steps| (peg.0 + steps * way.0, peg.1 + steps * way.1));
+            line.map(at) == [Some(1), Some(1), Some(0)] && {
+                let mut next = cells.clone();
+                line.iter().for_each(|&(row, column)| next[row as usize][column as usize] ^= 1);
+                wins(&next, problem, known)
+            }
+        });
+        known.insert(cells.clone(), result);
+        result
+    }
+    wins(&problem.matrix(), problem, &mut HashMap::new())
+}
+
+/// Rectangles with a few holes missing, on either lattice. Most positions are built by jumping
+/// backwards from one peg, so that many can be solved, and some are then disturbed.
+fn small_problems() -> impl Strategy<Value = Problem> {
+    let size = prop_oneof![4 => (1..=5_usize, 3..=5_usize), 1 => Just((9, 9))];
+    let picks = |most| prop::collection::vec(any::<prop::sample::Index>(), 0..=most);
+    let parts = (size, any::<bool>(), picks(2), any::<prop::sample::Index>(), picks(9), picks(2), picks(1));
+    parts.prop_filter_map(
+        "no pegs",
+        |((rows, columns), is_square, missing, last, undone, flipped, finish)| {
+            let mut cells = vec![1; rows * columns];
+            missing.iter().for_each(|pick| cells[pick.index(rows * columns)] = -1);
+            let lattice = if is_square { Lattice::Square } else { Lattice::Triangular };
+            let mut problem =
+                Problem::from_matrix(&cells.chunks(columns).map(Vec::from).collect::<Vec<_>>(), lattice)
+                    .ok()?;
+            let (puzzle, count) = (Puzzle::<u128>::new(&problem), problem.holes().len());
+            problem.pegs = undone.iter().fold(1 << last.index(count), |pegs, pick| {
+                let parents = puzzle.parents(pegs);
+                if parents.is_empty() { pegs } else { *pick.get(&parents) }
+            });
+            flipped.iter().for_each(|pick| problem.pegs ^= 1 << pick.index(count));
+            let finish = finish.first().map(|pick| *pick.get(problem.holes()));
+            problem.with_finish(finish).ok().filter(|problem| problem.pegs != 0)
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_complete_search_agrees_with_brute_force(problem in small_problems()) {
+        let expected = brute_force(&problem);
+        for (algorithm, switches) in COMPLETE.into_iter().flat_map(|algorithm| [(algorithm, false), (algorithm, true)]) {
+            // Backwards from 81 finishes on an open board is too much for a quick test.
+            if algorithm == Algorithm::Bidirectional && problem.holes().len() > 64 && problem.finish().is_none() && !switches {
+                continue;
+            }
+            let mut budget = budget();
+            let verdict = run(&problem, algorithm, switches, &mut budget).unwrap();
+            prop_assert_eq!(is_solved(&problem, &verdict), expected, "{:?} {}", algorithm, switches);
+            replay(&problem, &budget.report().line);
+        }
+        let goals = possible_goals(&problem);
+        if goals != 0 && Table::blocks(&problem.board).is_some() {
+            let table = Table::build(&problem.board, goals, &mut budget()).unwrap();
+            prop_assert_eq!(table.wins(problem.pegs), expected);
+        }
+    }
+
+    #[test]
+    fn hints_agree_with_brute_force(problem in small_problems(), first: bool) {
+        let cache = Cache::new(u64::MAX);
+        // The second is answered from the cache.
+        for _ in 0..2 {
+            let hint = Hint::new(problem.clone(), first, &cache);
+            hint.work(&cache, &mut budget()).unwrap();
+            let advice = hint.advice();
+            let winners = advice.with(Some(true)).count();
+            for &(jump, wins) in &advice.jumps {
+                prop_assert!(wins == Some(brute_force(&problem.after(jump).unwrap())) || (wins.is_none() && first && winners == 1));
+            }
+            prop_assert!(!first || winners <= 1);
+            prop_assert_eq!(advice.proof.is_none(), brute_force(&problem));
+        }
+    }
+}
+
+#[test]
+fn depth_first_search_visits_the_papers_1066_positions() {
+    let (central, mut budget) = (problem("english", "d4", None), budget());
+    assert!(is_solved(&central, &run(&central, Algorithm::DepthFirst, false, &mut budget).unwrap()));
+    assert_eq!((budget.report().nodes, budget.report().levels.len() - 1), (1066, 31));
+}
+
+#[test]
+fn iterative_deepening_visits_the_papers_145504_positions_through_limit_8() {
+    let passes_begun = |nodes| {
+        let mut budget = limited(nodes, u64::MAX);
+        let ended = run(&problem("english", "d4", None), Algorithm::IterativeDeepening, false, &mut budget);
+        assert_eq!((ended, budget.report().nodes), (Err(Stop::MaxNodes), nodes));
+        budget.report().levels[0].nodes
+    };
+    assert_eq!([145_504, 145_505].map(passes_begun), [9, 10]);
+}
+
+#[test]
+fn breadth_first_search_finds_the_known_layers() {
+    let layers = |symmetry| {
+        let mut budget = limited(131_505, u64::MAX);
+        run(&problem("english", "d4", None), Algorithm::BreadthFirst, symmetry, &mut budget).unwrap_err();
+        budget.report().levels.iter().map(|level| level.nodes).collect::<Vec<_>>()
+    };
+    // The paper's count ends in depth 9. The complete layers are OEIS A335656 and A112737.
+    assert_eq!(layers(false), [1, 4, 12, 60, 296, 1338, 5648, 21_842, 77_559, 24_745]);
+    assert_eq!(layers(true)[..10], [1, 1, 2, 8, 39, 171, 719, 2757, 9751, 31_312]);
+}
+
+#[test]
+fn the_compact_score_solves_what_the_papers_does_not() {
+    let central = problem("english", "d4", None);
+    for algorithm in [Algorithm::HillClimbing, Algorithm::AStar] {
+        assert_eq!(run(&central, algorithm, false, &mut limited(127_878, u64::MAX)), Err(Stop::MaxNodes));
+        assert!(is_solved(&central, &run(&central, algorithm, true, &mut budget()).unwrap()));
+    }
+}
+
+#[test]
+fn hill_climbing_gives_up_when_it_has_no_choice() {
+    let stuck = problem("english", "d4", None).with_pegs(&holes("a3 b3 g5")).unwrap();
+    assert_eq!(run(&stuck, Algorithm::HillClimbing, true, &mut budget()), Err(Stop::GaveUp));
+}
+
+#[test]
+fn each_search_stops_at_the_memory_cap_with_a_legal_line() {
+    let hard = problem("wiegleb", "e1", Some("e1"));
+    for algorithm in COMPLETE {
+        let mut budget = limited(u64::MAX, 1 << 20);
+        assert_eq!(run(&hard, algorithm, false, &mut budget), Err(Stop::Memory), "{algorithm:?}");
+        assert!(budget.memory().search.peak() <= 1 << 20);
+        assert!(replay(&hard, &budget.report().line).pegs().len() < 40);
+    }
+}
+
+#[test]
+fn auto_names_its_proof() {
+    assert_eq!(auto(&problem("european", "d4", None)), Verdict::Unsolvable(Proof::PositionClass));
+    assert_eq!(auto(&problem("english", "d3 c4 d4 e4 d5", None)), Verdict::Unsolvable(Proof::Exhaustion));
+    let far = problem("english", "d4", Some("d7")).with_pegs(&holes("d2 d3")).unwrap();
+    let verdict = auto(&far);
+    assert!(matches!(verdict, Verdict::Unsolvable(Proof::Pagoda(_))) && !is_solved(&far, &verdict));
+}
+
+#[test]
+fn auto_decides_the_hard_english_positions() {
+    let impossible = problem("english", "d3 b5 f5", Some("d1"));
+    assert!(!is_solved(&impossible, &auto(&impossible)));
+    let pegs = holes("c1 e1 c2 a3 c3 d3 e3 f3 g3 c4 f4 g4 a5 b5 c5 d5 e5 f5 g5 d6 c7 e7");
+    let narrow = problem("english", "d4", None).with_pegs(&pegs).unwrap();
+    let Verdict::Solved(jumps) = auto(&narrow) else { panic!("it has one solution") };
+    assert_eq!(replay(&narrow, &jumps).pegs(), holes("c7"));
+}
+
+#[test]
+fn every_named_start_can_be_solved() {
+    for named in &crate::catalogue::CATALOGUE {
+        assert!(is_solved(&named.problem(), &auto(&named.problem())), "{}", named.name);
+    }
+}
+
+#[test]
+fn the_known_shares_of_single_vacancy_problems_are_solved() {
+    for (name, expected) in [("english", (21, 21)), ("triangle15", (12, 17)), ("triangle21", (29, 29))] {
+        let board = Problem::named(name).unwrap();
+        let (symmetries, mut solved, mut allowed) = (board.board.symmetries(&[]), 0, 0);
+        for (empty, &hole) in board.holes().iter().enumerate() {
+            let start = board.clone().with_empty(&[hole]).unwrap();
+            for finish in possible_goals(&start).holes() {
+                if symmetries.iter().all(|image| (image[empty], image[finish]) >= (empty, finish)) {
+                    let problem = start.clone().with_finish(Some(board.holes()[finish])).unwrap();
+                    solved += usize::from(is_solved(&problem, &auto(&problem)));
+                    allowed += 1;
+                }
+            }
+        }
+        assert_eq!((solved, allowed), expected, "{name}");
+    }
+}

@@ -1,0 +1,102 @@
+//! The Solver service's calls.
+
+use std::{sync::Arc, time::Duration};
+
+use boneyard_proto::solver::v1::{
+    self as pb, solve_with_progress_response::Update, solver_service_server::SolverService,
+};
+use tokio::{
+    sync::{OwnedSemaphorePermit, mpsc},
+    time::sleep,
+};
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::{Request, Response, Status};
+
+use crate::{
+    Solver,
+    catalogue::CATALOGUE,
+    hint::Hint,
+    search,
+    solver::Job,
+    wire::{self, Order},
+};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+type Reply<T> = Result<Response<T>, Status>;
+
+#[tonic::async_trait]
+impl SolverService for Solver {
+    type SolveWithProgressStream = ReceiverStream<Result<pb::SolveWithProgressResponse, Status>>;
+
+    async fn solve(&self, request: Request<pb::SolveRequest>) -> Reply<pb::SolveResponse> {
+        let (metadata, _, request) = request.into_parts();
+        let order = Order::read(request, "")?;
+        let job = self.job(&order.limits, &metadata);
+        let thread = job.thread().await?;
+        solve(&order, &job, thread).await.map(Response::new)
+    }
+
+    async fn solve_with_progress(
+        &self,
+        request: Request<pb::SolveWithProgressRequest>,
+    ) -> Reply<Self::SolveWithProgressStream> {
+        let (metadata, _, request) = request.into_parts();
+        let order = Order::read(request.request.unwrap_or_default(), "request.")?;
+        let job = self.job(&order.limits, &metadata);
+        let thread = job.thread().await?;
+        let (caller, updates) = mpsc::channel(1);
+        tokio::spawn(async move {
+            let message = |update| pb::SolveWithProgressResponse { update: Some(update) };
+            let report_progress = async {
+                loop {
+                    sleep(PROGRESS_INTERVAL).await;
+                    // A caller who has not read the last report does not need this one.
+                    let _ = caller
+                        .try_send(Ok(message(Update::Progress(wire::progress(&order.problem, &job.watch)))));
+                }
+            };
+            let result = tokio::select! {
+                result = solve(&order, &job, thread) => result,
+                never = report_progress => never,
+                () = caller.closed() => return,
+            };
+            // The caller may have left by now.
+            let _ = caller.send(result.map(Update::Result).map(message)).await;
+        });
+        Ok(Response::new(ReceiverStream::new(updates)))
+    }
+
+    async fn hint(&self, request: Request<pb::HintRequest>) -> Reply<pb::HintResponse> {
+        let (metadata, _, request) = request.into_parts();
+        let problem = wire::problem(request.problem, "problem")?;
+        let job = self.job(&wire::limits(request.limits, "limits")?, &metadata);
+        let hint = Arc::new(Hint::new(problem, request.first, &self.cache));
+        let thread = if hint.is_quick() { None } else { Some(job.thread().await?) };
+        let working = hint.clone();
+        let ended = job.run(thread, move |cache, budget| working.work(cache, budget)).await?;
+        Ok(Response::new(wire::advice(&hint, ended.err(), &job.watch)))
+    }
+
+    async fn verify(&self, request: Request<pb::VerifyRequest>) -> Reply<pb::VerifyResponse> {
+        let request = request.into_inner();
+        let problem = wire::problem(request.problem, "problem")?;
+        Ok(Response::new(wire::verification(problem, &wire::jumps(&request.jumps)?)))
+    }
+
+    async fn list_boards(&self, _: Request<pb::ListBoardsRequest>) -> Reply<pb::ListBoardsResponse> {
+        let boards = CATALOGUE.iter().map(|named| pb::NamedBoard {
+            name: named.name.to_owned(),
+            summary: named.summary.to_owned(),
+            problem: Some((&named.problem()).into()),
+        });
+        Ok(Response::new(pb::ListBoardsResponse { boards: boards.collect() }))
+    }
+}
+
+async fn solve(order: &Order, job: &Job, thread: OwnedSemaphorePermit) -> Result<pb::SolveResponse, Status> {
+    let (problem, method) = (order.problem.clone(), order.method);
+    let ended =
+        job.run(Some(thread), move |cache, budget| search::solve(&problem, method, cache, budget)).await?;
+    Ok(wire::solution(&order.problem, ended, &job.watch))
+}

@@ -1,0 +1,139 @@
+//! Putting results into messages.
+
+use boneyard_proto::solver::v1 as pb;
+
+use crate::{
+    Jump, Problem,
+    bits::Bits,
+    budget::{Report, Stop, Watch},
+    hint::Hint,
+    pagoda::Pagoda,
+    proof::{Proof, Verdict},
+};
+
+pub(crate) fn solution(problem: &Problem, ended: Result<Verdict, Stop>, watch: &Watch) -> pb::SolveResponse {
+    let report = watch.report();
+    let mut statistics = statistics(&report, watch);
+    let (status, jumps, why_not) = match ended {
+        Ok(Verdict::Solved(jumps)) => (pb::SearchStatus::Solved, jumps, None),
+        Ok(Verdict::Unsolvable(why_not)) => (pb::SearchStatus::Unsolvable, report.line, Some(why_not)),
+        Err(stop) => (stop.into(), report.line, None),
+    };
+    // A solution found from the far end lies deeper than the search forwards has looked.
+    statistics.depth = statistics.depth.max(jumps.len() as u32);
+    pb::SolveResponse {
+        status: status.into(),
+        moves: Jump::moves(&jumps).count() as u32,
+        pegs_left: (problem.pegs.count() - jumps.len()) as u32,
+        jumps: jumps.into_iter().map(Into::into).collect(),
+        proof: why_not.map(|why_not| proof(problem, &why_not)),
+        statistics: Some(statistics),
+    }
+}
+
+pub(crate) fn progress(problem: &Problem, watch: &Watch) -> pb::Progress {
+    let report = watch.report();
+    let pegs_left = (problem.pegs.count() - report.line.len()) as u32;
+    pb::Progress { statistics: Some(statistics(&report, watch)), pegs_left }
+}
+
+pub(crate) fn advice(hint: &Hint, stop: Option<Stop>, watch: &Watch) -> pb::HintResponse {
+    let advice = hint.advice().clone();
+    let [winning, losing, unknown] =
+        [Some(true), Some(false), None].map(|wins| advice.with(wins).map(pb::Jump::from).collect::<Vec<_>>());
+    let status = if hint.problem.is_solved() || !winning.is_empty() {
+        pb::SearchStatus::Solved
+    } else {
+        stop.filter(|_| advice.proof.is_none()).map_or(pb::SearchStatus::Unsolvable, Into::into)
+    };
+    let best = winning.first().copied().or(advice.fallback.map(Into::into));
+    pb::HintResponse {
+        status: status.into(),
+        best: best.or(unknown.iter().chain(&losing).next().copied()),
+        winning,
+        losing,
+        unknown,
+        proof: advice.proof.map(|why_not| proof(&hint.problem, &why_not)),
+        statistics: Some(pb::Statistics {
+            depth: 0,
+            levels: Vec::new(),
+            ..statistics(&watch.report(), watch)
+        }),
+    }
+}
+
+pub(crate) fn verification(mut problem: Problem, jumps: &[Jump]) -> pb::VerifyResponse {
+    let mut illegal = None;
+    for (index, &jump) in jumps.iter().enumerate() {
+        match problem.after(jump) {
+            Ok(next) => problem = next,
+            Err(error) => {
+                illegal = Some((index, format!("jump {}, {jump}, is not legal: {error}", index + 1)));
+                break;
+            }
+        }
+    }
+    let bad_jump = illegal.as_ref().map(|&(index, _)| index);
+    let pegs = problem.pegs();
+    let reason = match (illegal, &pegs[..], problem.finish()) {
+        (Some((_, reason)), ..) => reason,
+        (None, [last], Some(finish)) if *last != finish => {
+            format!("the last peg is on {last}, not on {finish}")
+        }
+        (None, [_], _) => String::new(),
+        (None, ..) => format!("every jump is legal, but {} pegs are left", pegs.len()),
+    };
+    pb::VerifyResponse {
+        solved: reason.is_empty(),
+        bad_jump: bad_jump.map(|index| index as u32),
+        reason,
+        moves: Jump::moves(&jumps[..bad_jump.unwrap_or(jumps.len())]).count() as u32,
+        pegs_left: pegs.len() as u32,
+    }
+}
+
+fn statistics(report: &Report, watch: &Watch) -> pb::Statistics {
+    let levels = report.levels.iter();
+    pb::Statistics {
+        nodes: report.nodes,
+        depth: report.levels.len().saturating_sub(1) as u32,
+        elapsed: watch.elapsed().try_into().ok(),
+        memory_bytes: watch.memory.search.peak(),
+        levels: levels
+            .map(|level| pb::Level { nodes: level.nodes, expanded: level.expanded, jumps: level.jumps })
+            .collect(),
+    }
+}
+
+fn proof(problem: &Problem, proof: &Proof) -> pb::Proof {
+    let (kind, pagodas) = match proof {
+        Proof::PositionClass => (pb::ProofKind::PositionClass, &[][..]),
+        Proof::Pagoda(pagodas) => (pb::ProofKind::Pagoda, &pagodas[..]),
+        Proof::Exhaustion => (pb::ProofKind::Exhaustion, &[][..]),
+    };
+    let pagoda = |pagoda: &Pagoda| pb::Pagoda {
+        rows: problem
+            .matrix_of(0, |hole| pagoda.weights[hole])
+            .into_iter()
+            .map(|weights| pb::WeightRow { weights })
+            .collect(),
+        start_weight: pagoda.weigh(problem.pegs),
+        finishes: pagoda.rules_out.holes().map(|hole| problem.holes()[hole].into()).collect(),
+    };
+    pb::Proof {
+        kind: kind.into(),
+        explanation: proof.explanation().to_owned(),
+        pagodas: pagodas.iter().map(pagoda).collect(),
+    }
+}
+
+impl From<Stop> for pb::SearchStatus {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Told => Self::Deadline,
+            Stop::Memory => Self::Memory,
+            Stop::MaxNodes => Self::MaxNodes,
+            Stop::GaveUp => Self::GaveUp,
+        }
+    }
+}

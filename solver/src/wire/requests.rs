@@ -1,0 +1,106 @@
+//! Checking requests. Each function takes the path of its field, to name it in a refusal.
+
+use std::time::Duration;
+
+use boneyard_proto::{solver::v1 as pb, status::invalid};
+use tonic::Status;
+
+use crate::{
+    BadProblem, Jump, Lattice, Problem,
+    search::{Algorithm, Method},
+};
+
+pub(crate) struct Limits {
+    pub deadline: Option<Duration>,
+    pub nodes: u64,
+    pub bytes: u64,
+}
+
+/// A request to solve, checked.
+pub(crate) struct Order {
+    pub problem: Problem,
+    pub method: Method,
+    pub limits: Limits,
+}
+
+impl Order {
+    pub fn read(request: pb::SolveRequest, prefix: &str) -> Result<Self, Status> {
+        let algorithm = match known(request.algorithm, &format!("{prefix}algorithm"))? {
+            pb::Algorithm::Unspecified | pb::Algorithm::Auto => Algorithm::Auto,
+            pb::Algorithm::Dfs => Algorithm::DepthFirst,
+            pb::Algorithm::Bfs => Algorithm::BreadthFirst,
+            pb::Algorithm::Iddfs => Algorithm::IterativeDeepening,
+            pb::Algorithm::Bidirectional => Algorithm::Bidirectional,
+            pb::Algorithm::HillClimbing => Algorithm::HillClimbing,
+            pb::Algorithm::Astar => Algorithm::AStar,
+        };
+        let heuristic: pb::Heuristic = known(request.heuristic, &format!("{prefix}heuristic"))?;
+        Ok(Self {
+            problem: problem(request.problem, &format!("{prefix}problem"))?,
+            method: Method {
+                algorithm,
+                symmetry: request.symmetry,
+                compact: heuristic == pb::Heuristic::Compact,
+            },
+            limits: limits(request.limits, &format!("{prefix}limits"))?,
+        })
+    }
+}
+
+pub(crate) fn problem(wire: Option<pb::Problem>, field: &str) -> Result<Problem, Status> {
+    let wire = wire.unwrap_or_default();
+    let start = match (wire.board.as_str(), wire.rows.is_empty()) {
+        ("", true) => return Err(invalid(field, "give a position as `rows`, or name one as `board`")),
+        ("", false) => {
+            let lattice = match known(wire.lattice, &format!("{field}.lattice"))? {
+                pb::Lattice::Unspecified | pb::Lattice::Square => Lattice::Square,
+                pb::Lattice::Triangular => Lattice::Triangular,
+            };
+            let rows: Vec<_> = wire.rows.into_iter().map(|row| row.cells).collect();
+            Problem::from_matrix(&rows, lattice).map_err(|error| refusal(field, &error))?
+        }
+        (name, true) => {
+            Problem::named(name).map_err(|error| invalid(format_args!("{field}.board"), error))?
+        }
+        (_, false) => return Err(invalid(field, "give `rows` or `board`, not both")),
+    };
+    let finish = wire.finish.map(Into::into).or(start.finish());
+    start.with_finish(finish).map_err(|error| refusal(field, &error))
+}
+
+fn refusal(field: &str, error: &BadProblem) -> Status {
+    let place = match error {
+        BadProblem::Ragged { row, .. } => format!("rows[{row}].cells"),
+        BadProblem::Cell { hole, .. } => format!("rows[{}].cells[{}]", hole.row, hole.column),
+        BadProblem::Columns(_) => "rows[0].cells".to_owned(),
+        BadProblem::Rows(_) | BadProblem::Holes(_) | BadProblem::NoPegs => "rows".to_owned(),
+        BadProblem::OffBoard(_) => "finish".to_owned(),
+    };
+    invalid(format_args!("{field}.{place}"), error)
+}
+
+pub(crate) fn limits(wire: Option<pb::Limits>, field: &str) -> Result<Limits, Status> {
+    let wire = wire.unwrap_or_default();
+    let deadline = |wire| {
+        let positive = Duration::try_from(wire).ok().filter(|time| !time.is_zero());
+        positive
+            .ok_or_else(|| invalid(format_args!("{field}.deadline"), "a deadline must be longer than zero"))
+    };
+    let unless_zero = |limit| if limit == 0 { u64::MAX } else { limit };
+    Ok(Limits {
+        deadline: wire.deadline.map(deadline).transpose()?,
+        nodes: unless_zero(wire.max_nodes),
+        bytes: unless_zero(wire.max_memory_bytes),
+    })
+}
+
+pub(crate) fn jumps(wire: &[pb::Jump]) -> Result<Vec<Jump>, Status> {
+    let jump =
+        |(index, &jump)| Jump::try_from(jump).map_err(|error| invalid(format_args!("jumps[{index}]"), error));
+    wire.iter().enumerate().map(jump).collect()
+}
+
+fn known<T: TryFrom<i32>>(value: i32, field: &str) -> Result<T, Status> {
+    T::try_from(value)
+        .map_err(|_| invalid(field, format_args!("this solver does not know the value {value}")))
+}
