@@ -1,9 +1,10 @@
 //! Benchmarks of the solver. Each time is a whole gRPC call, as its client sees it.
 //!
-//! `cargo bench --bench pegs -- NAME` runs one of `vacancies`, `english` and `hints`, and no name all.
+//! `cargo bench --bench pegs -- NAME` runs one of `vacancies`, `english`, `hints` and `limits`.
 
 use std::{
     env,
+    num::NonZero,
     time::{Duration, Instant},
 };
 
@@ -13,8 +14,10 @@ use boneyard_proto::{
     solver::v1::{self as pb, solver_service_client::SolverServiceClient},
 };
 use boneyard_solver::{Caps, Hole, Jump, Lattice, Problem, Solver};
+use bytesize::ByteSize;
 use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
-use tonic::transport::Channel;
+use tokio::time::timeout;
+use tonic::{Request, transport::Channel};
 
 type Client = SolverServiceClient<Channel>;
 
@@ -43,7 +46,7 @@ const VACANCIES: [(&str, &str); 5] = [
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let names: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let known = ["vacancies", "english", "hints"];
+    let known = ["vacancies", "english", "hints", "limits"];
     ensure!(names.iter().all(|name| known.contains(&name.as_str())), "choose from {known:?}");
     let wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
     if wanted("vacancies") {
@@ -54,6 +57,9 @@ async fn main() -> Result<()> {
     }
     if wanted("hints") {
         hints().await?;
+    }
+    if wanted("limits") {
+        limits().await?;
     }
     Ok(())
 }
@@ -128,6 +134,43 @@ async fn hints() -> Result<()> {
     }
     report("the first hint", vec![times.remove(0)]);
     report("later hints", times);
+    Ok(())
+}
+
+/// Stops searches that hold gigabytes, by a deadline and by a cancel, on a solver with one thread.
+async fn limits() -> Result<()> {
+    let mut caps = Caps::default();
+    (caps.searches, caps.search_memory, caps.memory) = (NonZero::<usize>::MIN, 8 << 30, 8 << 30);
+    let mut client = Client::new(in_process(Solver::new(caps).service()));
+    let endless = Problem::named("wiegleb")?.with_empty(&holes("e1")?)?.with_finish(Some("e1".parse()?))?;
+    let easy = pb::SolveRequest { problem: Some((&Problem::named("cross")?).into()), ..Default::default() };
+    for (algorithm, seconds) in [
+        (pb::Algorithm::Bfs, 20),
+        (pb::Algorithm::Dfs, 20),
+        (pb::Algorithm::Auto, 20),
+        (pb::Algorithm::Bfs, 1),
+    ] {
+        let time = Duration::from_secs(seconds);
+        let search = pb::SolveRequest {
+            problem: Some((&endless).into()),
+            algorithm: algorithm.into(),
+            ..Default::default()
+        };
+        let (mut request, started) = (Request::new(search.clone()), Instant::now());
+        request.set_timeout(time);
+        let answer = client.solve(request).await?.into_inner();
+        let spare = time.saturating_sub(started.elapsed());
+        ensure!(answer.status() == pb::SearchStatus::Deadline, "it ended as {:?}", answer.status());
+
+        ensure!(timeout(time, client.solve(search)).await.is_err(), "it ended before the cancel");
+        let cancelled = Instant::now();
+        client.solve(easy.clone()).await?;
+        println!(
+            "{algorithm:?} for {time:?}, holding {}: answered {spare:.0?} early; the next call answered {:.1?} after a cancel",
+            ByteSize(answer.statistics.unwrap_or_default().memory_bytes),
+            cancelled.elapsed()
+        );
+    }
     Ok(())
 }
 
