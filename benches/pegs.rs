@@ -10,14 +10,14 @@ use std::{
 
 use anyhow::{Result, ensure};
 use boneyard_proto::{
-    in_process,
+    Channel, in_process,
     solver::v1::{self as pb, solver_service_client::SolverServiceClient},
 };
 use boneyard_solver::{Caps, Hole, Jump, Lattice, Problem, Solver};
 use bytesize::ByteSize;
 use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 use tokio::time::timeout;
-use tonic::{Request, transport::Channel};
+use tonic::Request;
 
 type Client = SolverServiceClient<Channel>;
 

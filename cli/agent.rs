@@ -2,13 +2,14 @@
 
 mod train;
 
-use std::io;
+use std::{io, path::PathBuf};
 
 use boneyard_agents::{Agent, Builtin};
 use clap::Subcommand;
 use serde_json::json;
 
 use crate::{
+    access,
     exit::{Outcome, wrong_usage},
     output, serve,
 };
@@ -28,6 +29,11 @@ pub enum Command {
         /// Where to listen; port 0 picks a free one
         #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:0")]
         listen: String,
+        /// The bearer token that callers must send [default: $BONEYARD_TOKEN]
+        #[arg(long, value_name = "FILE", help_heading = "Access")]
+        token_file: Option<PathBuf>,
+        #[command(flatten)]
+        security: serve::Security,
     },
     /// Write K-NN data as CSV, from generated matches or a stored tournament
     Train(train::Args),
@@ -36,9 +42,14 @@ pub enum Command {
 pub async fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::List { json } => list(json)?,
-        Command::Serve { what, listen } => {
+        Command::Serve { what, listen, token_file, security } => {
             let agent = Agent::from(Builtin::new(&what).map_err(wrong_usage)?);
-            let (listener, mut interrupts) = serve::listen(&listen).await?;
+            let (listener, mut interrupts) = serve::listen(
+                &listen,
+                &security,
+                access::token(token_file.as_deref(), access::TOKEN_VARIABLE)?,
+            )
+            .await?;
             listener.serve(agent.into_service(), interrupts.next()).await?;
         }
         Command::Train(args) => train::run(args).await?,

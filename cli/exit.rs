@@ -1,15 +1,11 @@
 //! How a command's result becomes a message and an exit status.
 
-use std::{
-    fmt::Display,
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::{fmt::Display, io, process::ExitCode};
 
 use boneyard_proto::status::explain;
 use tonic::{Code, Status};
 
-use crate::output::plain;
+use crate::output::{self, plain};
 
 pub const HELP: &str = "Exit status: 0 answered, 1 failed, 2 wrong usage or input, 3 incomplete.";
 
@@ -47,14 +43,23 @@ pub fn report(result: anyhow::Result<Outcome>) -> ExitCode {
             "the server does not offer this call; is it the right service, and up to date?".to_owned(),
             false,
         ),
-        Some(status) if std::error::Error::source(status).is_some() => {
-            (format!("the connection to the server failed: {}", explain(status)), false)
+        Some(status) if status.code() == Code::Unauthenticated => {
+            (format!("{}; give it with --token-file or $BONEYARD_TOKEN", explain(status)), false)
         }
-        Some(status) => (explain(status), matches!(status.code(), Code::InvalidArgument | Code::NotFound)),
+        Some(status) if std::error::Error::source(status).is_some() => (
+            format!(
+                "the connection to the server failed: {}. Is it still up, and does it expect https://?",
+                explain(status)
+            ),
+            false,
+        ),
+        Some(status) => (
+            explain(status),
+            matches!(status.code(), Code::InvalidArgument | Code::NotFound | Code::AlreadyExists),
+        ),
         None => (format!("{error:#}"), error.is::<WrongUsage>()),
     };
     let lines: Vec<String> = message.lines().map(plain).collect();
-    // There is nowhere left to report a failure to write.
-    let _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
+    output::note(&format!("error: {}", lines.join("\n")));
     ExitCode::from(if is_usage { 2 } else { 1 })
 }

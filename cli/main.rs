@@ -1,19 +1,17 @@
 //! The `boneyard` command: arguments, tables and progress bars around the gRPC services.
 
+mod access;
 mod agent;
 mod arena;
 mod exit;
+mod logs;
 mod output;
 mod pegs;
 mod serve;
 
-use std::{
-    io::{self, IsTerminal},
-    process::ExitCode,
-};
+use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 use crate::exit::Outcome;
 
@@ -23,6 +21,16 @@ use crate::exit::Outcome;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// How to write logs to standard error; RUST_LOG chooses which
+    #[arg(
+        long,
+        global = true,
+        env = "BONEYARD_LOG_FORMAT",
+        default_value = "text",
+        value_name = "FORMAT",
+        display_order = 120
+    )]
+    log_format: logs::Format,
 }
 
 #[derive(Subcommand)]
@@ -38,13 +46,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    tracing_subscriber::fmt()
-        .with_env_filter(
-            EnvFilter::builder().with_default_directive(LevelFilter::WARN.into()).from_env_lossy(),
-        )
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        .init();
+    logs::start(cli.log_format);
     exit::report(run(cli.command))
 }
 

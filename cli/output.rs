@@ -53,6 +53,9 @@ pub fn write_json(mut out: impl Write, value: &impl Serialize) -> io::Result<()>
 
 /// Writes a remark to standard error, where it stays out of the results.
 pub fn note(text: &str) {
+    if crate::logs::are_json() {
+        return tracing::warn!("{text}");
+    }
     // A remark that nobody can read is no reason to fail.
     let _ = writeln!(io::stderr(), "{text}");
 }

@@ -14,7 +14,10 @@ mod verify;
 use boneyard_proto::Address;
 use clap::Subcommand;
 
-use crate::exit::{Outcome, wrong_usage};
+use crate::{
+    access::Access,
+    exit::{Outcome, wrong_usage},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,6 +29,8 @@ pub struct Args {
     /// Use the solver at this address, instead of starting one
     #[arg(long, global = true, value_name = "URL", display_order = 101)]
     solver: Option<Address>,
+    #[command(flatten)]
+    access: Access,
 }
 
 #[derive(Subcommand)]
@@ -44,7 +49,8 @@ enum Command {
     Serve(serve::Args),
 }
 
-pub async fn run(Args { command, json, solver }: Args) -> anyhow::Result<Outcome> {
+pub async fn run(Args { command, json, solver, access }: Args) -> anyhow::Result<Outcome> {
+    let solver = solver.map(|address| access.to(&address)).transpose()?;
     let solver = solver.as_ref();
     match command {
         Command::Solve(args) => solve::run(args, solver, json).await,
@@ -55,6 +61,6 @@ pub async fn run(Args { command, json, solver }: Args) -> anyhow::Result<Outcome
         Command::Serve(_) if solver.is_some() => {
             Err(wrong_usage("`pegs serve` is a solver itself, and takes no --solver"))
         }
-        Command::Serve(args) => serve::run(args).await,
+        Command::Serve(args) => serve::run(args, access.token()?).await,
     }
 }

@@ -1,12 +1,12 @@
 //! What every `serve` command does: listen, say where, and stop on a signal.
 
-use std::io;
+use std::{io, path::PathBuf};
 
 use anyhow::Context;
-use boneyard_proto::Listener;
+use boneyard_proto::{Listener, Token};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
-use crate::{exit::wrong_usage, output};
+use crate::{access, exit::wrong_usage, output};
 
 /// Ctrl-C and SIGTERM. From its creation on, they no longer end the process by themselves.
 pub struct Interrupts([Signal; 2]);
@@ -25,9 +25,28 @@ impl Interrupts {
     }
 }
 
+/// Who may reach a server.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Access")]
+pub struct Security {
+    /// Speak TLS, with the certificate chain in this PEM file
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key, as PEM
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    /// Listen beyond loopback without a token, so that anyone who can connect may call
+    #[arg(long)]
+    insecure: bool,
+}
+
 /// Binds `address` and announces it. Signals are caught by then, so whoever reads the line may send one.
-pub async fn listen(address: &str) -> anyhow::Result<(Listener, Interrupts)> {
-    let listener = match Listener::bind(address).await {
+pub async fn listen(
+    address: &str,
+    security: &Security,
+    token: Option<Token>,
+) -> anyhow::Result<(Listener, Interrupts)> {
+    let mut listener = match Listener::bind(address).await {
         Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
             return Err(wrong_usage(format_args!(
                 "--listen takes HOST:PORT, such as 127.0.0.1:7700, not {address:?}"
@@ -35,6 +54,24 @@ pub async fn listen(address: &str) -> anyhow::Result<(Listener, Interrupts)> {
         }
         bound => bound.with_context(|| format!("cannot listen on {address}"))?,
     };
+    let is_exposed = !listener.address().ip().to_canonical().is_loopback();
+    if is_exposed && token.is_none() && !security.insecure {
+        return Err(wrong_usage(format_args!(
+            "{address} is beyond loopback, where anyone could call; set a token with --token-file or \
+             $BONEYARD_TOKEN, or say --insecure"
+        )));
+    }
+    if let Some((certificate, key)) = security.tls_cert.as_ref().zip(security.tls_key.as_ref()) {
+        let secured = listener.with_tls(&access::read(certificate)?, &access::read(key)?);
+        listener = secured.map_err(|error| {
+            wrong_usage(format_args!("cannot use {certificate:?} with the key {key:?}: {error}"))
+        })?;
+    } else if is_exposed && token.is_some() {
+        tracing::warn!("without --tls-cert, whoever can read the network can read the token");
+    }
+    if let Some(token) = token {
+        listener = listener.require_token(token);
+    }
     let interrupts = Interrupts::catch()?;
     output::print(&[format!("listening on {}", listener.address())])?;
     Ok((listener, interrupts))

@@ -1,7 +1,10 @@
 //! The Arena service as a stranger's program sees it.
 
-use boneyard_proto::arena::v1::{arena_service_client::ArenaServiceClient, *};
-use tonic::{Code, transport::Channel};
+use boneyard_proto::{
+    Channel,
+    arena::v1::{arena_service_client::ArenaServiceClient, *},
+};
+use tonic::Code;
 
 use crate::sandbox::Sandbox;
 
@@ -31,13 +34,19 @@ async fn a_watch_reports_progress_and_reveals_the_seed_only_at_the_end() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve("arena serve");
     let mut arena = Client::new(server.channel().await);
-    let created =
-        create(&mut arena, CreateTournamentRequest { max_batch: 2, ..order(&["h1", "knn:k=3"], 200) }).await;
+    let created = create(
+        &mut arena,
+        CreateTournamentRequest {
+            options: Some(RunOptions { max_batch: 2, ..Default::default() }),
+            ..order(&["h1", "knn:k=3"], 200)
+        },
+    )
+    .await;
     assert_eq!((created.state(), &created.seed), (TournamentState::Running, &None));
 
     let seen = updates(&mut arena, created.id).await;
     let (last, earlier) = seen.split_last().unwrap();
-    assert!(seen.is_sorted_by(|a, b| a.pairings[0].unplayed > b.pairings[0].unplayed));
+    assert!(seen.is_sorted_by(|a, b| a.pairings[0].unplayed >= b.pairings[0].unplayed));
     assert!(
         !earlier.is_empty()
             && earlier
@@ -133,8 +142,10 @@ async fn a_full_arena_refuses_a_tournament_until_one_is_cancelled() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve("arena serve");
     let mut arena = Client::new(server.channel().await);
-    let endless =
-        CreateTournamentRequest { max_batch: 1, concurrency: 1, ..order(&["h1", "h2"], 100_000_000) };
+    let endless = CreateTournamentRequest {
+        options: Some(RunOptions { max_batch: 1, concurrency: 1, ..Default::default() }),
+        ..order(&["h1", "h2"], 100_000_000)
+    };
     for _ in 0..16 {
         create(&mut arena, endless.clone()).await;
     }

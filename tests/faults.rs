@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
-    sandbox::Sandbox,
+    sandbox::{Sandbox, faulty},
 };
 
 fn play(sandbox: &Sandbox, agent: &MockAgent) -> (Value, Vec<Value>) {
@@ -72,17 +72,93 @@ fn a_failure_that_does_not_recur_forfeits_nothing() {
 }
 
 #[test]
-fn an_agent_that_stays_away_stops_the_tournament_and_forfeits_nothing() {
+fn a_process_that_fails_on_rare_observations_forfeits_just_those_matches() {
     let sandbox = Sandbox::new();
-    let agent = sandbox.serve("agent serve h2");
-    let running = sandbox.start(&format!("arena run h1 {} --matches 100000000 --json", agent.url));
-    sandbox.wait_for_matches(0);
-    drop(agent);
+    let play = |fault: &str| {
+        let run = sandbox.json(&format!(
+            "arena run {} h1 --matches 80 --seed 3 --move-time 1s",
+            faulty(&format!("{fault} 1500"))
+        ));
+        (sandbox.export(run["id"].as_u64().unwrap()), run)
+    };
+    // A lie fails no call, so it shows which matches hold such an observation.
+    let (healthy, lied) = (play("none").0, play("lie").0);
+    let spoilt: Vec<usize> = (0..80).filter(|&index| lied[index] != healthy[index]).collect();
+    assert!((2..10).contains(&spoilt.len()), "{spoilt:?}");
+    for (fault, kind, detail) in [
+        ("err", "error", "the handler threw"),
+        ("hang", "timeout", "no answer within 1s"),
+        ("exit", "crash", "the model is missing"),
+    ] {
+        let ((matches, run), mut expected) = (play(fault), lied.clone());
+        spoilt.iter().for_each(|&index| expected[index]["fault"]["kind"] = json!(kind));
+        assert!(matches == expected, "{fault}");
+        assert_eq!(standing(&run, "bot")["faults"][kind], spoilt.len());
+        assert!(sandbox.text(&format!("arena show {} --agent bot", run["id"])).contains(detail), "{detail}");
+    }
+}
 
-    let finished = running.finish();
-    let tournament: Value = serde_json::from_str(&finished.out).unwrap();
-    assert_eq!((finished.code, &tournament["pairings"][0]["forfeits_b"]), (Some(3), &json!(0)));
-    assert!(tournament["stop_reason"].as_str().unwrap().contains("\"h2\" was unreachable"), "{tournament}");
+fn standing<'a>(run: &'a Value, agent: &str) -> &'a Value {
+    run["standings"].as_array().unwrap().iter().find(|standing| standing["agent"] == agent).unwrap()
+}
+
+#[test]
+fn dead_hung_crashing_and_lying_agents_change_nothing_for_the_healthy() {
+    let sandbox = Sandbox::new();
+    let healthy = "arena run h1 h2 --matches 40 --seed 6 --move-time 500ms";
+    let [hung, crashing, liar] = ["hang 1", "exit 1", "lie 1"].map(faulty);
+    let all = format!("{healthy} dead=cmd:false hung={hung} crashing={crashing} liar={liar}");
+    sandbox.refuses(&all, 1, "the agent \"dead\" is not ready");
+    let finished = sandbox.run(&format!("{all} --keep-going --json"));
+    let run: Value = serde_json::from_str(&finished.out).unwrap();
+    assert_eq!((finished.code, &run["complete"], &run["seed"]), (Some(3), &json!(false), &Value::Null));
+
+    let pairing = |a: &str, b: &str| {
+        run["pairings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|pairing| pairing["a"] == a && pairing["b"] == b)
+            .unwrap()
+    };
+    assert_eq!(pairing("h1", "h2"), &sandbox.json(healthy)["pairings"][0]);
+    let counts =
+        |a, b| ["forfeits_a", "forfeits_b", "unplayed"].map(|key| pairing(a, b)[key].as_u64().unwrap());
+    assert_eq!(
+        [counts("dead", "h1"), counts("h1", "hung"), counts("crashing", "h1"), counts("h1", "liar")],
+        [[0, 0, 40], [0, 10, 30], [10, 0, 30], [0, 40, 0]]
+    );
+    assert_eq!(
+        (&standing(&run, "dead")["elo"], &standing(&run, "liar")["withdrawn"]),
+        (&Value::Null, &Value::Null)
+    );
+    let table = sandbox.run("arena show 1").out;
+    for reason in
+        ["dead was withdrawn: it ended without", "hung timed out or crashed in ten matches in a row"]
+    {
+        assert!(table.contains(reason), "{table}");
+    }
+}
+
+#[test]
+fn an_agent_that_starts_to_hang_in_a_large_batch_still_stops_after_ten() {
+    let sandbox = Sandbox::new();
+    let first_choices = AtomicUsize::new(0);
+    // Once some hundreds of matches have begun, and so in a large range.
+    let agent = MockAgent::start(description("bot"), move |seen| {
+        let is_new = usize::from(seen.scores == [0, 0] && seen.hand.len() == 3);
+        if first_choices.fetch_add(is_new, Ordering::Relaxed) < 300 {
+            Reaction::Choose(0)
+        } else {
+            Reaction::Hang
+        }
+    });
+    let finished = sandbox.run(&format!(
+        "arena run {} h1 --matches 100000 --move-time 500ms --concurrency 1 --json",
+        agent.url
+    ));
+    let pairing = &serde_json::from_str::<Value>(&finished.out).unwrap()["pairings"][0];
+    assert!(pairing["stalled_by"] == "bot" && pairing["forfeits_a"] == 10, "{pairing}");
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn wrong_usage_stores_no_tournament() {
     for (arguments, cause) in [
         ("h1 h3", "unknown agent \"h3\""),
         ("h1 localhost:5000", "http://HOST:PORT"),
-        ("h1 https://localhost:5000", "is not an address"),
+        ("h1 ftp://localhost:5000", "is not an address"),
         ("h1 h2 --rules chess", "unknown rule set \"chess\""),
         ("h1 h2 --rules burrinho:hand=9", "could deal 19 tiles"),
         ("h1 h1", "duplicate name \"h1\""),

@@ -8,10 +8,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use boneyard_proto::Address;
+use boneyard_proto::{Address, Channel};
 use serde_json::Value;
 use tempfile::TempDir;
-use tonic::transport::Channel;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_boneyard");
 
@@ -46,7 +45,10 @@ impl Sandbox {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
-        command.env("BONEYARD_DB", self.path("store.db")).env_remove("RUST_LOG");
+        command.env("BONEYARD_DB", self.path("store.db"));
+        for name in ["RUST_LOG", "BONEYARD_LOG_FORMAT", "BONEYARD_TOKEN", "BONEYARD_AGENT_TOKEN"] {
+            command.env_remove(name);
+        }
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -92,7 +94,11 @@ impl Sandbox {
 
     /// Starts a `serve` command on a free port.
     pub fn serve(&self, line: &str) -> Server {
-        let mut process = self.start(&format!("{line} --listen 127.0.0.1:0"));
+        self.serve_on(line, "127.0.0.1:0")
+    }
+
+    pub fn serve_on(&self, line: &str, address: &str) -> Server {
+        let mut process = self.start(&format!("{line} --listen {address}"));
         let mut first = String::new();
         BufReader::new(process.child().stdout.as_mut().unwrap()).read_line(&mut first).unwrap();
         let place = first.strip_prefix("listening on ").unwrap_or_else(|| panic!("{line} printed {first:?}"));
@@ -137,6 +143,16 @@ impl Server {
     pub async fn channel(&self) -> Channel {
         self.url.parse::<Address>().unwrap().connect().await.unwrap()
     }
+}
+
+/// The AGENT argument, quoted, that starts `tests/bin/faulty_agent.rs`.
+pub fn faulty(arguments: &str) -> String {
+    let program = PathBuf::from(BINARY).with_file_name("examples/faulty_agent");
+    assert!(
+        program.exists(),
+        "{program:?} is missing; `cargo test` builds it, and so does `cargo build --examples`"
+    );
+    format!("\"cmd:'{}' {arguments}\"", program.display())
 }
 
 pub fn signal(pid: u32, name: &str) {

@@ -27,6 +27,7 @@ async fn every_server_offers_health_and_reflection_and_stops_cleanly_on_sigterm(
     for (command, service) in [
         ("agent serve h1", "boneyard.agent.v1.AgentService"),
         ("arena serve", "boneyard.arena.v1.ArenaService"),
+        ("pegs serve", "boneyard.solver.v1.SolverService"),
     ] {
         let server = sandbox.serve(command);
         let mut health = HealthClient::new(server.channel().await);

@@ -6,13 +6,16 @@ use std::{
     time::Duration,
 };
 
-use boneyard_proto::solver::v1::{
-    self as pb, SearchStatus, solve_with_progress_response::Update,
-    solver_service_client::SolverServiceClient,
+use boneyard_proto::{
+    Channel,
+    solver::v1::{
+        self as pb, SearchStatus, solve_with_progress_response::Update,
+        solver_service_client::SolverServiceClient,
+    },
 };
 use prost::Message;
 use tokio::task::JoinSet;
-use tonic::{Code, Request, Streaming, transport::Channel};
+use tonic::{Code, Request, Streaming};
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
 use crate::sandbox::{Sandbox, Server, signal};

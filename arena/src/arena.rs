@@ -1,23 +1,38 @@
-//! The tournaments that this process is running: starting, cancelling and outlasting them.
+//! The tournaments that this process is running: starting, resuming, cancelling and outlasting them.
 
 use std::{
     collections::HashMap,
+    future,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use boneyard_proto::arena::v1::arena_service_server::ArenaServiceServer;
-use tokio::sync::Semaphore;
+use boneyard_proto::{arena::v1::arena_service_server::ArenaServiceServer, status::invalid};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tonic::Status;
+use tracing::Instrument;
 
-use crate::{Roster, Store, field::Field, limits, run::run, tournament::Tournament, wire::Order};
+use crate::{
+    Roster, Store, StoreError,
+    field::Field,
+    limits,
+    player::Player,
+    run::run,
+    store::{NewTournament, RunLock},
+    tournament::{RunOptions, State, Tournament},
+    wire::Order,
+};
 
 /// An arena, with its store and its roster. Clones share the one arena.
 #[derive(Clone)]
 pub struct Arena {
     pub(crate) store: Store,
     roster: Arc<Roster>,
+    /// Whether the next arena of its kind on this store takes over what this one leaves unfinished.
+    is_lasting: bool,
     running: Arc<Mutex<HashMap<u64, Run>>>,
+    /// Why runs failed, since a store that has failed cannot say.
+    failures: Arc<Mutex<HashMap<u64, String>>>,
     places: Arc<Semaphore>,
     closing: CancellationToken,
     tasks: TaskTracker,
@@ -37,17 +52,34 @@ impl Arena {
         Self {
             store,
             roster: Arc::new(roster),
+            is_lasting: false,
             running: Arc::default(),
+            failures: Arc::default(),
             places: Arc::new(Semaphore::new(limits::RUNNING_TOURNAMENTS)),
             closing: CancellationToken::new(),
             tasks: TaskTracker::new(),
         }
     }
 
+    /// An arena for a server. It resumes, in the background, the tournaments that such an arena was
+    /// running when it was shut down or killed.
+    pub async fn lasting(store: Store, roster: Roster) -> Result<Self, StoreError> {
+        let arena = Self { is_lasting: true, ..Self::new(store, roster) };
+        for id in arena.store.left_by_a_server().await? {
+            let resumer = arena.clone();
+            arena.tasks.spawn(async move {
+                if let Err(status) = resumer.resume(id, None).await {
+                    tracing::warn!(tournament = id, reason = ?status.message(), "a tournament was not resumed");
+                }
+            });
+        }
+        Ok(arena)
+    }
+
     /// The gRPC service, for [`Listener::serve`](boneyard_proto::Listener::serve) or
     /// [`in_process`](boneyard_proto::in_process).
     pub fn service(&self) -> ArenaServiceServer<Self> {
-        ArenaServiceServer::new(self.clone())
+        ArenaServiceServer::new(self.clone()).max_decoding_message_size(limits::REQUEST_BYTES)
     }
 
     /// Stops every running tournament, and waits until the agents started for them have ended.
@@ -59,62 +91,154 @@ impl Arena {
 
     /// Gathers the agents and stores the tournament, then plays it in the background.
     pub(crate) async fn start(&self, order: Order) -> Result<Tournament, Status> {
-        let place = self.places.clone().try_acquire_owned().map_err(|_| {
-            let most = limits::RUNNING_TOURNAMENTS;
-            Status::resource_exhausted(format!(
-                "this arena is running {most} tournaments already; wait for one, or cancel it"
-            ))
-        })?;
-        let gathered = self.closing.run_until_cancelled(Field::gather(&order, &self.roster)).await;
-        let field = gathered.ok_or_else(|| Status::unavailable("the arena is shutting down"))??;
-        let (tournament, lock) = self.store.create(order.settings, field.entrants.clone()).await?;
-
-        let Run { cancel, ended } = self.register(tournament.id);
-        let (arena, played) = (self.clone(), tournament.clone());
-        self.tasks.spawn(async move {
-            let _ended = ended.drop_guard();
-            let stop_reason = arena.play(&played, &field, order.concurrency, &cancel).await;
-            field.dismiss().await;
-            if let Err(error) = arena.store.release(lock, stop_reason).await {
-                tracing::error!(tournament = played.id, "cannot record how the tournament ended: {error}");
+        if let Some(earlier) = self.store.requested_as(order.request_id.clone()).await? {
+            return order.repeats(earlier);
+        }
+        let place = self.place()?;
+        let field = self.unless_closing(Field::gather(&order, &self.roster)).await?;
+        let runner = |name: &String| {
+            let position = field.entrants.iter().position(|entrant| entrant.name == *name);
+            position.ok_or_else(|| {
+                invalid("gauntlet", format_args!("no agent is named {name:?}, to run the gauntlet"))
+            })
+        };
+        let new = NewTournament {
+            settings: order.settings,
+            options: order.options,
+            entrants: field.entrants.clone(),
+            gauntlet: order.gauntlet.as_ref().map(runner).transpose()?,
+            request_id: order.request_id.clone(),
+            is_served: self.is_lasting,
+        };
+        let arena = self.clone();
+        self.uninterrupted(async move {
+            match arena.store.create(new).await? {
+                (tournament, Some(lock)) => Ok(arena.launch(tournament, field, lock, place)),
+                (earlier, None) => order.repeats(earlier),
             }
-            arena.running().remove(&played.id);
-            drop(place);
-        });
-        Ok(tournament)
+        })
+        .await
+    }
+
+    /// Without `options`, the run goes on just as it was.
+    pub(crate) async fn resume(&self, id: u64, options: Option<RunOptions>) -> Result<Tournament, Status> {
+        let tournament = self.store.tournament(id).await?;
+        if tournament.state == State::Complete || self.run_of(id).is_some() {
+            return Ok(tournament);
+        }
+        let place = self.place()?;
+        let taken = || Status::failed_precondition(format!("another process is running tournament {id}"));
+        let lock = self.store.claim(id).await?.ok_or_else(taken)?;
+        let field = self.unless_closing(Field::regather(&tournament, &self.roster)).await?;
+        let options = options.map_or(tournament.options, |options| options.following(tournament.options));
+        let arena = self.clone();
+        self.uninterrupted(async move {
+            let tournament =
+                arena.store.reopen(id, options, field.entrants.clone(), arena.is_lasting).await?;
+            Ok(arena.launch(tournament, field, lock, place))
+        })
+        .await
     }
 
     /// The handles of a tournament, if this process is running it.
     pub(crate) fn run_of(&self, id: u64) -> Option<Run> {
-        self.running().get(&id).cloned()
+        locked(&self.running).get(&id).cloned()
     }
 
-    /// Returns why the tournament stopped short, if it did.
+    /// Why this process's last run of a tournament failed, if it did.
+    pub(crate) fn failure_of(&self, id: u64) -> Option<String> {
+        locked(&self.failures).get(&id).cloned()
+    }
+
+    fn place(&self) -> Result<OwnedSemaphorePermit, Status> {
+        self.places.clone().try_acquire_owned().map_err(|_| {
+            let most = limits::RUNNING_TOURNAMENTS;
+            Status::resource_exhausted(format!(
+                "this arena is running {most} tournaments already; wait for one, or cancel it"
+            ))
+        })
+    }
+
+    async fn unless_closing<T>(&self, work: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
+        self.closing
+            .run_until_cancelled(work)
+            .await
+            .ok_or_else(|| Status::unavailable("the arena is shutting down"))?
+    }
+
+    /// A caller who leaves must not leave a tournament stored but not started.
+    async fn uninterrupted(
+        &self,
+        work: impl Future<Output = Result<Tournament, Status>> + Send + 'static,
+    ) -> Result<Tournament, Status> {
+        self.tasks.spawn(work).await.map_err(|error| Status::internal(error.to_string()))?
+    }
+
+    fn launch(
+        &self,
+        tournament: Tournament,
+        field: Field,
+        lock: RunLock,
+        place: OwnedSemaphorePermit,
+    ) -> Tournament {
+        let (arena, played, id) = (self.clone(), tournament.clone(), tournament.id);
+        let (cancel, ended) = (self.closing.child_token(), CancellationToken::new());
+        locked(&self.failures).remove(&id);
+        locked(&self.running).insert(id, Run { cancel: cancel.clone(), ended: ended.clone() });
+        let task = async move {
+            let (_ended, _place) = (ended.drop_guard(), place);
+            let players = field.into_players(&played);
+            tracing::info!("a run starts");
+            let (stop_reason, is_left) = arena.play(&played, &players, &cancel).await;
+            for player in players {
+                player.close().await;
+            }
+            tracing::info!("a run ends");
+            if let Err(error) = arena.store.end_run(id, stop_reason, is_left && arena.is_lasting).await {
+                tracing::info!("cannot record how the run ended: {error}");
+            }
+            // Together, so that a resume finds both the lock and the handles gone, or neither.
+            let mut running = locked(&arena.running);
+            drop(lock);
+            running.remove(&id);
+        };
+        self.tasks.spawn(task.instrument(tracing::info_span!(parent: None, "tournament", id)));
+        tournament
+    }
+
+    /// Returns what to say if matches are left unplayed, and whether nobody meant them to be.
     async fn play(
         &self,
         tournament: &Tournament,
-        field: &Field,
-        concurrency: usize,
+        players: &[Arc<Player>],
         cancel: &CancellationToken,
-    ) -> Option<String> {
-        match cancel.run_until_cancelled(run(tournament, &field.players, concurrency, &self.store)).await {
-            Some(Ok(())) => None,
-            Some(Err(error)) => {
-                tracing::warn!(tournament = tournament.id, reason = ?error.to_string(), "the tournament stopped");
-                Some(error.to_string())
+    ) -> (String, bool) {
+        let deadline = async {
+            match tournament.options.stop_time {
+                Some(time) => {
+                    tokio::time::sleep(time.duration_since(std::time::SystemTime::now()).unwrap_or_default())
+                        .await
+                }
+                None => future::pending().await,
             }
-            None if self.closing.is_cancelled() => Some("the arena was shut down".to_owned()),
-            None => Some("it was cancelled".to_owned()),
+        };
+        tokio::select! {
+            biased;
+            () = self.closing.cancelled() => ("the arena was shut down".to_owned(), true),
+            () = cancel.cancelled() => ("it was cancelled".to_owned(), false),
+            () = deadline => ("its deadline passed".to_owned(), false),
+            ran = run(tournament, players, &self.store) => match ran {
+                Ok(()) => ("the remaining matches are of withdrawn agents or stopped pairings".to_owned(), false),
+                Err(error) => {
+                    tracing::error!("the run failed: {error}");
+                    locked(&self.failures).insert(tournament.id, error.to_string());
+                    (error.to_string(), true)
+                }
+            },
         }
     }
+}
 
-    fn register(&self, id: u64) -> Run {
-        let run = Run { cancel: self.closing.child_token(), ended: CancellationToken::new() };
-        self.running().insert(id, run.clone());
-        run
-    }
-
-    fn running(&self) -> MutexGuard<'_, HashMap<u64, Run>> {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -24,6 +24,14 @@ impl BatchSize {
         Self { size: 1, most, move_time, overhead: Duration::MAX, hold: 0, next_hold: FIRST_HOLD }
     }
 
+    /// Keeps to the agent's own largest batch, where 0 means that it has none.
+    pub fn limit(&mut self, own: u32) {
+        if own > 0 {
+            self.most = self.most.min(own as usize);
+            self.size = self.size.min(self.most);
+        }
+    }
+
     pub fn get(&self) -> usize {
         self.size
     }

@@ -3,19 +3,20 @@
 use std::{error::Error, time::Duration};
 
 use boneyard_proto::{
-    Address,
+    Address, Channel,
     agent::v1::{
         DecideRequest, Decision, DescribeRequest, DescribeResponse, agent_service_client::AgentServiceClient,
     },
     status::explain,
 };
 use tokio::time::{Instant, timeout};
-use tonic::{Code, Request, transport::Channel};
+use tonic::{Code, Request};
 
 use crate::{
-    Source,
+    Source, limits,
     process::Process,
-    tournament::{Fault, FaultKind},
+    record::{Fault, FaultKind},
+    tournament::Identity,
 };
 
 const DESCRIBE_TIME: Duration = Duration::from_secs(10);
@@ -31,8 +32,8 @@ impl Connection {
     pub async fn open(source: &Source) -> Result<Self, String> {
         let (process, address) = match source {
             Source::Address(address) => (None, address.clone()),
-            Source::Command { program, args } => {
-                let (process, address) = Process::start(program, args).await?;
+            Source::Command(launch) => {
+                let (process, address) = Process::start(launch).await?;
                 (Some(process), address)
             }
         };
@@ -43,9 +44,9 @@ impl Connection {
         }
     }
 
-    /// The name and version that it gave.
-    pub fn identity(&self) -> [String; 2] {
-        [self.description.name.clone(), self.description.version.clone()]
+    pub fn identity(&self) -> Identity {
+        let cut = |text: &str| text.chars().take(limits::VERSION_CHARS).collect();
+        Identity { name: cut(&self.description.name), version: cut(&self.description.version) }
     }
 
     /// Returns how its process ended and what it last printed, ready to append to a message.
@@ -88,6 +89,10 @@ async fn describe(address: &Address) -> Result<(AgentServiceClient<Channel>, Des
         Ok(Err(status)) if status.code() == Code::Unimplemented => {
             Err(format!("the server at {address} is not an agent: it has no boneyard.agent.v1.AgentService"))
         }
+        Ok(Err(status)) if status.code() == Code::Unauthenticated => Err(format!(
+            "{address} refused the arena: {}; give its token with --agent-token-file, or in a roster",
+            explain(&status)
+        )),
         Ok(Err(status)) => Err(format!("the call to Describe at {address} failed: {}", explain(&status))),
         Err(_) => {
             Err(format!("{address} did not answer Describe within {DESCRIBE_TIME:?}; is it a gRPC agent?"))

@@ -2,110 +2,180 @@
 
 use std::sync::Arc;
 
+use boneyard_dominoes::Rules;
 use boneyard_proto::{
     arena::v1::Entry,
     status::{invalid, shortened},
 };
 use futures_util::future::join_all;
+use tokio::sync::Semaphore;
 use tonic::Status;
 
 use crate::{
-    Roster, connection::Connection, limits, player::Player, roster::Found, tournament::Entrant, wire::Order,
+    Roster,
+    connection::Connection,
+    limits,
+    player::Player,
+    roster::Found,
+    tournament::{Entrant, Tournament},
+    wire::Order,
 };
 
-/// A tournament's agents, connected and named, in the order of entry.
-#[derive(Default)]
+/// Agents that load all at once on a few cores would run out of time to start.
+const STARTING_AT_ONCE: usize = 8;
+
+/// A tournament's agents, in the order of entry.
 pub(crate) struct Field {
     pub entrants: Vec<Entrant>,
-    pub players: Vec<Arc<Player>>,
+    found: Vec<Found>,
+    connections: Vec<Option<Connection>>,
 }
 
 impl Field {
+    /// The agents of a new tournament, connected and named.
     pub async fn gather(order: &Order, roster: &Roster) -> Result<Self, Status> {
         // All that can be refused without starting a process comes first.
         let mut found = Vec::new();
         for (position, entry) in order.entries.iter().enumerate() {
-            let refuse = |problem| invalid(format_args!("entries[{position}].agent"), problem);
-            found.push(roster.find(&entry.agent).map_err(refuse)?);
+            found.push(roster.find(&entry.agent).map_err(|problem| bad_agent(position, problem))?);
         }
-        check_names(order.entries.iter().zip(&found).map(|(entry, found)| given_name(entry, found)))?;
+        let given: Vec<_> =
+            order.entries.iter().zip(&found).map(|(entry, found)| given_name(entry, found)).collect();
+        check_names(&told_apart(order, given.clone()))?;
 
-        let connections = join_all(found.iter().map(|found| Connection::open(&found.source))).await;
-        let mut field = Self::default();
-        let mut refusal = None;
-        for (position, opened) in connections.into_iter().enumerate() {
-            if let Err(status) = field.admit(order, position, &found[position], opened) {
-                refusal.get_or_insert(status);
-            }
+        let (mut entrants, mut connections) = (Vec::new(), Vec::new());
+        for (position, opened) in open_all(&found, order.settings.rules).await.into_iter().enumerate() {
+            let agent = order.entries[position].agent.clone();
+            let label = given[position].as_ref().unwrap_or(&agent);
+            let (connection, withdrawn) = match opened {
+                Ok(connection) => (Some(connection), None),
+                Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem)) if order.keep_going => {
+                    (None, Some(shortened(problem)))
+                }
+                Err(Unfit::NotReady(problem)) => {
+                    return Err(Status::failed_precondition(shortened(format_args!(
+                        "the agent {label:?} is not ready: {problem}"
+                    ))));
+                }
+                Err(Unfit::Unwilling(problem)) => {
+                    return Err(bad_agent(position, format!("the agent {label:?} is unfit: {problem}")));
+                }
+            };
+            let own_name = connection.as_ref().map(|connection| connection.description.name.clone());
+            let name = given[position].clone().or(own_name);
+            entrants.push(Entrant {
+                name: name
+                    .unwrap_or_else(|| agent[..agent.floor_char_boundary(limits::NAME_BYTES)].to_owned()),
+                agent,
+                recipe: found[position].recipe.clone(),
+                identity: connection.as_ref().map(Connection::identity),
+                withdrawn,
+                ..Entrant::default()
+            });
+            connections.push(connection);
         }
-        let names = field.entrants.iter().map(|entrant| Some(entrant.name.as_str()));
-        if let Err(status) = refusal.map_or_else(|| check_names(names), Err) {
-            field.dismiss().await;
-            return Err(status);
-        }
-        Ok(field)
+        let names = told_apart(order, entrants.iter().map(|entrant| Some(entrant.name.clone())).collect());
+        check_names(&names)?;
+        entrants.iter_mut().zip(names.into_iter().flatten()).for_each(|(entrant, name)| entrant.name = name);
+        Ok(Self { entrants, found, connections })
     }
 
-    /// Stops the processes that were started for it.
-    pub async fn dismiss(self) {
-        for player in self.players {
-            player.close().await;
+    /// The agents of a tournament that is resumed. One that is away gets the usual time to come back.
+    pub async fn regather(tournament: &Tournament, roster: &Roster) -> Result<Self, Status> {
+        let find = |Entrant { name, agent, .. }: &Entrant| {
+            let refuse = |problem| {
+                format!("the agent {name:?} cannot be found: {problem}. Resume it where it was created")
+            };
+            roster.find(agent).map_err(|problem| Status::failed_precondition(shortened(refuse(problem))))
+        };
+        let found: Vec<Found> = tournament.entrants.iter().map(find).collect::<Result<_, _>>()?;
+        let (mut entrants, mut connections) = (tournament.entrants.clone(), Vec::new());
+        for (entrant, opened) in entrants.iter_mut().zip(open_all(&found, tournament.settings.rules).await) {
+            entrant.withdrawn = match &opened {
+                Ok(connection) => {
+                    let now = connection.identity();
+                    if *entrant.identity.get_or_insert_with(|| now.clone()) != now {
+                        entrant.changed_to = Some(now.to_string());
+                    }
+                    None
+                }
+                Err(Unfit::NotReady(_)) if entrant.withdrawn.is_none() => None,
+                Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem)) => Some(shortened(problem)),
+            };
+            connections.push(opened.ok());
         }
+        Ok(Self { entrants, found, connections })
     }
 
-    fn admit(
-        &mut self,
-        order: &Order,
-        position: usize,
-        found: &Found,
-        opened: Result<Connection, String>,
-    ) -> Result<(), Status> {
-        let entry = &order.entries[position];
-        let label = given_name(entry, found).unwrap_or(&entry.agent);
-        let connection = opened.map_err(|problem| {
-            Status::failed_precondition(shortened(format_args!(
-                "the agent {label:?} is not ready: {problem}"
-            )))
-        })?;
-        let description = connection.description.clone();
-        let name = given_name(entry, found).unwrap_or(&description.name).to_owned();
-        let version = description.version.chars().take(limits::VERSION_CHARS).collect();
-        self.entrants.push(Entrant { name: name.clone(), agent: entry.agent.clone(), version });
-        let player =
-            Player::new(name, found.source.clone(), connection, order.settings.move_time, order.max_batch);
-        self.players.push(Arc::new(player));
+    pub fn into_players(self, tournament: &Tournament) -> Vec<Arc<Player>> {
+        let agents = self.found.into_iter().zip(self.connections).enumerate();
+        agents
+            .map(|(entrant, (found, connection))| {
+                Arc::new(Player::new(tournament, entrant, found, connection))
+            })
+            .collect()
+    }
+}
 
-        let (rules, claimed) = (order.settings.rules.name(), description.rule_sets);
+enum Unfit {
+    NotReady(String),
+    /// It does not play these rules.
+    Unwilling(String),
+}
+
+async fn open_all(found: &[Found], rules: Rules) -> Vec<Result<Connection, Unfit>> {
+    let places = &Semaphore::new(STARTING_AT_ONCE);
+    let open = async |found: &Found| {
+        let _place = places.acquire().await;
+        let connection = Connection::open(&found.source).await.map_err(Unfit::NotReady)?;
+        let (rules, claimed) = (rules.name(), &connection.description.rule_sets);
         if !claimed.iter().any(|claim| claim.eq_ignore_ascii_case(rules)) {
-            let problem =
-                format_args!("the agent {label:?} does not play {rules}; its Describe lists {claimed:?}");
-            return Err(invalid(format_args!("entries[{position}].agent"), problem));
+            return Err(Unfit::Unwilling(format!(
+                "it does not play {rules}; its Describe lists {claimed:?}"
+            )));
         }
-        Ok(())
+        Ok(connection)
+    };
+    let mut opening = Vec::new();
+    for found in found {
+        opening.push(open(found));
     }
+    join_all(opening).await
+}
+
+fn bad_agent(position: usize, problem: String) -> Status {
+    invalid(format_args!("entries[{position}].agent"), problem)
 }
 
 /// An entry's name, unless that is left to the agent.
-fn given_name<'a>(entry: &'a Entry, found: &Found) -> Option<&'a str> {
-    if !entry.name.is_empty() {
-        return Some(&entry.name);
+fn given_name(entry: &Entry, found: &Found) -> Option<String> {
+    let name =
+        if entry.name.is_empty() { (!found.names_itself).then_some(&entry.agent) } else { Some(&entry.name) };
+    name.cloned()
+}
+
+/// Two versions of one agent are what a comparison is for, so they may share a name.
+fn told_apart(order: &Order, names: Vec<Option<String>>) -> Vec<Option<String>> {
+    match &names[..] {
+        [Some(new), Some(old)] if new == old && order.settings.test.is_some() => {
+            vec![Some(format!("{new} (new)")), Some(format!("{old} (old)"))]
+        }
+        _ => names,
     }
-    (!found.names_itself).then_some(&entry.agent)
 }
 
 /// Checks those of the entries' names that are known.
-fn check_names<'a>(names: impl Iterator<Item = Option<&'a str>>) -> Result<(), Status> {
-    let mut earlier = Vec::new();
-    for (position, name) in names.enumerate().filter_map(|(position, name)| Some((position, name?))) {
-        let problem = if name.trim().is_empty() {
-            format!("agent number {} has no name", position + 1)
-        } else if name.len() > limits::NAME_BYTES {
-            format!("the name {name:?} is longer than {} bytes", limits::NAME_BYTES)
-        } else if earlier.contains(&name) {
-            format!("duplicate name {name:?}: two agents have it")
-        } else {
-            earlier.push(name);
-            continue;
+fn check_names(names: &[Option<String>]) -> Result<(), Status> {
+    for (position, known) in names.iter().enumerate() {
+        let problem = match known {
+            Some(name) if name.trim().is_empty() => format!("agent number {} has no name", position + 1),
+            Some(name) if name.len() > limits::NAME_BYTES => {
+                format!("the name {name:?} is longer than {} bytes", limits::NAME_BYTES)
+            }
+            Some(name) if names[..position].contains(known) => {
+                format!("duplicate name {name:?}: two agents have it")
+            }
+            _ => continue,
         };
         return Err(invalid(
             format_args!("entries[{position}].name"),

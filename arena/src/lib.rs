@@ -2,13 +2,13 @@
 //! every match in SQLite.
 //!
 //! ```no_run
-//! use boneyard_arena::{Arena, Roster, Source, Store};
+//! use boneyard_arena::{Arena, Launch, Roster, Source, Store};
 //! use boneyard_proto::Listener;
 //!
 //! # async fn serve() -> Result<(), Box<dyn std::error::Error>> {
 //! let mut roster = Roster::default();
 //! roster.add("ann", Source::Address("http://127.0.0.1:5001".parse()?));
-//! roster.add("bob", Source::Command { program: "python3".into(), args: vec!["bob.py".into()] });
+//! roster.add("bob", Source::Command(Launch::new("python3", ["bob.py"])));
 //! let arena = Arena::new(Store::open("tournaments.db".as_ref())?, roster);
 //! let listener = Listener::bind("127.0.0.1:7700").await?;
 //! listener.serve(arena.service(), std::future::pending()).await?;
@@ -20,22 +20,25 @@ mod arena;
 mod batch;
 mod connection;
 mod field;
+mod ledger;
 mod limits;
 #[doc(hidden)]
 pub mod paper;
 mod player;
 mod process;
 mod ratings;
+mod record;
 mod referee;
 mod roster;
 mod run;
 mod schedule;
 mod service;
+mod sprt;
 mod statistics;
 mod store;
 mod tournament;
 mod wire;
 
 pub use arena::Arena;
-pub use roster::{Roster, Source};
+pub use roster::{Launch, Roster, Source};
 pub use store::{Store, StoreError};

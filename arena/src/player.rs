@@ -1,27 +1,35 @@
-//! An agent in a tournament: how large its batches are, and who is to blame when a call fails.
+//! An agent in a tournament: who is to blame when a call fails, and when it is withdrawn.
 
 use std::{
     slice,
-    sync::{MutexGuard, PoisonError},
+    sync::{
+        Arc, MutexGuard, OnceLock, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
 use boneyard_dominoes::Match;
-use boneyard_proto::agent::v1::{DecideRequest, Decision, decision};
+use boneyard_proto::{
+    agent::v1::{DecideRequest, Decision, decision},
+    status::shortened,
+};
 use tokio::{
     sync::Mutex,
-    time::{Instant, sleep},
+    time::{Instant, sleep, timeout},
 };
 
 use crate::{
     Source,
     batch::BatchSize,
     connection::Connection,
-    tournament::{Fault, FaultKind},
+    limits,
+    record::{Effort, Fault, FaultKind},
+    roster::Found,
+    tournament::{Identity, Tournament},
 };
 
-/// How long an agent may stay unreachable before the tournament stops.
-const PATIENCE: Duration = Duration::from_secs(30);
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
@@ -29,73 +37,94 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 pub(crate) type Answer = Result<usize, Fault>;
 
 /// An agent that stayed unreachable, or came back as another. That is no result: its matches remain unplayed.
-#[derive(Debug, thiserror::Error)]
-#[error("the agent {name:?} {problem}")]
+#[derive(Clone, Debug)]
 pub(crate) struct Gone {
-    name: String,
-    problem: String,
+    pub entrant: usize,
+    pub reason: String,
 }
 
 pub(crate) struct Player {
+    entrant: usize,
     name: String,
     source: Source,
+    /// Who it must be after each new connection.
+    identity: Option<Identity>,
     move_time: Duration,
-    /// The name and version that it first gave.
-    identity: [String; 2],
+    patience: Duration,
     batch: std::sync::Mutex<BatchSize>,
-    /// Held for one call at a time. So a call of one observation is alone in flight, and time
-    /// spent waiting for the lock is not on the agent's clock. Empty after a call that broke it.
+    is_stalling: AtomicBool,
+    gone: OnceLock<Gone>,
+    /// Empty after a call that broke it.
     connection: Mutex<Option<Connection>>,
+    /// Held for each call, and shared by all who call the same address. So a call of one observation
+    /// is alone in flight, and the wait for it is not on the agent's clock.
+    turn: Arc<Mutex<()>>,
 }
 
 impl Player {
+    /// Without a connection, it makes one when first asked.
     pub fn new(
-        name: String,
-        source: Source,
-        connection: Connection,
-        move_time: Duration,
-        max_batch: u32,
+        tournament: &Tournament,
+        entrant: usize,
+        found: Found,
+        connection: Option<Connection>,
     ) -> Self {
-        let max_batch = match connection.description.max_batch {
-            0 => max_batch,
-            own => own.min(max_batch),
+        let Tournament { settings, options, entrants, .. } = tournament;
+        let player = Self {
+            entrant,
+            name: entrants[entrant].name.clone(),
+            source: found.source,
+            identity: connection
+                .as_ref()
+                .map(Connection::identity)
+                .or_else(|| entrants[entrant].identity.clone()),
+            move_time: settings.move_time,
+            patience: options.withdraw_after.unwrap_or(DEFAULT_PATIENCE),
+            batch: BatchSize::new(options.max_batch.unwrap_or(limits::BATCH) as usize, settings.move_time)
+                .into(),
+            is_stalling: connection.is_none().into(),
+            gone: OnceLock::new(),
+            connection: Mutex::new(None),
+            turn: found.turn,
         };
-        Self {
-            name,
-            source,
-            move_time,
-            identity: connection.identity(),
-            batch: BatchSize::new(max_batch as usize, move_time).into(),
-            connection: Mutex::new(Some(connection)),
-        }
+        connection.iter().for_each(|connection| player.batch_size().limit(connection.description.max_batch));
+        Self { connection: Mutex::new(connection), ..player }
     }
 
     /// How many observations it is now sent at once.
     pub fn batch(&self) -> usize {
-        self.batch_size().get()
+        if self.is_stalling() { 1 } else { self.batch_size().get() }
     }
 
-    /// One answer for each match. All must be waiting for this agent's choice.
-    pub async fn choose(&self, mut waiting: &[&Match]) -> Result<Vec<Answer>, Gone> {
+    /// Whether its last call timed out or broke the connection.
+    pub fn is_stalling(&self) -> bool {
+        self.is_stalling.load(Relaxed)
+    }
+
+    /// Answers for the matches in order. All must be waiting for this agent's choice. It stops short
+    /// after a time-out or crash forfeit, so that the referee can give up before many more.
+    pub async fn choose(&self, mut waiting: &[&Match], effort: &mut Effort) -> Result<Vec<Answer>, Gone> {
         let mut answers = Vec::with_capacity(waiting.len());
         while !waiting.is_empty() {
             let (batch, rest) = waiting.split_at(self.batch().min(waiting.len()));
-            match self.call(batch).await? {
-                Ok(decisions) => answers.extend(decisions.into_iter().map(answer)),
-                Err(_) => {
-                    let failures = usize::from(batch.len() == 1);
-                    let mut has_culprit = false;
-                    for game in batch {
-                        let alone = self.ask_alone(game, failures).await?;
-                        has_culprit |= alone.is_err();
-                        answers.push(alone.and_then(answer));
-                    }
-                    if !has_culprit && batch.len() > 1 {
-                        self.batch_size().was_too_large(batch.len());
-                    }
+            waiting = rest;
+            if let Ok(decisions) = self.call(batch, effort).await? {
+                answers.extend(decisions.into_iter().map(answer));
+                continue;
+            }
+            let mut has_culprit = false;
+            for game in batch {
+                let alone = self.ask_alone(game, usize::from(batch.len() == 1), effort).await?;
+                let has_stalled = alone.as_ref().is_err_and(|fault| fault.kind.is_stall());
+                has_culprit |= alone.is_err();
+                answers.push(alone.and_then(answer));
+                if has_stalled {
+                    return Ok(answers);
                 }
             }
-            waiting = rest;
+            if !has_culprit && batch.len() > 1 {
+                self.batch_size().was_too_large(batch.len());
+            }
         }
         Ok(answers)
     }
@@ -109,9 +138,14 @@ impl Player {
 
     /// One failure may be bad luck, such as a restart. An observation is to blame once it has
     /// failed twice with no other in the call.
-    async fn ask_alone(&self, game: &Match, mut failures: usize) -> Result<Result<Decision, Fault>, Gone> {
+    async fn ask_alone(
+        &self,
+        game: &Match,
+        mut failures: usize,
+        effort: &mut Effort,
+    ) -> Result<Result<Decision, Fault>, Gone> {
         loop {
-            match self.call(slice::from_ref(&game)).await? {
+            match self.call(slice::from_ref(&game), effort).await? {
                 Ok(mut decisions) => return Ok(Ok(decisions.pop().unwrap_or_default())),
                 Err(fault) if failures > 0 => return Ok(Err(fault)),
                 Err(_) => failures += 1,
@@ -119,7 +153,12 @@ impl Player {
         }
     }
 
-    async fn call(&self, batch: &[&Match]) -> Result<Result<Vec<Decision>, Fault>, Gone> {
+    #[tracing::instrument(skip_all, fields(agent = ?self.name, size = batch.len()))]
+    async fn call(
+        &self,
+        batch: &[&Match],
+        effort: &mut Effort,
+    ) -> Result<Result<Vec<Decision>, Fault>, Gone> {
         let (mut request, mut wire) = (DecideRequest::default(), Default::default());
         for seen in batch.iter().filter_map(|game| game.observe(self.move_time)) {
             seen.write_to(&mut wire);
@@ -131,23 +170,30 @@ impl Player {
             Some(connection) => connection,
             None => slot.insert(self.reconnect().await?),
         };
+        let _turn = self.turn.lock().await;
         let started = Instant::now();
-        let fault = match connection.decide(request, self.move_time).await {
+        let outcome = connection.decide(request, self.move_time).await;
+        let took = started.elapsed();
+        // The time of a batch that failed belongs to no one observation.
+        if outcome.is_ok() || batch.len() == 1 {
+            *effort += Effort::of_call(batch.len(), took);
+        }
+        self.is_stalling.store(outcome.as_ref().is_err_and(|fault| fault.kind.is_stall()), Relaxed);
+
+        Ok(match outcome {
             Ok(decisions) => {
-                self.batch_size().answered(batch.len(), started.elapsed());
-                return Ok(Ok(decisions));
+                tracing::debug!(?took, "a call was answered");
+                self.batch_size().answered(batch.len(), took);
+                Ok(decisions)
             }
             Err(Fault { kind, mut detail }) => {
-                if let Some(broken) = slot.take_if(|_| matches!(kind, FaultKind::Timeout | FaultKind::Crash))
-                {
+                if let Some(broken) = slot.take_if(|_| kind.is_stall()) {
                     detail += &broken.close().await;
                 }
-                Fault::new(kind, detail)
+                tracing::info!(kind = kind.name(), ?detail, "a call failed");
+                Err(Fault::new(kind, detail))
             }
-        };
-        let Fault { kind, detail } = &fault;
-        tracing::info!(agent = ?self.name, size = batch.len(), kind = kind.name(), ?detail, "a call failed");
-        Ok(Err(fault))
+        })
     }
 
     fn batch_size(&self) -> MutexGuard<'_, BatchSize> {
@@ -155,30 +201,39 @@ impl Player {
     }
 
     async fn reconnect(&self) -> Result<Connection, Gone> {
-        let (give_up, mut pause) = (Instant::now() + PATIENCE, FIRST_PAUSE);
+        if let Some(gone) = self.gone.get() {
+            return Err(gone.clone());
+        }
+        let mut problem = "it did not answer Describe".to_owned();
+        let reason = match timeout(self.patience, self.keep_trying(&mut problem)).await {
+            Ok(connection) => match self.identity.as_ref().filter(|&was| *was != connection.identity()) {
+                Some(was) => format!(
+                    "it came back as {:?}, but was {:?}",
+                    connection.identity().to_string(),
+                    was.to_string()
+                ),
+                None => {
+                    self.batch_size().limit(connection.description.max_batch);
+                    return Ok(connection);
+                }
+            },
+            Err(_) => format!("it was unreachable for {:?}: {problem}", self.patience),
+        };
+        Err(self.gone.get_or_init(|| Gone { entrant: self.entrant, reason: shortened(reason) }).clone())
+    }
+
+    async fn keep_trying(&self, last_problem: &mut String) -> Connection {
+        let mut pause = FIRST_PAUSE;
         loop {
             match Connection::open(&self.source).await {
-                Ok(connection) if connection.identity() == self.identity => return Ok(connection),
-                Ok(other) => {
-                    let problem = format!(
-                        "came back as {:?}, but began as {:?}",
-                        other.identity().join(" "),
-                        self.identity.join(" ")
-                    );
-                    other.close().await;
-                    return Err(Gone { name: self.name.clone(), problem });
-                }
-                Err(problem) if Instant::now() >= give_up => {
-                    let problem = format!("was unreachable for {PATIENCE:?}: {problem}");
-                    return Err(Gone { name: self.name.clone(), problem });
-                }
-                Err(problem) if pause == FIRST_PAUSE => {
-                    tracing::warn!(agent = ?self.name, ?problem, "waiting up to {PATIENCE:?} for an agent");
-                }
-                Err(_) => {}
+                Ok(connection) => return connection,
+                Err(problem) => *last_problem = problem,
+            }
+            if pause == FIRST_PAUSE {
+                tracing::warn!(agent = ?self.name, problem = ?last_problem, "waiting up to {:?} for an agent", self.patience);
             }
             sleep(pause).await;
-            pause = LONGEST_PAUSE.min(pause * 2);
+            pause = LONGEST_PAUSE.min(self.patience / 4).min(pause * 2).max(2 * FIRST_PAUSE);
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::{
     collections::VecDeque,
-    ffi::{OsStr, OsString},
-    io,
+    env, io,
     process::Stdio,
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
@@ -17,6 +16,8 @@ use tokio::{
     task::JoinSet,
     time::timeout,
 };
+
+use crate::Launch;
 
 const START_TIME: Duration = Duration::from_secs(30);
 const KEPT_LINES: usize = 10;
@@ -38,9 +39,11 @@ pub(crate) struct Process {
 
 impl Process {
     /// Starts a program, and waits for it to say where it listens.
-    pub async fn start(program: &OsStr, args: &[OsString]) -> Result<(Self, Address), String> {
-        let mut process =
-            Self::spawn(program, args).await.map_err(|error| format!("cannot run {program:?}: {error}"))?;
+    pub async fn start(launch: &Launch) -> Result<(Self, Address), String> {
+        let mut process = Self::spawn(launch).await.map_err(|error| match &launch.folder {
+            Some(folder) if !folder.is_dir() => format!("its folder {folder:?} no longer exists"),
+            _ => format!("cannot run {:?}: {error}", launch.program),
+        })?;
         let (announce, announced) = oneshot::channel();
         process.read_output(announce);
 
@@ -74,16 +77,23 @@ impl Process {
         lines.iter().fold(ending + ". Its last output:", |text, line| text + "\n    " + line)
     }
 
-    async fn spawn(program: &OsStr, args: &[OsString]) -> io::Result<Self> {
+    async fn spawn(Launch { program, args, folder }: &Launch) -> io::Result<Self> {
         let mut guard = Command::new("/bin/sh")
             .args(["-c", GUARD_SCRIPT])
+            .env_clear()
             .process_group(0)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
         let group = guard.id().ok_or_else(|| io::Error::other("its guard process ended at once"))?;
-        let agent = Command::new(program)
+        let mut command = Command::new(program);
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
+        let agent = command
+            .env_clear()
+            .envs(env::vars_os().filter(|(name, _)| !is_secret(&name.to_string_lossy())))
             .args(args)
             .process_group(group.cast_signed())
             .stdin(Stdio::null())
@@ -106,6 +116,11 @@ impl Process {
             self.readers.spawn(read_lines(stderr, self.last_lines.clone(), None));
         }
     }
+}
+
+/// Whether an environment variable holds one of our tokens, such as `BONEYARD_TOKEN`.
+fn is_secret(name: &str) -> bool {
+    name.starts_with("BONEYARD_") && name.ends_with("_TOKEN")
 }
 
 async fn read_lines(

@@ -1,10 +1,13 @@
 //! Playing the unit of work: a range of one pairing's matches.
 
+use std::collections::VecDeque;
+
 use boneyard_dominoes::{Match, MatchKey, Rules};
 
 use crate::{
     player::{Answer, Gone, Player},
-    tournament::{Fault, FaultKind, Record, occupant},
+    record::{Effort, Fault, FaultKind, LONGEST_STREAK, Played, Record, Streaks},
+    tournament::occupant,
 };
 
 /// Consecutive matches of one pairing. It holds their keys and not the seed, so whoever plays it
@@ -16,24 +19,44 @@ pub(crate) struct Job {
 }
 
 /// Plays all of a job's matches side by side, so that each agent gets its choices in batches.
-/// `players` are in the pairing's order, and the records in order of index.
-pub(crate) async fn play(job: Job, players: [&Player; 2]) -> Result<Vec<Record>, Gone> {
+/// `players` are in the pairing's order. It returns early, with the matches up to that point, once
+/// one agent has timed out or crashed in enough of them in a row to stop the pairing.
+pub(crate) async fn play(job: Job, players: [&Player; 2]) -> Result<Played, Gone> {
     let tables = (job.first_index..).zip(job.keys);
-    let mut tables: Vec<Table> =
+    let mut tables: VecDeque<Table> =
         tables.map(|(index, key)| Table::new(index, Match::new(job.rules, key))).collect();
-    let mut in_play: Vec<&mut Table> = tables.iter_mut().collect();
-    while !in_play.is_empty() {
-        in_play.retain(|table| table.waits_for().is_some());
-        let (first, second): (Vec<_>, Vec<_>) =
-            in_play.iter_mut().partition(|table| table.waits_for() == Some(0));
-        tokio::try_join!(consult(players[0], first), consult(players[1], second))?;
+    let (mut played, mut streaks) = (Played::default(), Streaks::default());
+    loop {
+        while let Some(record) =
+            tables.pop_front_if(|table| table.waits_for().is_none()).and_then(Table::into_record)
+        {
+            let is_stalled = streaks.add(&record).is_some();
+            played.records.push(record);
+            if is_stalled {
+                return Ok(played);
+            }
+        }
+        if tables.is_empty() {
+            return Ok(played);
+        }
+        // Each stall costs two time limits. After many, only the earliest matches go on, since they
+        // may show that the rest need not be played.
+        let stalls =
+            tables.iter().filter(|table| table.fault.as_ref().is_some_and(|fault| fault.kind.is_stall()));
+        let most = if stalls.count() < LONGEST_STREAK { usize::MAX } else { LONGEST_STREAK };
+        let in_play = tables.iter_mut().filter(|table| table.waits_for().is_some()).take(most);
+        let (first, second): (Vec<_>, Vec<_>) = in_play.partition(|table| table.waits_for() == Some(0));
+        let [effort_a, effort_b] = &mut played.efforts;
+        // Both calls end even if one agent is gone, so that none is left in flight.
+        let (a, b) =
+            tokio::join!(consult(players[0], first, effort_a), consult(players[1], second, effort_b));
+        a.and(b)?;
     }
-    Ok(tables.into_iter().filter_map(Table::into_record).collect())
 }
 
-async fn consult(player: &Player, tables: Vec<&mut &mut Table>) -> Result<(), Gone> {
+async fn consult(player: &Player, tables: Vec<&mut Table>, effort: &mut Effort) -> Result<(), Gone> {
     let games: Vec<&Match> = tables.iter().map(|table| &table.game).collect();
-    let answers = player.choose(&games).await?;
+    let answers = player.choose(&games, effort).await?;
     tables.into_iter().zip(answers).for_each(|(table, answer)| table.apply(answer));
     Ok(())
 }

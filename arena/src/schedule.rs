@@ -1,31 +1,41 @@
 //! Which matches to play next.
 
-use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
+use std::{collections::BTreeSet, ops::Range};
+
+const FIRST_RANGE: u32 = 16;
 
 /// Hands out each match once, always from the pairing that is furthest behind.
 pub(crate) struct Schedule {
     matches_per_pairing: u32,
     /// The next index and the position of each pairing that has matches left.
-    pending: BinaryHeap<Reverse<(u32, usize)>>,
+    pending: BTreeSet<(u32, usize)>,
 }
 
 impl Schedule {
-    pub fn new(pairings: usize, matches_per_pairing: u32) -> Self {
-        Self { matches_per_pairing, pending: (0..pairings).map(|position| Reverse((0, position))).collect() }
+    /// `played` has the matches that each pairing has had.
+    pub fn new(played: impl IntoIterator<Item = u32>, matches_per_pairing: u32) -> Self {
+        let pending = played.into_iter().zip(0..).filter(|&(played, _)| played < matches_per_pairing);
+        Self { matches_per_pairing, pending: pending.collect() }
     }
 
-    /// A pairing's position and a range of its indexes, no longer than `wanted(position)`.
+    /// A pairing's position and a range of its indexes, no longer than `wanted(position)`. A pairing
+    /// for which that is `None` is passed over.
     ///
-    /// A pairing's first range is about an eighth of it at most, and a later one at most three times
-    /// what it has had besides. So results come early, and no pairing runs far ahead.
-    pub fn next(&mut self, wanted: impl FnOnce(usize) -> u32) -> Option<(usize, Range<u32>)> {
-        let Reverse((start, position)) = self.pending.pop()?;
-        let longest = self.matches_per_pairing / 8 + 8 + 3 * start;
-        let end = self.matches_per_pairing.min(start + wanted(position).clamp(1, longest));
+    /// A range at most doubles what its pairing has had, so results come early, and no pairing runs
+    /// far ahead.
+    pub fn next(&mut self, wanted: impl Fn(usize) -> Option<u32>) -> Option<(usize, Range<u32>)> {
+        let (start, position, wanted) =
+            self.pending.iter().find_map(|&(start, position)| Some((start, position, wanted(position)?)))?;
+        self.pending.remove(&(start, position));
+        let end = self.matches_per_pairing.min(start + wanted.clamp(1, FIRST_RANGE + start));
         if end < self.matches_per_pairing {
-            self.pending.push(Reverse((end, position)));
+            self.pending.insert((end, position));
         }
         Some((position, start..end))
+    }
+
+    pub fn retain(&mut self, is_open: impl Fn(usize) -> bool) {
+        self.pending.retain(|&(_, position)| is_open(position));
     }
 }
 
@@ -34,15 +44,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_match_is_handed_out_once_and_the_pairing_furthest_behind_goes_first() {
-        let mut schedule = Schedule::new(3, 1000);
-        let mut given = [0; 3];
-        while let Some((position, range)) = schedule.next(|position| [0, 7, 5000][position]) {
+    fn every_match_is_handed_out_once_and_no_pairing_runs_far_ahead() {
+        let mut given = [0, 0, 0, 40, 1000];
+        let mut schedule = Schedule::new(given, 1000);
+        while let Some((position, range)) = schedule.next(|position| Some([0, 7, 5000, 5000][position])) {
             assert_eq!(Some(&range.start), given.iter().min());
             assert_eq!(range.start, given[position]);
-            assert!((1..=[1, 7, 3 * range.start as usize + 133][position]).contains(&range.len()));
+            assert!(!range.is_empty() && range.end <= 2 * range.start + FIRST_RANGE);
             given[position] = range.end;
         }
-        assert_eq!(given, [1000; 3]);
+        assert_eq!(given, [1000; 5]);
+    }
+
+    #[test]
+    fn a_pairing_that_must_wait_keeps_its_place() {
+        let mut schedule = Schedule::new([0, 0], 10);
+        assert_eq!(schedule.next(|position| (position == 1).then_some(4)), Some((1, 0..4)));
+        assert_eq!(schedule.next(|_| Some(4)), Some((0, 0..4)));
     }
 }

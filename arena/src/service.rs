@@ -1,6 +1,6 @@
 //! The Arena service's calls.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use boneyard_proto::{
     arena::v1::{self as pb, arena_service_server::ArenaService},
@@ -11,7 +11,11 @@ use tokio::{sync::mpsc, time::timeout};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Request, Response, Status};
 
-use crate::{Arena, limits, tournament::State, wire};
+use crate::{
+    Arena, limits,
+    tournament::{State, Tournament},
+    wire,
+};
 
 /// Watchers read the store this often, so they also follow tournaments that other processes run.
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
@@ -30,6 +34,15 @@ impl ArenaService for Arena {
     ) -> Reply<pb::CreateTournamentResponse> {
         let tournament = self.start(request.into_inner().try_into()?).await?;
         Ok(Response::new(pb::CreateTournamentResponse { tournament: Some((&tournament).into()) }))
+    }
+
+    async fn resume_tournament(
+        &self,
+        request: Request<pb::ResumeTournamentRequest>,
+    ) -> Reply<pb::ResumeTournamentResponse> {
+        let pb::ResumeTournamentRequest { tournament_id, options } = request.into_inner();
+        let tournament = self.resume(tournament_id, Some(wire::run_options(options)?)).await?;
+        Ok(Response::new(pb::ResumeTournamentResponse { tournament: Some((&tournament).into()) }))
     }
 
     async fn get_tournament(
@@ -96,9 +109,14 @@ impl ArenaService for Arena {
         let mut page = Page::new(request.page_size);
         let first = page_start(&request.page_token)?.unwrap_or(0);
         let tournament = self.store.tournament(request.tournament_id).await?;
-        for (number, record) in self.store.matches(&tournament, first, page.size + 1).await? {
-            if !page.add(number, wire::replayed(&tournament, number, record, request.include_rounds)?) {
-                break;
+        'page: for numbers in numbers_of(&tournament, &request.agent)? {
+            let wanted = page.size + 1 - page.items.len();
+            for (number, record) in
+                self.store.matches(&tournament, first.max(numbers.start)..numbers.end, wanted).await?
+            {
+                if !page.add(number, wire::replayed(&tournament, number, record, request.include_rounds)?) {
+                    break 'page;
+                }
             }
         }
         Ok(Response::new(pb::ListMatchesResponse { matches: page.items, next_page_token: page.next_token }))
@@ -107,8 +125,9 @@ impl ArenaService for Arena {
     async fn get_match(&self, request: Request<pb::GetMatchRequest>) -> Reply<pb::GetMatchResponse> {
         let pb::GetMatchRequest { tournament_id, number } = request.into_inner();
         let tournament = self.store.tournament(tournament_id).await?;
-        let next = self.store.matches(&tournament, number, 1).await?.pop();
-        let Some((_, record)) = next.filter(|&(found, _)| found == number) else {
+        let Some((_, record)) =
+            self.store.matches(&tournament, number..number.saturating_add(1), 1).await?.pop()
+        else {
             let total = tournament.settings.match_number(tournament.pairings.len(), 0);
             return Err(Status::not_found(if number < total {
                 format!("match {number} of tournament {tournament_id} has not been played")
@@ -125,12 +144,35 @@ impl ArenaService for Arena {
     }
 }
 
+/// The ranges of match numbers in which the agent plays. Without a name, all.
+fn numbers_of(tournament: &Tournament, agent: &str) -> Result<Vec<Range<u64>>, Status> {
+    let Tournament { id, settings, pairings, .. } = tournament;
+    let of_pairings = |positions: Range<usize>| {
+        settings.match_number(positions.start, 0)..settings.match_number(positions.end, 0)
+    };
+    if agent.is_empty() {
+        return Ok(vec![of_pairings(0..pairings.len())]);
+    }
+    let positions =
+        (0..pairings.len()).filter(|&position| tournament.names(&pairings[position]).contains(&agent));
+    let ranges: Vec<_> = positions.map(|position| of_pairings(position..position + 1)).collect();
+    if ranges.is_empty() {
+        return Err(invalid("agent", format_args!("tournament {id} has no agent named {agent:?}")));
+    }
+    Ok(ranges)
+}
+
 async fn report_progress(arena: &Arena, id: u64, watcher: &Watcher) -> Result<(), Status> {
     let mut last = None;
     while !watcher.is_closed() {
         // Taken before the store is read, so that an end in between is not slept through.
         let ended = arena.run_of(id).map(|run| run.ended).unwrap_or_default();
         let tournament = arena.store.tournament(id).await?;
+        if let Some(failure) =
+            arena.failure_of(id).filter(|_| matches!(tournament.state, State::Stopped { .. }))
+        {
+            return Err(Status::internal(format!("tournament {id} stopped, and can be resumed: {failure}")));
+        }
         if last.as_ref() != Some(&tournament) {
             let update = pb::WatchTournamentResponse { tournament: Some((&tournament).into()) };
             if watcher.send(Ok(update)).await.is_err() || tournament.state != State::Running {

@@ -1,8 +1,16 @@
-//! What a tournament is: its settings, its pairings, and the record of each match.
+//! What a tournament is: its settings, its entrants and its pairings.
 
-use std::time::{Duration, SystemTime};
+use std::{
+    fmt,
+    time::{Duration, SystemTime},
+};
 
-use boneyard_dominoes::{MatchKey, Rules, Seed};
+use boneyard_dominoes::{Rules, Seed};
+
+use crate::{
+    record::{Effort, FaultKind},
+    sprt::Sprt,
+};
 
 /// All that decides a tournament's results, besides who takes part.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +19,8 @@ pub(crate) struct Settings {
     pub matches_per_pairing: u32,
     pub seed: Seed,
     pub move_time: Duration,
+    /// A test of the first entrant against the second, whose verdict ends the tournament.
+    pub test: Option<Sprt>,
 }
 
 impl Settings {
@@ -24,37 +34,102 @@ impl Settings {
         let size = u64::from(self.matches_per_pairing);
         ((number / size) as usize, (number % size) as u32)
     }
+
+    /// Whether the pairing needs no more matches.
+    pub fn settles(&self, pairing: &Pairing) -> bool {
+        pairing.played() >= self.matches_per_pairing
+            || self.test.is_some_and(|test| test.verdict(pairing.wins_in_entry_order()).is_some())
+    }
 }
 
+/// How a run goes. None of it changes a match's result, and what is absent has its default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RunOptions {
+    pub max_batch: Option<u32>,
+    pub concurrency: Option<u32>,
+    pub withdraw_after: Option<Duration>,
+    pub stop_time: Option<SystemTime>,
+}
+
+impl RunOptions {
+    /// What is absent stays as it was in the `earlier` run, except the time to stop.
+    pub fn following(self, earlier: Self) -> Self {
+        Self {
+            max_batch: self.max_batch.or(earlier.max_batch),
+            concurrency: self.concurrency.or(earlier.concurrency),
+            withdraw_after: self.withdraw_after.or(earlier.withdraw_after),
+            stop_time: self.stop_time,
+        }
+    }
+}
+
+/// Who an agent says that it is.
 #[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Identity {
+    pub name: String,
+    pub version: String,
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.name, self.version)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Entrant {
     pub name: String,
     /// How it was entered: a roster name, a built-in or an address.
     pub agent: String,
-    pub version: String,
+    /// The roster's note on how to find it again.
+    pub recipe: Option<String>,
+    /// As it first answered.
+    pub identity: Option<Identity>,
+    /// The last other identity that it gave.
+    pub changed_to: Option<String>,
+    /// Why the last run went on without it.
+    pub withdrawn: Option<String>,
+    pub effort: Effort,
+    pub faults: Vec<FaultCount>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FaultCount {
+    pub kind: FaultKind,
+    pub count: u64,
+    pub first_match: u64,
 }
 
 /// Two entrants and their results. Each pair of values is in the sorted order of the names.
-#[derive(Clone, Debug, PartialEq)]
+/// The played matches are those of the lowest indexes, without a gap.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Pairing {
     /// Positions in the list of entrants.
     pub entrants: [usize; 2],
     pub wins: [u32; 2],
     pub forfeits: [u32; 2],
+    /// Which of the two stopped the last run's play, by too many time-outs or crashes in a row.
+    pub stalled_by: Option<usize>,
 }
 
 impl Pairing {
-    /// Every pair of entrants, sorted by name, so that the order of entry changes nothing.
-    pub fn round_robin(entrants: &[Entrant]) -> Vec<Self> {
+    /// Every pair of entrants, or every pair with the one that runs the gauntlet. They are sorted by
+    /// name, so that the order of entry changes nothing.
+    pub fn among(entrants: &[Entrant], gauntlet: Option<usize>) -> Vec<Self> {
         let mut sorted: Vec<usize> = (0..entrants.len()).collect();
         sorted.sort_by_key(|&position| &entrants[position].name);
         let pairs =
             sorted.iter().enumerate().flat_map(|(rank, &a)| sorted[rank + 1..].iter().map(move |&b| [a, b]));
-        pairs.map(|entrants| Self { entrants, wins: [0, 0], forfeits: [0, 0] }).collect()
+        let wanted = pairs.filter(|pair| gauntlet.is_none_or(|runner| pair.contains(&runner)));
+        wanted.map(|entrants| Self { entrants, ..Self::default() }).collect()
     }
 
     pub fn played(&self) -> u32 {
         self.wins[0] + self.wins[1]
+    }
+
+    pub fn wins_in_entry_order(&self) -> [u32; 2] {
+        if self.entrants[0] < self.entrants[1] { self.wins } else { [self.wins[1], self.wins[0]] }
     }
 }
 
@@ -70,7 +145,10 @@ pub(crate) struct Tournament {
     pub id: u64,
     pub created: SystemTime,
     pub settings: Settings,
+    /// Those of its last run.
+    pub options: RunOptions,
     pub entrants: Vec<Entrant>,
+    pub gauntlet: Option<usize>,
     pub pairings: Vec<Pairing>,
     pub state: State,
 }
@@ -86,52 +164,4 @@ pub(crate) enum State {
     Running,
     Complete,
     Stopped { reason: String },
-}
-
-/// A finished match. With the rules, its key and choices give back every deal and event.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Record {
-    pub index: u32,
-    pub key: MatchKey,
-    pub choices: Vec<u8>,
-    /// The side that won.
-    pub winner: usize,
-    /// Why the other side forfeited, if it did.
-    pub fault: Option<Fault>,
-}
-
-/// An agent's failure to choose.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Fault {
-    pub kind: FaultKind,
-    pub detail: String,
-}
-
-impl Fault {
-    pub fn new(kind: FaultKind, detail: impl std::fmt::Display) -> Self {
-        // A traceback says most at its end, so a long text loses its middle.
-        Self { kind, detail: boneyard_proto::status::shortened(detail) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum FaultKind {
-    Illegal,
-    Error,
-    Timeout,
-    Crash,
-}
-
-impl FaultKind {
-    pub const ALL: [Self; 4] = [Self::Illegal, Self::Error, Self::Timeout, Self::Crash];
-
-    /// Its name in the store.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Illegal => "illegal",
-            Self::Error => "error",
-            Self::Timeout => "timeout",
-            Self::Crash => "crash",
-        }
-    }
 }

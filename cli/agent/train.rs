@@ -53,7 +53,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let mut client = Client::for_reading(&args.location).await?;
         client.tournament(id).await?;
         let mut data = DataSet::create(args.out.as_deref())?;
-        client.each_match(id, |game| data.add(&game.rounds)).await?;
+        client.each_match(id, None, |game| data.add(&game.rounds)).await?;
         return data.finish();
     }
 

@@ -6,14 +6,13 @@ use anyhow::Context;
 use boneyard_arena::{Arena, Roster, Store};
 use boneyard_dominoes::{Round, Rules};
 use boneyard_proto::{
-    Address,
+    Address, Channel,
     arena::v1::{self as pb, Tournament, arena_service_client::ArenaServiceClient},
     in_process,
 };
-use tonic::{Streaming, transport::Channel};
+use tonic::Streaming;
 
-use super::entry::{self, AgentArg};
-use crate::exit::wrong_usage;
+use crate::{access::Access, exit::wrong_usage};
 
 /// Which arena a command speaks to.
 #[derive(clap::Args)]
@@ -24,6 +23,8 @@ pub struct Location {
     /// Use the arena at this address, instead of starting one
     #[arg(long, global = true, value_name = "URL", display_order = 102)]
     arena: Option<Address>,
+    #[command(flatten)]
+    pub access: Access,
 }
 
 impl Location {
@@ -93,33 +94,26 @@ pub struct Client {
 }
 
 impl Client {
-    /// A client for commands that play nothing, and so have no reason to create a store.
+    /// A client that starts no agents, and so has no reason to create a store.
     pub async fn for_reading(location: &Location) -> anyhow::Result<Self> {
         if let Some(path) = location.missing_store()? {
             return Err(wrong_usage(format_args!(
                 "there is no store at {path:?}; `boneyard arena run` creates one"
             )));
         }
-        Self::connect(location, Roster::default()).await
+        let Some(address) = &location.arena else { return Self::for_playing(location, Roster::default()) };
+        // clap misses a conflict between global options on either side of a subcommand.
+        if location.db.is_some() {
+            return Err(wrong_usage("--db cannot be used with --arena, which has its own store"));
+        }
+        Ok(Self {
+            rpc: ArenaServiceClient::new(location.access.to(address)?.connect().await?),
+            own_arena: None,
+        })
     }
 
-    /// A client of an arena that can find these agents.
-    pub async fn for_playing(location: &Location, agents: &[AgentArg]) -> anyhow::Result<Self> {
-        if location.is_remote() {
-            agents.iter().try_for_each(AgentArg::check_remote)?;
-            return Self::connect(location, Roster::default()).await;
-        }
-        Self::connect(location, entry::local_roster(agents)?).await
-    }
-
-    async fn connect(location: &Location, roster: Roster) -> anyhow::Result<Self> {
-        if let Some(address) = &location.arena {
-            // clap misses a conflict between global options on either side of a subcommand.
-            if location.db.is_some() {
-                return Err(wrong_usage("--db cannot be used with --arena, which has its own store"));
-            }
-            return Ok(Self { rpc: ArenaServiceClient::new(address.connect().await?), own_arena: None });
-        }
+    /// A client of an arena of our own, which can find these agents.
+    pub fn for_playing(location: &Location, roster: Roster) -> anyhow::Result<Self> {
         let arena = Arena::new(location.open_store()?, roster);
         Ok(Self { rpc: ArenaServiceClient::new(in_process(arena.service())), own_arena: Some(arena) })
     }
@@ -133,6 +127,15 @@ impl Client {
 
     pub async fn create(&mut self, request: pb::CreateTournamentRequest) -> anyhow::Result<Tournament> {
         present(self.rpc.create_tournament(request).await?.into_inner().tournament)
+    }
+
+    pub async fn resume(
+        &mut self,
+        tournament_id: u64,
+        options: pb::RunOptions,
+    ) -> anyhow::Result<Tournament> {
+        let request = pb::ResumeTournamentRequest { tournament_id, options: Some(options) };
+        present(self.rpc.resume_tournament(request).await?.into_inner().tournament)
     }
 
     pub async fn watch(
@@ -185,16 +188,23 @@ impl Client {
         .try_into()
     }
 
-    /// Shows `visit` every stored match in order, holding one page at a time.
+    /// Shows `visit` every stored match in order, or one agent's, holding one page at a time.
     pub async fn each_match(
         &mut self,
         tournament_id: u64,
+        agent: Option<&str>,
         mut visit: impl FnMut(PlayedMatch) -> io::Result<()>,
     ) -> anyhow::Result<()> {
         let mut page_token = String::new();
         loop {
-            let request =
-                pb::ListMatchesRequest { tournament_id, page_size: 0, page_token, include_rounds: true };
+            let agent = agent.unwrap_or_default().to_owned();
+            let request = pb::ListMatchesRequest {
+                tournament_id,
+                page_size: 0,
+                page_token,
+                include_rounds: true,
+                agent,
+            };
             let page = self.rpc.list_matches(request).await?.into_inner();
             for game in page.matches {
                 visit(game.try_into()?)?;

@@ -1,19 +1,17 @@
-//! The AGENT argument, and the roster that lets an arena find it.
+//! The AGENT argument.
 
-use std::{env, ffi::OsString, io, path::Path, str::FromStr};
+use std::str::FromStr;
 
-use boneyard_agents::Builtin;
-use boneyard_arena::{Roster, Source};
-use boneyard_dominoes::spec::Spec;
 use boneyard_proto::arena::v1::Entry;
 
+use super::roster;
 use crate::exit::wrong_usage;
 
 /// `[NAME=]WHAT`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AgentArg {
     name: Option<String>,
-    what: String,
+    pub what: String,
 }
 
 impl FromStr for AgentArg {
@@ -38,59 +36,14 @@ impl AgentArg {
 
     /// Refuses what only an arena of our own may be given.
     pub fn check_remote(&self) -> anyhow::Result<()> {
-        let names_file = Spec::parse(&self.what).is_ok_and(|mut spec| spec.text("data").is_some());
-        if self.what.starts_with("cmd:") || names_file {
+        if roster::needs_this_machine(&self.what) {
             return Err(wrong_usage(format_args!(
-                "{:?} names a command or a file, which --arena does not take; serve the agent yourself, and give its address",
+                "{:?} names a command or a file, which --arena does not take; put it in that arena's --roster, or serve it and give its address",
                 self.what
             )));
         }
         Ok(())
     }
-}
-
-/// A roster of the built-ins alone, as callers may name them: with no files.
-pub fn builtins() -> io::Result<Roster> {
-    let program = env::current_exe()?;
-    let mut roster = Roster::default();
-    roster.set_builtins(move |what| match Builtin::without_files(what) {
-        Ok(_) => Ok(serve_builtin(&program, what)),
-        Err(error) => Err(error.to_string()),
-    });
-    Ok(roster)
-}
-
-/// A roster of the agents on our own command line, which may name anything.
-pub fn local_roster(agents: &[AgentArg]) -> anyhow::Result<Roster> {
-    let mut roster = Roster::default();
-    for AgentArg { what, .. } in agents {
-        if let Some(command) = what.strip_prefix("cmd:") {
-            let mut words = shlex::split(command).unwrap_or_default().into_iter().map(OsString::from);
-            let program = words
-                .next()
-                .ok_or_else(|| wrong_usage(format_args!("{what:?} has no command, or an unclosed quote")))?;
-            roster.add_unnamed(what, Source::Command { program, args: words.collect() });
-        } else if what.contains("://") {
-            roster.add_unnamed(what, Source::Address(what.parse().map_err(wrong_usage)?));
-        } else {
-            // Building it here finds a wrong option or a broken file before any process starts.
-            Builtin::new(what).map_err(|error| wrong_usage(with_hint(what, error.to_string())))?;
-            roster.add(what, serve_builtin(&env::current_exe()?, what));
-        }
-    }
-    Ok(roster)
-}
-
-fn with_hint(what: &str, problem: String) -> String {
-    let name = what.split(':').next().unwrap_or_default().trim();
-    if Builtin::list().iter().any(|listing| listing.name.eq_ignore_ascii_case(name)) {
-        return problem;
-    }
-    problem + ". Another agent is entered as http://HOST:PORT or \"cmd:COMMAND\""
-}
-
-fn serve_builtin(program: &Path, what: &str) -> Source {
-    Source::Command { program: program.into(), args: ["agent", "serve", what].map(OsString::from).into() }
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A match as a line of the export. It holds only what repeats, so one seed gives the same bytes.
 
 use boneyard_dominoes::{Action, Ending, Event, Round, Tile};
-use boneyard_proto::arena::v1::{Fault, FaultKind};
+use boneyard_proto::arena::v1::FaultKind;
 use serde::{Serialize, Serializer};
 
 use super::client::PlayedMatch;
@@ -52,8 +52,8 @@ impl Serialize for TileJson {
     }
 }
 
-pub fn fault_name(fault: &Fault) -> &'static str {
-    match fault.kind() {
+pub fn fault_name(kind: FaultKind) -> &'static str {
+    match kind {
         FaultKind::Illegal => "illegal",
         FaultKind::Error => "error",
         FaultKind::Timeout => "timeout",
@@ -72,7 +72,7 @@ impl<'a> MatchLine<'a> {
             winner: game.winner,
             fault: game.fault.as_ref().map(|fault| FaultJson {
                 seat: fault.seat,
-                kind: fault_name(fault),
+                kind: fault_name(fault.kind()),
                 detail: None,
             }),
             rounds: game.rounds.iter().map(Into::into).collect(),

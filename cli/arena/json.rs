@@ -1,9 +1,13 @@
 //! A tournament as `--json` prints it. Scripts rely on these keys: add to them, and change none.
 
-use boneyard_proto::arena::v1::{Estimate, Pairing, Standing, Tournament, TournamentState};
+use std::collections::BTreeMap;
+
+use boneyard_proto::arena::v1::{
+    Comparison, Estimate, Pairing, Side, Standing, Tournament, TournamentState, Verdict,
+};
 use serde::Serialize;
 
-use super::report;
+use super::{export::fault_name, report, standings};
 
 #[derive(Serialize)]
 pub struct TournamentJson<'a> {
@@ -18,6 +22,21 @@ pub struct TournamentJson<'a> {
     entrants: Vec<EntrantJson<'a>>,
     pairings: Vec<PairingJson<'a>>,
     standings: Vec<StandingJson<'a>>,
+    gauntlet: Option<&'a str>,
+    #[serde(flatten)]
+    comparison: Option<ComparisonJson>,
+}
+
+#[derive(Serialize)]
+struct ComparisonJson {
+    verdict: &'static str,
+    elo0: f64,
+    elo1: f64,
+    alpha: f64,
+    beta: f64,
+    llr: f64,
+    llr_low: f64,
+    llr_high: f64,
 }
 
 #[derive(Serialize)]
@@ -25,6 +44,7 @@ struct EntrantJson<'a> {
     name: &'a str,
     agent: &'a str,
     version: &'a str,
+    changed_to: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -39,14 +59,35 @@ struct PairingJson<'a> {
     win_rate_a: Option<f64>,
     win_rate_a_low: Option<f64>,
     win_rate_a_high: Option<f64>,
+    stalled_by: Option<&'a str>,
 }
 
 #[derive(Serialize)]
 struct StandingJson<'a> {
     agent: &'a str,
-    elo: f64,
-    elo_low: f64,
-    elo_high: f64,
+    elo: Option<f64>,
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
+    told_apart: Option<bool>,
+    wins: u64,
+    losses: u64,
+    decisions: u64,
+    mean_think_ms: Option<f64>,
+    worst_think_ms: Option<f64>,
+    faults: BTreeMap<&'static str, u64>,
+    withdrawn: Option<&'a str>,
+}
+
+impl TournamentJson<'_> {
+    /// Keeps the pairings and the standing of one agent.
+    pub fn keep_only(&mut self, agent: &str) {
+        self.pairings.retain(|pairing| [pairing.a, pairing.b].contains(&agent));
+        self.standings.retain(|standing| standing.agent == agent);
+    }
+}
+
+fn unless_empty(text: &str) -> Option<&str> {
+    Some(text).filter(|text| !text.is_empty())
 }
 
 /// Rounds away the digits that mean nothing, and the sign of a zero.
@@ -64,7 +105,7 @@ impl<'a> From<&'a Tournament> for TournamentJson<'a> {
             seed: tournament.seed.as_deref(),
             complete: tournament.state() == TournamentState::Complete,
             state: report::state_name(tournament),
-            stop_reason: Some(tournament.stop_reason.as_str()).filter(|reason| !reason.is_empty()),
+            stop_reason: unless_empty(&tournament.stop_reason),
             created: report::created(tournament),
             matches_per_pairing: tournament.matches_per_pairing,
             entrants: entrants
@@ -72,10 +113,13 @@ impl<'a> From<&'a Tournament> for TournamentJson<'a> {
                     name: &entrant.name,
                     agent: &entrant.agent,
                     version: &entrant.version,
+                    changed_to: unless_empty(&entrant.changed_to),
                 })
                 .collect(),
             pairings: tournament.pairings.iter().map(Into::into).collect(),
             standings: tournament.standings.iter().map(Into::into).collect(),
+            gauntlet: unless_empty(&tournament.gauntlet),
+            comparison: tournament.comparison.as_ref().map(Into::into),
         }
     }
 }
@@ -94,18 +138,56 @@ impl<'a> From<&'a Pairing> for PairingJson<'a> {
             win_rate_a: rate(|rate| rate.value),
             win_rate_a_low: rate(|rate| rate.low),
             win_rate_a_high: rate(|rate| rate.high),
+            stalled_by: match pairing.stalled_by() {
+                Side::A => Some(&pairing.a),
+                Side::B => Some(&pairing.b),
+                Side::Unspecified => None,
+            },
         }
     }
 }
 
 impl<'a> From<&'a Standing> for StandingJson<'a> {
     fn from(standing: &'a Standing) -> Self {
-        let Estimate { value, low, high } = standing.elo.unwrap_or_default();
+        let elo = |part: fn(Estimate) -> f64| standing.elo.map(|elo| rounded(part(elo), 1));
         Self {
             agent: &standing.agent,
-            elo: rounded(value, 1),
-            elo_low: rounded(low, 1),
-            elo_high: rounded(high, 1),
+            elo: elo(|elo| elo.value),
+            elo_low: elo(|elo| elo.low),
+            elo_high: elo(|elo| elo.high),
+            told_apart: standings::is_told_apart(standing),
+            wins: standing.wins,
+            losses: standing.losses,
+            decisions: standing.decisions,
+            mean_think_ms: standings::millis(standing.mean_think_time),
+            worst_think_ms: standings::millis(standing.worst_think_time),
+            faults: standings::FAULT_KINDS
+                .map(|kind| (fault_name(kind), standings::faults(standing, kind)))
+                .into(),
+            withdrawn: unless_empty(&standing.withdrawn),
+        }
+    }
+}
+
+impl From<&Comparison> for ComparisonJson {
+    fn from(comparison: &Comparison) -> Self {
+        let test = comparison.test.unwrap_or_default();
+        let [llr, llr_low, llr_high] =
+            [comparison.llr, comparison.llr_low, comparison.llr_high].map(|llr| rounded(llr, 4));
+        let verdict = match comparison.verdict() {
+            Verdict::Better => "better",
+            Verdict::NotBetter => "not_better",
+            Verdict::Undecided | Verdict::Unspecified => "undecided",
+        };
+        Self {
+            verdict,
+            elo0: test.elo0,
+            elo1: test.elo1(),
+            alpha: test.alpha(),
+            beta: test.beta(),
+            llr,
+            llr_low,
+            llr_high,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use boneyard_arena::paper::{self, Conclusion, FIELD, Verdict};
 use boneyard_dominoes::Rules;
-use boneyard_proto::arena::v1::Tournament;
+use boneyard_proto::arena::v1::{CreateTournamentRequest, Tournament};
 use serde::Serialize;
 
 use super::{
@@ -21,7 +21,13 @@ use crate::{
 pub async fn run(location: &Location, options: play::Options, json: bool) -> anyhow::Result<Outcome> {
     let agents =
         FIELD.iter().map(|name| name.parse()).collect::<Result<Vec<AgentArg>, _>>().map_err(wrong_usage)?;
-    let tournament = play::tournament(location, &agents, Rules::BURRINHO.to_string(), options).await?;
+    let tournament = play::create(
+        location,
+        &agents,
+        options,
+        CreateTournamentRequest { rules: Rules::BURRINHO.to_string(), ..Default::default() },
+    )
+    .await?;
     let conclusions = paper::conclusions(&tournament);
     if json {
         output::write_json(io::stdout(), &PaperJson::new(&tournament, &conclusions))?;

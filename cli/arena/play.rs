@@ -1,93 +1,149 @@
-//! Starting a tournament, and following it to its end with a progress bar.
+//! Starting or resuming a tournament, and following it to its end.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
-use anyhow::{Context, bail};
-use boneyard_proto::arena::v1::{CreateTournamentRequest, Tournament, TournamentState};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use anyhow::bail;
+use boneyard_proto::arena::v1::{CreateTournamentRequest, RunOptions, Tournament};
 
-use super::{AgentArg, Client, Location, report};
-use crate::{exit::wrong_usage, serve::Interrupts};
+use super::{
+    AgentArg, Client, Location,
+    progress::follow,
+    roster::{self, AgentAccess},
+    standings,
+};
+use crate::{exit::wrong_usage, output, serve::Interrupts};
 
-const BAR: &str = "{msg} {wide_bar} {human_pos}/{human_len} matches, {eta} left";
-
+/// What decides a new tournament's results.
 #[derive(clap::Args)]
 pub struct Options {
-    /// The matches in each pairing
-    #[arg(long, value_name = "N", default_value_t = boneyard_arena::paper::MATCHES)]
-    matches: u32,
+    /// The matches in each pairing [default: 1000, and at most 50000 in `compare`]
+    #[arg(long, value_name = "N")]
+    pub matches: Option<u32>,
     /// A whole number from which all deals follow [default: 128 random bits]
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     seed: Option<String>,
     /// The time limit of each call to an agent, such as 250ms [default: 5s]
     #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
     move_time: Option<Duration>,
+    /// Any text that is new for each tournament; a command that repeats it creates no second one
+    #[arg(long, value_name = "TEXT")]
+    request_id: Option<String>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+/// How one run goes.
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// Stop after this long, such as 8h; `arena resume` plays the rest
+    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    deadline: Option<Duration>,
+    /// Withdraw an agent that has been unreachable for this long [default: 30s]
+    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    withdraw_after: Option<Duration>,
     /// The most observations in one call; it changes no result [default: 4096]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     batch: Option<u32>,
     /// How many ranges of matches are in play at once; it changes no result [default: twice the cores, or the agents if fewer]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     concurrency: Option<u32>,
+    /// The bearer token to send to every agent that is entered by address [default: $BONEYARD_AGENT_TOKEN]
+    #[arg(long, value_name = "FILE")]
+    agent_token_file: Option<PathBuf>,
 }
 
-/// Plays a tournament. Ctrl-C cancels it, and then this returns what was played.
-pub async fn tournament(
+impl RunArgs {
+    fn options(&self) -> anyhow::Result<RunOptions> {
+        Ok(RunOptions {
+            max_batch: self.batch.unwrap_or_default(),
+            concurrency: self.concurrency.unwrap_or_default(),
+            deadline: wire_duration(self.deadline, "--deadline")?,
+            withdraw_after: wire_duration(self.withdraw_after, "--withdraw-after")?,
+        })
+    }
+
+    fn agent_access(&self, location: &Location) -> anyhow::Result<AgentAccess> {
+        match (location.is_remote(), &self.agent_token_file, &location.access.token_file) {
+            (true, Some(_), _) => Err(wrong_usage(
+                "--arena takes no --agent-token-file; put the agent in that arena's --roster",
+            )),
+            (false, _, Some(_)) => {
+                Err(wrong_usage("--token-file is for --arena; an agent's token goes in --agent-token-file"))
+            }
+            _ => Ok(AgentAccess {
+                token_file: self.agent_token_file.clone(),
+                tls_ca: location.access.tls_ca.clone(),
+            }),
+        }
+    }
+}
+
+fn wire_duration(time: Option<Duration>, flag: &str) -> anyhow::Result<Option<boneyard_proto::Duration>> {
+    time.map(TryInto::try_into).transpose().map_err(|_| wrong_usage(format_args!("{flag} is too long")))
+}
+
+/// Plays a new tournament, of the kind that `base` describes.
+pub async fn create(
     location: &Location,
     agents: &[AgentArg],
-    rules: String,
     options: Options,
+    base: CreateTournamentRequest,
 ) -> anyhow::Result<Tournament> {
     let request = CreateTournamentRequest {
         entries: agents.iter().map(AgentArg::entry).collect(),
-        rules,
-        matches_per_pairing: options.matches,
+        matches_per_pairing: options.matches.unwrap_or(boneyard_arena::paper::MATCHES),
         seed: options.seed.unwrap_or_default(),
-        move_time: options
-            .move_time
-            .map(TryInto::try_into)
-            .transpose()
-            .map_err(|_| wrong_usage("--move-time is too long"))?,
-        max_batch: options.batch.unwrap_or_default(),
-        concurrency: options.concurrency.unwrap_or_default(),
+        move_time: wire_duration(options.move_time, "--move-time")?,
+        options: Some(options.run.options()?),
+        request_id: options.request_id.unwrap_or_default(),
+        ..base
     };
-    let mut client = Client::for_playing(location, agents).await?;
-    let played = create_and_follow(&mut client, request).await;
+    let given = options.run.agent_access(location)?;
+    let client = if location.is_remote() {
+        agents.iter().try_for_each(AgentArg::check_remote)?;
+        Client::for_reading(location).await?
+    } else {
+        Client::for_playing(location, roster::for_command_line(agents, &given)?)?
+    };
+    play(client, async |client| client.create(request).await).await
+}
+
+pub async fn resume(location: &Location, id: u64, run: RunArgs) -> anyhow::Result<Tournament> {
+    let (options, given) = (run.options()?, run.agent_access(location)?);
+    let mut client = Client::for_reading(location).await?;
+    let stored = client.tournament(id).await?;
+    if stored.seed.is_some() {
+        return Ok(stored);
+    }
+    if !location.is_remote() {
+        let recipes = location.open_store()?.recipes(id).await?;
+        client = Client::for_playing(location, roster::for_resuming(recipes, &given)?)?;
+    }
+    play(client, async |client| client.resume(id, options).await).await
+}
+
+/// Ctrl-C cancels the tournament, and then this returns what was played.
+async fn play(
+    mut client: Client,
+    start: impl AsyncFnOnce(&mut Client) -> anyhow::Result<Tournament>,
+) -> anyhow::Result<Tournament> {
+    let played = async {
+        let mut interrupts = Interrupts::catch()?;
+        let started = tokio::select! {
+            started = start(&mut client) => started?,
+            () = interrupts.next() => bail!("interrupted while the agents were starting"),
+        };
+        standings::agent_notes(&started, None).iter().for_each(|note| output::note(note));
+        tokio::select! {
+            ended = follow(&mut client, &started) => return ended,
+            () = interrupts.next() => {}
+        }
+        tokio::select! {
+            cancelled = client.cancel(started.id) => cancelled,
+            () = interrupts.next() => bail!("interrupted again; tournament {} may still be running", started.id),
+        }
+    }
+    .await;
     client.close().await;
     played
-}
-
-async fn create_and_follow(
-    client: &mut Client,
-    request: CreateTournamentRequest,
-) -> anyhow::Result<Tournament> {
-    let mut interrupts = Interrupts::catch()?;
-    let created = tokio::select! {
-        created = client.create(request) => created?,
-        () = interrupts.next() => bail!("interrupted while the agents were starting"),
-    };
-    tokio::select! {
-        ended = follow(client, &created) => return ended,
-        () = interrupts.next() => {}
-    }
-    tokio::select! {
-        cancelled = client.cancel(created.id) => cancelled,
-        () = interrupts.next() => bail!("interrupted again; tournament {} may still be running", created.id),
-    }
-}
-
-async fn follow(client: &mut Client, created: &Tournament) -> anyhow::Result<Tournament> {
-    let bar = ProgressBar::new(report::total(created))
-        .with_style(ProgressStyle::with_template(BAR)?)
-        .with_message(format!("Tournament {}", created.id))
-        .with_finish(ProgressFinish::AndClear);
-    let mut updates = client.watch(created.id).await?;
-    loop {
-        let update = updates.message().await?.and_then(|update| update.tournament);
-        let tournament =
-            update.with_context(|| format!("the arena stopped reporting on tournament {}", created.id))?;
-        if tournament.state() != TournamentState::Running {
-            return Ok(tournament);
-        }
-        bar.set_position(report::played(&tournament));
-    }
 }

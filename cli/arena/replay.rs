@@ -26,8 +26,8 @@ pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
             "{} wins the match by forfeit, with the score at {score}.\nThe fault of {} ({}): {}",
             names[winner],
             names[loser],
-            fault_name(fault),
-            plain(&fault.detail)
+            fault_name(fault.kind()),
+            fault.detail.lines().map(plain).collect::<Vec<_>>().join("\n    ")
         ),
     });
     paragraphs

@@ -2,8 +2,9 @@
 
 use std::{collections::HashMap, iter, time::SystemTime};
 
-use boneyard_proto::arena::v1::{Estimate, Tournament, TournamentState};
+use boneyard_proto::arena::v1::{Comparison, Estimate, Tournament, TournamentState, Verdict};
 
+use super::{export::fault_name, standings};
 use crate::output::{plain, table};
 
 /// A wider cross table is cut into parts of this many columns, so that each fits a terminal.
@@ -56,16 +57,86 @@ pub fn percent(share: f64) -> String {
     format!("{:.1}", 100.0 * share)
 }
 
-/// The whole report of one tournament.
-pub fn paragraphs(tournament: &Tournament) -> Vec<String> {
+/// The whole report of one tournament, or what concerns `only` one agent.
+pub fn paragraphs(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
     let mut paragraphs = vec![heading(tournament)];
     if played(tournament) > 0 {
-        paragraphs.push(standings(tournament));
-        paragraphs
-            .push("Percent of matches won by the row against the column, with its 95% interval:".to_owned());
-        paragraphs.extend(cross_tables(tournament));
+        paragraphs.push(standings::paragraph(tournament));
+    }
+    let notes = [standings::agent_notes(tournament, only), first_faults(tournament, only)].concat();
+    paragraphs.extend((!notes.is_empty()).then(|| notes.join("\n")));
+    let runner = Some(tournament.gauntlet.as_str()).filter(|name| !name.is_empty());
+    match (only.or(runner), &tournament.comparison) {
+        (None, Some(comparison)) => paragraphs.push(verdict(tournament, comparison)),
+        (Some(agent), _) => {
+            paragraphs.extend([format!("The matches of {}:", plain(agent)), opponents(tournament, agent)])
+        }
+        (None, None) if played(tournament) > 0 => {
+            paragraphs.push(
+                "Percent of matches won by the row against the column, with its 95% interval:".to_owned(),
+            );
+            paragraphs.extend(cross_tables(tournament));
+        }
+        (None, None) => {}
     }
     paragraphs
+}
+
+/// Where to see each agent's faults.
+fn first_faults(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
+    let wanted =
+        tournament.standings.iter().filter(|standing| only.is_none_or(|only| only == standing.agent));
+    let faults =
+        wanted.flat_map(|standing| standing.faults.iter().map(|fault| (plain(&standing.agent), fault)));
+    let pointer = |(agent, fault): (String, &boneyard_proto::arena::v1::FaultCount)| {
+        let kind = fault_name(fault.kind());
+        format!(
+            "{agent}: `boneyard arena replay {} {}` shows its first fault of the kind {kind}.",
+            tournament.id, fault.first_match
+        )
+    };
+    faults.map(pointer).collect()
+}
+
+fn verdict(tournament: &Tournament, comparison: &Comparison) -> String {
+    let [new, old] = [0, 1].map(|position| {
+        tournament.entrants.get(position).map(|entrant| plain(&entrant.name)).unwrap_or_default()
+    });
+    let (test, Comparison { llr, llr_low, llr_high, .. }) = (comparison.test.unwrap_or_default(), comparison);
+    let finding = match comparison.verdict() {
+        Verdict::Better => format!("{new} is better than {old}"),
+        Verdict::NotBetter => format!("{new} is not better than {old}"),
+        _ => format!("It is undecided whether {new} is better than {old}"),
+    };
+    format!(
+        "{finding}, after {} matches.\nA lead of {} Elo against one of {}: the log-likelihood ratio is {llr:.2}, and decides at \
+         {llr_low:.2} or {llr_high:.2}.\nStopping at a verdict exaggerates the Elo in the table; trust the verdict.",
+        played(tournament),
+        test.elo1(),
+        test.elo0,
+    )
+}
+
+fn opponents(tournament: &Tournament, agent: &str) -> String {
+    let rates = win_rates(tournament);
+    let rows = tournament.pairings.iter().filter_map(|pairing| {
+        let (opponent, counts) = match agent {
+            _ if pairing.a == agent => {
+                (&pairing.b, [pairing.wins_a, pairing.wins_b, pairing.forfeits_a, pairing.unplayed])
+            }
+            _ if pairing.b == agent => {
+                (&pairing.a, [pairing.wins_b, pairing.wins_a, pairing.forfeits_b, pairing.unplayed])
+            }
+            _ => return None,
+        };
+        let rate = rates.get(&(agent, opponent.as_str()));
+        let (rate, interval) = rate
+            .map(|rate| (percent(rate.value), format!("{}-{}", percent(rate.low), percent(rate.high))))
+            .unzip();
+        let cells = [plain(opponent), rate.unwrap_or_default(), interval.unwrap_or_default()];
+        Some(cells.into_iter().chain(counts.map(|count| count.to_string())).collect())
+    });
+    table(["opponent", "% won", "95% interval", "won", "lost", "forfeited", "unplayed"], 1..7, rows)
 }
 
 pub fn heading(tournament: &Tournament) -> String {
@@ -78,30 +149,11 @@ pub fn heading(tournament: &Tournament) -> String {
             format!("{settings}, seed {}", plain(seed.as_deref().unwrap_or_default()))
         }
         TournamentState::Running => format!("{settings}\nRunning: {progress} are played."),
-        _ => format!("{settings}\nStopped after {progress}: {}", plain(stop_reason)),
+        _ => format!(
+            "{settings}\nStopped after {progress}: {}. `boneyard arena resume {id}` goes on.",
+            plain(stop_reason)
+        ),
     }
-}
-
-fn standings(tournament: &Tournament) -> String {
-    let mut totals: HashMap<&str, [u64; 3]> = HashMap::new();
-    for pairing in &tournament.pairings {
-        for (name, counts) in [
-            (&pairing.a, [pairing.wins_a, pairing.wins_b, pairing.forfeits_a]),
-            (&pairing.b, [pairing.wins_b, pairing.wins_a, pairing.forfeits_b]),
-        ] {
-            iter::zip(totals.entry(name).or_default(), counts)
-                .for_each(|(total, count)| *total += u64::from(count));
-        }
-    }
-    let rows = tournament.standings.iter().zip(1..).map(|(standing, rank)| {
-        let Estimate { value, low, high } = standing.elo.unwrap_or_default();
-        let [value, low, high] = [value, low, high].map(|elo| format!("{:+}", elo.round() as i64));
-        let counts = totals.get(standing.agent.as_str()).copied().unwrap_or_default();
-        let mut row = vec![format!("{rank}"), plain(&standing.agent), value, format!("{low} to {high}")];
-        row.extend(counts.map(|count| count.to_string()));
-        row
-    });
-    table(["#", "agent", "Elo", "95% interval", "won", "lost", "forfeited"], [0, 2, 3, 4, 5, 6], rows)
 }
 
 fn cross_tables(tournament: &Tournament) -> Vec<String> {

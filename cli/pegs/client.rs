@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use boneyard_proto::{
-    Address, in_process,
+    Address, Channel, in_process,
     solver::v1::{
         self as pb, solve_with_progress_response::Update, solver_service_client::SolverServiceClient,
     },
@@ -12,7 +12,6 @@ use boneyard_proto::{
 use boneyard_solver::{Caps, Jump, Solver};
 use bytesize::ByteSize;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
-use tonic::transport::Channel;
 
 use crate::exit::Outcome;
 

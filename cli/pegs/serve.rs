@@ -2,7 +2,7 @@
 
 use std::{num::NonZero, time::Duration};
 
-use boneyard_proto::Origin;
+use boneyard_proto::{Origin, Token};
 use boneyard_solver::{Caps, Solver};
 
 use super::options::bytes;
@@ -31,9 +31,11 @@ pub struct Args {
     /// How many searches run at once; other calls wait [default: the cores]
     #[arg(long, value_name = "N")]
     searches: Option<NonZero<usize>>,
+    #[command(flatten)]
+    security: serve::Security,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<Outcome> {
+pub async fn run(args: Args, token: Option<Token>) -> anyhow::Result<Outcome> {
     let mut caps = Caps::default();
     caps.deadline = args.max_deadline.unwrap_or(caps.deadline);
     caps.memory = args.max_memory.unwrap_or(caps.memory);
@@ -42,7 +44,7 @@ pub async fn run(args: Args) -> anyhow::Result<Outcome> {
     if caps.deadline.is_zero() {
         return Err(wrong_usage("--max-deadline must be longer than zero"));
     }
-    let (listener, mut interrupts) = serve::listen(&args.listen).await?;
+    let (listener, mut interrupts) = serve::listen(&args.listen, &args.security, token).await?;
     let solver = Solver::new(caps);
     // Searches stop before the server does, so that their callers hear of it.
     let stop = async {

@@ -20,11 +20,13 @@ mod server;
 mod small_lists;
 #[doc(hidden)]
 pub mod status;
+mod token;
 
 pub use browsers::{BadOrigin, Origin};
-pub use channel::{Address, BadAddress, Unreachable};
+pub use channel::{Address, BadAddress, Channel, Unreachable};
 pub use prost_types::{Duration, Timestamp};
 pub use server::{Listener, in_process};
+pub use token::{BadToken, Token};
 
 /// Tiles, rules, observations and rounds.
 pub mod dominoes {

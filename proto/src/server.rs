@@ -10,13 +10,18 @@ use tonic::{
     body::Body,
     codegen::{Service, http},
     server::NamedService,
-    service::{InterceptorLayer, Routes},
-    transport::{Channel, Endpoint, Server, server::TcpIncoming},
+    service::{InterceptorLayer, Routes, interceptor::InterceptedService},
+    transport::{Endpoint, Identity, Server, ServerTlsConfig, server::TcpIncoming},
 };
 use tonic_web::GrpcWebLayer;
 use tower::util::option_layer;
 
-use crate::browsers::{Origin, Origins};
+use crate::{
+    Channel,
+    browsers::{Origin, Origins},
+    status::root_cause,
+    token::{Bearer, Gate, Token},
+};
 
 /// How long calls in flight may take to finish once a server stops. A stream that its client
 /// keeps open would otherwise hold the server for ever.
@@ -59,11 +64,12 @@ impl<S> GrpcService for S where
 
 /// A bound port. Connections wait on it from now on, so its address can be announced before
 /// [`serve`](Self::serve) is called.
-#[derive(Debug)]
 pub struct Listener {
     socket: TcpListener,
     address: SocketAddr,
     origins: Origins,
+    token: Option<Token>,
+    server: Server,
 }
 
 impl Listener {
@@ -71,7 +77,20 @@ impl Listener {
     pub async fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
         let socket = TcpListener::bind(address).await?;
         let address = socket.local_addr()?;
-        Ok(Self { socket, address, origins: Origins::default() })
+        Ok(Self { socket, address, origins: Origins::default(), token: None, server: Server::builder() })
+    }
+
+    /// Refuses calls without this token. Health checks need none.
+    pub fn require_token(self, token: Token) -> Self {
+        Self { token: Some(token), ..self }
+    }
+
+    /// Speaks TLS alone, with this certificate chain and private key, both as PEM text.
+    pub fn with_tls(self, certificate: &[u8], key: &[u8]) -> io::Result<Self> {
+        let tls = ServerTlsConfig::new().identity(Identity::from_pem(certificate, key)).timeout(KEEPALIVE);
+        let server =
+            self.server.tls_config(tls).map_err(|error| io::Error::other(root_cause(&error).to_string()))?;
+        Ok(Self { server, ..self })
     }
 
     /// Also answers gRPC-Web, over HTTP/1.1 too, for pages of these origins.
@@ -88,10 +107,13 @@ impl Listener {
     pub async fn serve<S: GrpcService>(self, service: S, stop: impl Future<Output = ()>) -> io::Result<()> {
         let (health, health_service) = tonic_health::server::health_reporter();
         health.set_serving::<S>().await;
-        let routes = Routes::new(service)
-            .add_service(health_service)
-            .add_service(reflection::<S>().build_v1().map_err(io::Error::other)?)
-            .add_service(reflection::<S>().build_v1alpha().map_err(io::Error::other)?);
+        let gate = Gate(self.token);
+        let v1 = reflection::<S>().build_v1().map_err(io::Error::other)?;
+        let v1alpha = reflection::<S>().build_v1alpha().map_err(io::Error::other)?;
+        let routes = Routes::new(health_service)
+            .add_service(InterceptedService::new(service, gate.clone()))
+            .add_service(InterceptedService::new(v1, gate.clone()))
+            .add_service(InterceptedService::new(v1alpha, gate));
 
         // Without TCP_NODELAY each large batch stalls for some 40 ms.
         let incoming = TcpIncoming::from(self.socket).with_nodelay(Some(true));
@@ -100,7 +122,8 @@ impl Listener {
         let stopping = CancellationToken::new();
         let for_browsers = (!self.origins.0.is_empty())
             .then(|| (self.origins.cors(), GrpcWebLayer::new(), InterceptorLayer::new(self.origins)));
-        let server = Server::builder()
+        let server = self
+            .server
             .max_frame_size(MAX_FRAME)
             .http2_keepalive_interval(Some(KEEPALIVE))
             .http2_keepalive_timeout(Some(KEEPALIVE))
@@ -141,5 +164,6 @@ pub fn in_process(service: impl GrpcService) -> Channel {
         let sent = connections.send(server).map_err(io::Error::other);
         std::future::ready(sent.map(|()| TokioIo::new(client)))
     });
-    Endpoint::from_static("http://in-process").connect_with_connector_lazy(connector)
+    let channel = Endpoint::from_static("http://in-process").connect_with_connector_lazy(connector);
+    InterceptedService::new(channel, Bearer(None))
 }

@@ -15,6 +15,10 @@ use crate::{
 
 /// A table of up to 64 MiB is built for the first hint, since the next ones will need it too.
 const QUICK_TABLE_BLOCKS: u64 = 1 << 21;
+/// Before that, each jump is searched for some 10 ms in all, so that a short deadline gets answers.
+const NODES_BEFORE_A_TABLE: u64 = 200_000;
+/// A position that took less than one node for so many blocks is near the end of its game.
+const BLOCKS_A_NODE: u64 = 400;
 
 /// What is known so far.
 #[derive(Clone, Debug, Default)]
@@ -73,41 +77,55 @@ impl Hint {
     }
 
     fn work_with<B: Bits>(&self, cache: &Cache, budget: &mut Budget) -> Result<(), Stop> {
-        let whole = Attempt::<B>::new(&self.problem);
         self.look_up(cache);
         if !self.has_winner() {
-            whole.sketch(budget);
-            self.advice().fallback = budget.report().line.first().copied();
+            self.search_the_whole::<B>(cache, budget)?;
         }
         if let Some(subject) = &self.subject
-            && !self.is_done()
             && !self.stops_at_first
-            && Table::blocks(&self.problem.board).is_some_and(|blocks| blocks <= QUICK_TABLE_BLOCKS)
+            && let Some(blocks) =
+                Table::blocks(&self.problem.board).filter(|&blocks| blocks <= QUICK_TABLE_BLOCKS)
         {
+            self.search_the_rest::<B>(budget.report().nodes + NODES_BEFORE_A_TABLE, cache, budget)?;
             // Without room for it, the searches below still have their turn.
-            if let Ok(table) = cache.table(subject, budget) {
+            if budget.report().nodes > blocks / BLOCKS_A_NODE
+                && let Ok(table) = cache.table(subject, budget)
+            {
                 self.record_all(|child| Some(table.wins(child.pegs)));
             }
         }
-        if self.is_done() && !self.has_winner() && self.subject.is_some() {
-            self.advice().proof = Some(Proof::Exhaustion);
-        } else if !self.has_winner() {
-            // One search of the whole position finds a winner, or refutes every jump at once.
-            match whole.finish(cache, budget)? {
-                Verdict::Solved(line) => self.learn(&self.problem, Some(&line), cache),
-                Verdict::Unsolvable(proof) => {
-                    self.record_all(|_| Some(false));
-                    self.advice().proof = Some(proof);
-                }
+        self.search_the_rest::<B>(u64::MAX, cache, budget)
+    }
+
+    /// One search of the whole position finds a winner, or refutes every jump at once.
+    fn search_the_whole<B: Bits>(&self, cache: &Cache, budget: &mut Budget) -> Result<(), Stop> {
+        let whole = Attempt::<B>::new(&self.problem);
+        whole.sketch(budget);
+        self.advice().fallback = budget.report().line.first().copied();
+        let is_known_to_lose = self.subject.is_some() && self.is_done();
+        match if is_known_to_lose {
+            Verdict::Unsolvable(Proof::Exhaustion)
+        } else {
+            whole.finish(cache, budget)?
+        } {
+            Verdict::Solved(line) => self.learn(&self.problem, Some(&line), cache),
+            Verdict::Unsolvable(proof) => {
+                self.record_all(|_| Some(false));
+                self.advice().proof = Some(proof);
             }
         }
-        self.search_the_rest::<B>(cache, budget)
+        Ok(())
     }
 
     /// The open jumps take turns, so that a hard one does not use up the time of the easy ones.
-    fn search_the_rest<B: Bits>(&self, cache: &Cache, budget: &mut Budget) -> Result<(), Stop> {
+    fn search_the_rest<B: Bits>(
+        &self,
+        until_nodes: u64,
+        cache: &Cache,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
         let mut attempts: Vec<Option<Attempt<B>>> = self.children.iter().map(|_| None).collect();
-        while !self.is_done() {
+        while !self.is_done() && budget.report().nodes < until_nodes {
             for (index, (_, child)) in self.children.iter().enumerate() {
                 if self.is_done() || self.advice().jumps[index].1.is_some() {
                     continue;

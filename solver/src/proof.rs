@@ -20,8 +20,8 @@ impl Proof {
     pub fn explanation(&self) -> &'static str {
         match self {
             Self::PositionClass => {
-                "Colour the diagonals in three colours: no jump changes whether two colours together hold \
-                 an odd number of pegs, and the start differs from every allowed finish in such a parity."
+                "A jump flips three holes in a line between peg and empty, and no series of such flips, \
+                 legal or not, turns the start into an allowed finish."
             }
             Self::Pagoda(_) => {
                 "No jump raises the sum of these weights under the pegs, yet each finish that position \

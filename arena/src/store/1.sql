@@ -4,11 +4,28 @@ PRAGMA application_id = 0x426F6E65;
 CREATE TABLE tournaments (
     id                  INTEGER PRIMARY KEY AUTOINCREMENT,
     created_ms          INTEGER NOT NULL,  -- since 1970, UTC
+    request_id          TEXT UNIQUE,
     rules               TEXT    NOT NULL,
     matches_per_pairing INTEGER NOT NULL CHECK (matches_per_pairing > 0),
     seed                TEXT    NOT NULL,  -- decimal, up to 128 bits
     move_time_ms        INTEGER NOT NULL,
-    stop_reason         TEXT               -- why its last run ended early, if that run could say
+    gauntlet            INTEGER,           -- the entrant that is in every pairing
+    -- The rest describe its last run. NULL options have their defaults.
+    max_batch           INTEGER,
+    concurrency         INTEGER,
+    withdraw_after_ms   INTEGER,
+    stop_time_ms        INTEGER,
+    server_resumes      INTEGER NOT NULL DEFAULT 0,  -- a server ran it, and nobody meant it to stop
+    stop_reason         TEXT               -- why it ended early, if it could say
+) STRICT;
+
+-- A sequential test of entrant 0 against entrant 1. Its verdict follows from the pairing's totals.
+CREATE TABLE comparisons (
+    tournament INTEGER PRIMARY KEY REFERENCES tournaments,
+    elo0       REAL NOT NULL,
+    elo1       REAL NOT NULL,
+    alpha      REAL NOT NULL,
+    beta       REAL NOT NULL
 ) STRICT;
 
 CREATE TABLE entrants (
@@ -16,7 +33,14 @@ CREATE TABLE entrants (
     position   INTEGER NOT NULL,           -- the order of entry, from 0
     name       TEXT    NOT NULL,
     agent      TEXT    NOT NULL,
-    version    TEXT    NOT NULL,
+    recipe     TEXT,                       -- how a local resume finds it; never a secret
+    own_name   TEXT,                       -- with `version`, its first answer to Describe
+    version    TEXT,
+    changed_to TEXT,                       -- the last different answer
+    withdrawn  TEXT,                       -- why the last run went on without it
+    decisions  INTEGER NOT NULL DEFAULT 0,
+    think_ns   INTEGER NOT NULL DEFAULT 0,
+    worst_ns   INTEGER NOT NULL DEFAULT 0, -- for each decision of one call
     PRIMARY KEY (tournament, position),
     UNIQUE (tournament, name)
 ) STRICT, WITHOUT ROWID;
@@ -31,9 +55,20 @@ CREATE TABLE pairings (
     wins_b     INTEGER NOT NULL DEFAULT 0,
     forfeits_a INTEGER NOT NULL DEFAULT 0,
     forfeits_b INTEGER NOT NULL DEFAULT 0,
+    stalled_by INTEGER CHECK (stalled_by IN (0, 1)),  -- a or b, whose time-outs or crashes stopped it
     PRIMARY KEY (tournament, position),
     FOREIGN KEY (tournament, a) REFERENCES entrants,
     FOREIGN KEY (tournament, b) REFERENCES entrants
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE fault_counts (
+    tournament  INTEGER NOT NULL,
+    entrant     INTEGER NOT NULL,
+    kind        TEXT    NOT NULL,
+    count       INTEGER NOT NULL,
+    first_match INTEGER NOT NULL,
+    PRIMARY KEY (tournament, entrant, kind),
+    FOREIGN KEY (tournament, entrant) REFERENCES entrants
 ) STRICT, WITHOUT ROWID;
 
 -- The key gives every deal, and the choices every event that the rules do not force.

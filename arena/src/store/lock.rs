@@ -14,8 +14,6 @@ pub(super) struct Locks(PathBuf);
 /// The right to play one tournament.
 #[derive(Debug)]
 pub(crate) struct RunLock {
-    pub(super) id: u64,
-    path: PathBuf,
     _file: File,
 }
 
@@ -30,12 +28,30 @@ impl Locks {
 
     /// Waits until no other process is creating or migrating the store. The lock ends with the file.
     pub(super) fn opening(&self) -> io::Result<File> {
-        locked(&self.0.join("open"))
+        let file = File::create(self.0.join("open"))?;
+        file.lock()?;
+        Ok(file)
     }
 
-    pub(super) fn claim(&self, id: u64) -> io::Result<RunLock> {
-        let path = self.0.join(id.to_string());
-        Ok(RunLock { id, _file: locked(&path)?, path })
+    /// `None` if another run holds it.
+    pub(super) fn claim(&self, id: u64) -> io::Result<Option<RunLock>> {
+        let file = File::create(self.0.join(id.to_string()))?;
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Some(RunLock { _file: file })),
+                Err(TryLockError::Error(error)) => return Err(error),
+                Err(TryLockError::WouldBlock) if self.is_claimed(id)? => return Ok(None),
+                // Someone was only looking.
+                Err(TryLockError::WouldBlock) => std::thread::yield_now(),
+            }
+        }
+    }
+
+    /// Removes the file of a complete tournament. Any sooner, one process could lock the old file and
+    /// another a new one.
+    pub(super) fn retire(&self, id: u64) {
+        // A file left behind is harmless.
+        let _ = fs::remove_file(self.0.join(id.to_string()));
     }
 
     pub(super) fn is_claimed(&self, id: u64) -> io::Result<bool> {
@@ -46,17 +62,4 @@ impl Locks {
             Ok(Err(TryLockError::Error(error))) | Err(error) => Err(error),
         }
     }
-}
-
-impl Drop for RunLock {
-    fn drop(&mut self) {
-        // A file left behind is unlocked, and so harmless.
-        let _ = fs::remove_file(&self.path);
-    }
-}
-
-fn locked(path: &Path) -> io::Result<File> {
-    let file = File::create(path)?;
-    file.lock()?;
-    Ok(file)
 }

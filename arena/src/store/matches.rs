@@ -1,62 +1,85 @@
 //! Matches in the store.
 
+use std::ops::Range;
+
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
 use super::{Store, StoreError, bound};
-use crate::tournament::{Fault, FaultKind, Record, Settings, Tournament, occupant};
+use crate::{
+    record::{Effort, Fault, FaultKind, Played, Record},
+    tournament::Tournament,
+};
 
 impl Store {
-    /// Stores matches of the pairing at `position` and adds them to its totals, all or nothing.
+    /// Stores matches of the pairing at `position` and adds them to the totals, all or nothing.
     /// A match that is stored already is left as it is, and not counted again.
     pub(crate) async fn add_matches(
         &self,
-        id: u64,
-        settings: Settings,
+        tournament: &Tournament,
         position: usize,
-        records: Vec<Record>,
+        played: Played,
+        stalled_by: Option<usize>,
     ) -> Result<(), StoreError> {
+        let (id, settings, entrants) =
+            (tournament.id, tournament.settings, tournament.pairings[position].entrants);
         self.with(move |connection, _| {
             let transaction = connection.transaction()?;
             let mut insert = transaction.prepare_cached(
                 "INSERT INTO matches (tournament, number, key, choices, winner, fault_kind, fault_detail)
                  VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             )?;
+            let mut count_fault = transaction.prepare_cached(
+                "INSERT INTO fault_counts (tournament, entrant, kind, count, first_match) VALUES (?1, ?2, ?3, 1, ?4)
+                 ON CONFLICT DO UPDATE SET count = count + 1, first_match = min(first_match, ?4)",
+            )?;
             let (mut wins, mut forfeits) = ([0, 0], [0, 0]);
-            for Record { index, key, choices, winner, fault } in records {
-                let number = settings.match_number(position, index);
-                let (kind, detail) = fault.map(|fault| (fault.kind.name(), fault.detail)).unzip();
-                if insert.execute((id, number, <[u8; 32]>::from(key), choices, winner, kind, detail))? == 1 {
-                    wins[occupant(index, winner)] += 1;
-                    forfeits[occupant(index, 1 - winner)] += u32::from(kind.is_some());
+            for record in played.records {
+                let (number, victor) = (settings.match_number(position, record.index), record.victor());
+                let (kind, detail) = record.fault.map(|fault| (fault.kind.name(), fault.detail)).unzip();
+                if insert.execute((id, number, <[u8; 32]>::from(record.key), record.choices, record.winner, kind, detail))? == 0 {
+                    continue;
+                }
+                wins[victor] += 1;
+                if kind.is_some() {
+                    forfeits[1 - victor] += 1;
+                    count_fault.execute((id, entrants[1 - victor], kind, number))?;
                 }
             }
-            drop(insert);
+            drop((insert, count_fault));
             transaction
                 .prepare_cached(
                     "UPDATE pairings SET wins_a = wins_a + ?, wins_b = wins_b + ?,
-                                         forfeits_a = forfeits_a + ?, forfeits_b = forfeits_b + ?
+                                         forfeits_a = forfeits_a + ?, forfeits_b = forfeits_b + ?, stalled_by = ?
                      WHERE tournament = ? AND position = ?",
                 )?
-                .execute((wins[0], wins[1], forfeits[0], forfeits[1], id, position))?;
+                .execute((wins[0], wins[1], forfeits[0], forfeits[1], stalled_by, id, position))?;
+            for (entrant, Effort { decisions, time, worst }) in entrants.into_iter().zip(played.efforts) {
+                transaction
+                    .prepare_cached(
+                        "UPDATE entrants SET decisions = decisions + ?, think_ns = think_ns + ?, worst_ns = max(worst_ns, ?)
+                         WHERE tournament = ? AND position = ?",
+                    )?
+                    .execute((decisions, time.as_nanos() as u64, worst.as_nanos() as u64, id, entrant))?;
+            }
             Ok(transaction.commit()?)
         })
         .await
     }
 
-    /// Up to `count` matches with their numbers, from number `first` upwards.
+    /// The first `count` matches whose numbers are in the range, with their numbers.
     pub(crate) async fn matches(
         &self,
         tournament: &Tournament,
-        first: u64,
+        numbers: Range<u64>,
         count: usize,
     ) -> Result<Vec<(u64, Record)>, StoreError> {
         let (id, settings) = (tournament.id, tournament.settings);
         self.with(move |connection, _| {
             let mut select = connection.prepare_cached(
                 "SELECT number, key, choices, winner, fault_kind, fault_detail
-                 FROM matches WHERE tournament = ? AND number >= ? ORDER BY number LIMIT ?",
+                 FROM matches WHERE tournament = ? AND number >= ? AND number < ? ORDER BY number LIMIT ?",
             )?;
-            let rows = select.query_map((id, bound(first), count), |row| {
+            let rows = select.query_map((id, bound(numbers.start), bound(numbers.end), count), |row| {
                 let (number, key, choices, winner, kind, detail) =
                     <(u64, [u8; 32], _, _, Option<FaultKind>, Option<String>)>::try_from(row)?;
                 let fault = kind.map(|kind| Fault { kind, detail: detail.unwrap_or_default() });

@@ -3,7 +3,11 @@ use std::thread;
 use boneyard_dominoes::Rules;
 
 use super::*;
-use crate::tournament::{Entrant, Fault, FaultKind, Record, Settings, State};
+use crate::{
+    record::{Effort, Fault, FaultKind, Played, Record},
+    sprt::Sprt,
+    tournament::{Entrant, FaultCount, Identity, RunOptions, Settings, State},
+};
 
 fn settings() -> Settings {
     Settings {
@@ -11,12 +15,26 @@ fn settings() -> Settings {
         matches_per_pairing: 2,
         seed: u128::MAX.into(),
         move_time: Duration::from_millis(250),
+        test: Some(Sprt { elo0: -1.5, elo1: 5.0, alpha: 0.01, beta: 0.1 }),
     }
 }
 
-fn entrants() -> Vec<Entrant> {
-    let entrant = |name: &str| Entrant { name: name.into(), agent: "h1".into(), version: "1".into() };
-    vec![entrant("zoe'); DROP TABLE matches; --"), entrant("abe")]
+fn new() -> NewTournament {
+    let identity = Some(Identity { name: "h1".into(), version: "1".into() });
+    let entrant = |name: &str| Entrant {
+        name: name.into(),
+        agent: "h1".into(),
+        identity: identity.clone(),
+        ..Entrant::default()
+    };
+    NewTournament {
+        settings: settings(),
+        options: RunOptions { max_batch: Some(7), ..RunOptions::default() },
+        entrants: vec![entrant("zoe'); DROP TABLE matches; --"), entrant("abe")],
+        gauntlet: Some(1),
+        request_id: None,
+        is_served: false,
+    }
 }
 
 fn record(index: u32, winner: usize, fault: Option<Fault>) -> Record {
@@ -28,33 +46,42 @@ async fn a_match_comes_back_whole_and_counts_once() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/folder/store.db");
     let store = Store::open(&path).unwrap();
-    let (created, _lock) = store.create(settings(), entrants()).await.unwrap();
+    let (created, _lock) = store.create(new()).await.unwrap();
     let records = vec![record(0, 0, None), record(1, 1, Some(Fault::new(FaultKind::Timeout, "slow")))];
-    store.add_matches(created.id, settings(), 0, records[..1].to_vec()).await.unwrap();
-    store.add_matches(created.id, settings(), 0, records.clone()).await.unwrap();
+    for (records, millis) in [(&records[..1], 8), (&records, 4)] {
+        let efforts = [Effort::default(), Effort::of_call(2, Duration::from_millis(millis))];
+        store.add_matches(&created, 0, Played { records: records.to_vec(), efforts }, None).await.unwrap();
+    }
 
     let store = Store::open(&path).unwrap();
-    let stored = store.tournament(created.id).await.unwrap();
-    assert_eq!(
-        (stored.settings, &stored.entrants, &stored.state),
-        (settings(), &entrants(), &State::Complete)
-    );
+    let (stored, mut entrants) = (store.tournament(created.id).await.unwrap(), new().entrants);
+    entrants[0].effort =
+        Effort { decisions: 4, time: Duration::from_millis(12), worst: Duration::from_millis(4) };
+    entrants[0].faults = vec![FaultCount { kind: FaultKind::Timeout, count: 1, first_match: 1 }];
+    assert_eq!((stored.settings, stored.options, stored.gauntlet), (settings(), new().options, Some(1)));
+    assert_eq!((&stored.entrants, &stored.state), (&entrants, &State::Complete));
     let pairing = &stored.pairings[0];
     assert_eq!((pairing.entrants, pairing.wins, pairing.forfeits), ([1, 0], [2, 0], [0, 1]));
-    assert_eq!(store.matches(&stored, 0, 10).await.unwrap(), (0..).zip(records).collect::<Vec<_>>());
+    assert_eq!(
+        store.matches(&stored, 0..u64::MAX, 10).await.unwrap(),
+        (0..).zip(records).collect::<Vec<_>>()
+    );
 }
 
 #[tokio::test]
-async fn a_tournament_is_running_only_while_its_lock_is_held() {
+async fn a_tournament_is_running_only_while_its_one_lock_is_held() {
     let folder = tempfile::tempdir().unwrap();
     let [ours, theirs] = [(); 2].map(|()| Store::open(&folder.path().join("store.db")).unwrap());
-    let (tournament, lock) = ours.create(settings(), entrants()).await.unwrap();
+    let (tournament, lock) = ours.create(new()).await.unwrap();
     assert_eq!(theirs.tournament(tournament.id).await.unwrap().state, State::Running);
-    ours.release(lock, Some("enough".into())).await.unwrap();
+    assert!(theirs.claim(tournament.id).await.unwrap().is_none());
+    ours.end_run(tournament.id, "enough".into(), false).await.unwrap();
+    drop(lock);
     assert_eq!(
         theirs.tournament(tournament.id).await.unwrap().state,
         State::Stopped { reason: "enough".into() }
     );
+    assert!(theirs.claim(tournament.id).await.unwrap().is_some());
 }
 
 #[test]

@@ -1,6 +1,7 @@
-//! Tournaments in the store, with their entrants and totals.
+//! Reading tournaments from the store, with their entrants and totals.
 
 use std::{
+    collections::HashMap,
     error::Error,
     str::FromStr,
     time::{Duration, SystemTime, UNIX_EPOCH},
@@ -8,38 +9,24 @@ use std::{
 
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, types::Type};
 
-use super::{
-    Store, StoreError, bound,
-    lock::{Locks, RunLock},
+use super::{Store, StoreError, bound, lock::Locks};
+use crate::{
+    record::Effort,
+    sprt::Sprt,
+    tournament::{Entrant, FaultCount, Identity, Pairing, RunOptions, Settings, State, Tournament},
 };
-use crate::tournament::{Entrant, Pairing, Settings, State, Tournament};
 
 impl Store {
-    /// Stores a new round robin. It counts as running while the lock is held.
-    pub(crate) async fn create(
-        &self,
-        settings: Settings,
-        entrants: Vec<Entrant>,
-    ) -> Result<(Tournament, RunLock), StoreError> {
-        self.with(move |connection, locks| {
-            let transaction = connection.transaction()?;
-            let id = insert(&transaction, &settings, &entrants)?;
-            let lock = locks.claim(id)?;
-            transaction.commit()?;
-            Ok((load(connection, locks, id)?, lock))
-        })
-        .await
-    }
-
-    /// Ends a run, and records why if it ended early.
-    pub(crate) async fn release(&self, lock: RunLock, stop_reason: Option<String>) -> Result<(), StoreError> {
-        self.with(move |connection, _| {
-            connection
-                .execute("UPDATE tournaments SET stop_reason = ? WHERE id = ?", (stop_reason, lock.id))?;
-            drop(lock);
-            Ok(())
-        })
-        .await
+    /// The [recipes](crate::Roster::set_recipe) of a tournament's agents, by how they were entered.
+    /// No call returns them, since they name commands and files.
+    pub async fn recipes(&self, id: u64) -> Result<HashMap<String, Option<String>>, StoreError> {
+        Ok(self
+            .tournament(id)
+            .await?
+            .entrants
+            .into_iter()
+            .map(|entrant| (entrant.agent, entrant.recipe))
+            .collect())
     }
 
     pub(crate) async fn tournament(&self, id: u64) -> Result<Tournament, StoreError> {
@@ -57,91 +44,124 @@ impl Store {
     }
 }
 
-fn insert(connection: &Connection, settings: &Settings, entrants: &[Entrant]) -> rusqlite::Result<u64> {
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-    let id: u64 = connection.query_row(
-        "INSERT INTO tournaments (created_ms, rules, matches_per_pairing, seed, move_time_ms)
-         VALUES (?, ?, ?, ?, ?) RETURNING id",
-        (
-            now.as_millis() as u64,
-            settings.rules.to_string(),
-            settings.matches_per_pairing,
-            settings.seed.to_string(),
-            settings.move_time.as_millis() as u64,
-        ),
-        |row| row.get(0),
-    )?;
-    let mut add = connection.prepare(
-        "INSERT INTO entrants (tournament, position, name, agent, version) VALUES (?, ?, ?, ?, ?)",
-    )?;
-    for (position, Entrant { name, agent, version }) in entrants.iter().enumerate() {
-        add.execute((id, position, name, agent, version))?;
-    }
-    let mut add =
-        connection.prepare("INSERT INTO pairings (tournament, position, a, b) VALUES (?, ?, ?, ?)")?;
-    for (position, Pairing { entrants: [a, b], .. }) in Pairing::round_robin(entrants).into_iter().enumerate()
-    {
-        add.execute((id, position, a, b))?;
-    }
-    Ok(id)
-}
-
-fn load(connection: &mut Connection, locks: &Locks, id: u64) -> Result<Tournament, StoreError> {
+pub(super) fn load(connection: &mut Connection, locks: &Locks, id: u64) -> Result<Tournament, StoreError> {
     // A run writes its last state before it lets go of its lock, so the lock is read first.
     let running = locks.is_claimed(id)?;
     let snapshot = connection.transaction_with_behavior(TransactionBehavior::Deferred)?;
-    let (created, settings, stop_reason) = snapshot
-        .prepare_cached(
-            "SELECT created_ms, rules, matches_per_pairing, seed, move_time_ms, stop_reason
-             FROM tournaments WHERE id = ?",
-        )?
-        .query_row([bound(id)], |row| {
-            let settings = Settings {
-                rules: parsed(row, 1)?,
-                matches_per_pairing: row.get(2)?,
-                seed: parsed(row, 3)?,
-                move_time: Duration::from_millis(row.get(4)?),
-            };
-            Ok((UNIX_EPOCH + Duration::from_millis(row.get(0)?), settings, row.get::<_, Option<String>>(5)?))
-        })
+    let mut tournament = snapshot
+        .prepare_cached("SELECT * FROM tournaments LEFT JOIN comparisons ON tournament = id WHERE id = ?")?
+        .query_row([bound(id)], as_stopped)
         .optional()?
         .ok_or(StoreError::NoTournament(id))?;
+    let Tournament { settings, entrants, pairings, gauntlet, state, .. } = &mut tournament;
+    *entrants =
+        rows(&snapshot, "SELECT * FROM entrants WHERE tournament = ? ORDER BY position", id, entrant)?;
+    *pairings =
+        rows(&snapshot, "SELECT * FROM pairings WHERE tournament = ? ORDER BY position", id, pairing)?;
+    let faults = rows(
+        &snapshot,
+        "SELECT * FROM fault_counts WHERE tournament = ? ORDER BY entrant, kind",
+        id,
+        fault_count,
+    )?;
 
-    let entrants: Vec<Entrant> = snapshot
-        .prepare_cached("SELECT name, agent, version FROM entrants WHERE tournament = ? ORDER BY position")?
-        .query_map([id], |row| Ok(Entrant { name: row.get(0)?, agent: row.get(1)?, version: row.get(2)? }))?
-        .collect::<Result<_, _>>()?;
-    let pairings: Vec<Pairing> = snapshot
-        .prepare_cached(
-            "SELECT a, b, wins_a, wins_b, forfeits_a, forfeits_b
-             FROM pairings WHERE tournament = ? ORDER BY position",
-        )?
-        .query_map([id], |row| {
-            Ok(Pairing {
-                entrants: [row.get(0)?, row.get(1)?],
-                wins: [row.get(2)?, row.get(3)?],
-                forfeits: [row.get(4)?, row.get(5)?],
-            })
-        })?
-        .collect::<Result<_, _>>()?;
-    let named = |pairing: &Pairing| pairing.entrants.iter().all(|&entrant| entrant < entrants.len());
-    if entrants.len() < 2 || pairings.is_empty() || !pairings.iter().all(named) {
+    let named = pairings.iter().flat_map(|pairing| pairing.entrants).chain(*gauntlet);
+    if entrants.len() < 2
+        || pairings.is_empty()
+        || named.chain(faults.iter().map(|&(entrant, _)| entrant)).any(|entrant| entrant >= entrants.len())
+    {
         return Err(StoreError::Failed(format!("tournament {id} has lost entrants or pairings").into()));
     }
-
-    let state = if pairings.iter().all(|pairing| pairing.played() == settings.matches_per_pairing) {
-        State::Complete
+    for (entrant, count) in faults {
+        entrants[entrant].faults.push(count);
+    }
+    if pairings.iter().all(|pairing| settings.settles(pairing)) {
+        *state = State::Complete;
     } else if running {
-        State::Running
-    } else {
-        State::Stopped {
-            reason: stop_reason.unwrap_or_else(|| "its process ended without warning".to_owned()),
-        }
-    };
-    Ok(Tournament { id, created, settings, entrants, pairings, state })
+        *state = State::Running;
+    }
+    Ok(tournament)
 }
 
-fn parsed<T: FromStr<Err: Error + Send + Sync + 'static>>(row: &Row, column: usize) -> rusqlite::Result<T> {
+fn rows<T>(
+    connection: &Connection,
+    query: &str,
+    id: u64,
+    read: fn(&Row) -> rusqlite::Result<T>,
+) -> rusqlite::Result<Vec<T>> {
+    connection.prepare_cached(query)?.query_map([id], read)?.collect()
+}
+
+/// A tournament's own row, without its entrants and pairings.
+fn as_stopped(row: &Row) -> rusqlite::Result<Tournament> {
+    let duration = |column| row.get::<_, Option<u64>>(column).map(|millis| millis.map(Duration::from_millis));
+    let time = |column| -> rusqlite::Result<Option<SystemTime>> {
+        Ok(duration(column)?.map(|since| UNIX_EPOCH + since))
+    };
+    let test =
+        |elo0| Ok(Sprt { elo0, elo1: row.get("elo1")?, alpha: row.get("alpha")?, beta: row.get("beta")? });
+    let reason: Option<String> = row.get("stop_reason")?;
+    Ok(Tournament {
+        id: row.get("id")?,
+        created: time("created_ms")?.unwrap_or(UNIX_EPOCH),
+        settings: Settings {
+            rules: parsed(row, "rules")?,
+            matches_per_pairing: row.get("matches_per_pairing")?,
+            seed: parsed(row, "seed")?,
+            move_time: Duration::from_millis(row.get("move_time_ms")?),
+            test: row.get::<_, Option<f64>>("elo0")?.map::<rusqlite::Result<_>, _>(test).transpose()?,
+        },
+        options: RunOptions {
+            max_batch: row.get("max_batch")?,
+            concurrency: row.get("concurrency")?,
+            withdraw_after: duration("withdraw_after_ms")?,
+            stop_time: time("stop_time_ms")?,
+        },
+        entrants: Vec::new(),
+        gauntlet: row.get("gauntlet")?,
+        pairings: Vec::new(),
+        state: State::Stopped {
+            reason: reason.unwrap_or_else(|| "its process ended without warning".to_owned()),
+        },
+    })
+}
+
+fn entrant(row: &Row) -> rusqlite::Result<Entrant> {
+    let identity = row.get::<_, Option<String>>("own_name")?.zip(row.get("version")?);
+    Ok(Entrant {
+        name: row.get("name")?,
+        agent: row.get("agent")?,
+        recipe: row.get("recipe")?,
+        identity: identity.map(|(name, version)| Identity { name, version }),
+        changed_to: row.get("changed_to")?,
+        withdrawn: row.get("withdrawn")?,
+        effort: Effort {
+            decisions: row.get("decisions")?,
+            time: Duration::from_nanos(row.get("think_ns")?),
+            worst: Duration::from_nanos(row.get("worst_ns")?),
+        },
+        faults: Vec::new(),
+    })
+}
+
+fn pairing(row: &Row) -> rusqlite::Result<Pairing> {
+    Ok(Pairing {
+        entrants: [row.get("a")?, row.get("b")?],
+        wins: [row.get("wins_a")?, row.get("wins_b")?],
+        forfeits: [row.get("forfeits_a")?, row.get("forfeits_b")?],
+        stalled_by: row.get("stalled_by")?,
+    })
+}
+
+fn fault_count(row: &Row) -> rusqlite::Result<(usize, FaultCount)> {
+    Ok((
+        row.get("entrant")?,
+        FaultCount { kind: row.get("kind")?, count: row.get("count")?, first_match: row.get("first_match")? },
+    ))
+}
+
+fn parsed<T: FromStr<Err: Error + Send + Sync + 'static>>(row: &Row, column: &str) -> rusqlite::Result<T> {
+    let column = row.as_ref().column_index(column)?;
     let text: String = row.get(column)?;
     text.parse()
         .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, Box::new(error)))

@@ -14,16 +14,23 @@ pub(super) fn is_in(lines: &[Line]) -> bool {
 }
 
 pub(super) fn parse(lines: &[Line]) -> Result<Vec<Vec<i32>>, String> {
-    let lines = without_remarks(lines, |line| !has_only_numbers(line) && !starts_like_a_row(line));
-    let mut texts: Vec<(usize, String)> = Vec::new();
-    // Within nested brackets a row may run over several lines, as formatted JSON does.
-    let is_nested = lines.iter().map(|(_, line)| line.matches(CLOSING).count()).sum::<usize>() > 1;
-    for &(number, line) in lines {
+    let lines = without_remarks(lines, |line| {
+        words(unwrapped(line)).next().is_some() && !has_only_numbers(line) && !has_cells(line)
+    });
+    check_is_one(lines)?;
+    let (mut texts, mut depth, mut is_nested) = (Vec::<(usize, String)>::new(), 0, false);
+    for (number, line) in lines.iter().map(|&(number, line)| (number, unwrapped(line))) {
+        if is_nested && depth <= 0 && words(line).next().is_some() {
+            return Err(format!("line {number} comes after the bracket that closes the matrix"));
+        }
         match texts.last_mut() {
-            Some((_, open)) if is_nested && !open.contains(CLOSING) => {
-                *open += &format!(" {}", unwrapped(line))
-            }
-            _ => texts.push((number, unwrapped(line).to_owned())),
+            // Within nested brackets a row may run over several lines, as formatted JSON does.
+            Some((_, open)) if depth >= 2 => *open += &format!(" {line}"),
+            _ => texts.push((number, line.to_owned())),
+        }
+        for symbol in line.chars() {
+            depth += i32::from(OPENING.contains(&symbol)) - i32::from(CLOSING.contains(&symbol));
+            is_nested |= depth >= 2;
         }
     }
     let rows: Vec<_> =
@@ -38,23 +45,42 @@ pub(super) fn parse(lines: &[Line]) -> Result<Vec<Vec<i32>>, String> {
     rows.iter().map(row).collect()
 }
 
+/// Blank lines are skipped, unless they part blocks of one height, as a start and its goal would be.
+fn check_is_one(lines: &[Line]) -> Result<(), String> {
+    let blocks: Vec<_> = lines.chunk_by(|above, below| above.0 + 1 == below.0).collect();
+    match blocks[..] {
+        [first, second, ..] if first.len() > 1 && blocks.iter().all(|block| block.len() == first.len()) => {
+            Err(format!(
+                "line {} seems to start a second matrix; keep one, with no blank line inside it",
+                second[0].0
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn has_only_numbers(line: &str) -> bool {
     let mut words = words(unwrapped(line)).peekable();
     words.peek().is_some() && words.all(|word| number(word).is_some())
 }
 
-/// A first or last row with a slip in it must be refused, not dropped as a remark.
-fn starts_like_a_row(line: &str) -> bool {
-    let numbers = words(line).filter(|word| number(word).is_some_and(|value| value.abs() <= 1.0)).count();
-    2 * numbers > words(line).count()
+/// A first or last row with a slip in it, or words beside it, must be refused and not dropped as a remark.
+fn has_cells(line: &str) -> bool {
+    let is_cell: Vec<bool> = words(uncommented(line)).map(|word| value(word).is_ok()).collect();
+    is_cell.contains(&true)
+        && (is_cell.len() <= 2 && is_cell[0] || is_cell.array_windows().any(|pair| *pair == [true, true]))
+}
+
+fn uncommented(line: &str) -> &str {
+    line.split_once("//").or(line.split_once("# ")).map_or(line, |(code, _)| code)
 }
 
 /// What is inside the brackets of `board = np.array([[1, 1, 0],`.
 fn unwrapped(line: &str) -> &str {
-    let code = line.split_once("//").or(line.split_once('#')).map_or(line, |(code, _)| code);
+    let code = uncommented(line);
     let value =
         code.split_once('=').map(|(_, value)| value).filter(|value| value.contains(OPENING)).unwrap_or(code);
-    match value.find(['[', '{']) {
+    match value.find('[').or(value.find('{')) {
         Some(start) if words(&value[..start]).all(|word| number(word).is_none()) => &value[start..],
         _ => value,
     }

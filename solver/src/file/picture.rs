@@ -40,15 +40,27 @@ impl Symbols {
         Some([1, 0].get(position).copied().unwrap_or(-1))
     }
 
-    /// A row with a stray symbol or two must be refused, not dropped, so a remark needs real words.
+    /// A row with a stray symbol, or with words beside it, must be refused and not dropped. So a
+    /// remark needs real words, and no cells of its own.
     fn is_remark(&self, line: &str) -> bool {
-        let foreign: HashSet<char> =
-            line.chars().filter(|&symbol| symbol.is_alphanumeric() && self.value(symbol).is_none()).collect();
-        let has_no_holes = line.chars().all(|symbol| self.value(symbol).is_none());
-        let is_rule = has_no_holes && line.chars().all(|symbol| "-=_`+ ".contains(symbol));
-        foreign.iter().filter(|symbol| symbol.is_alphabetic()).count() >= 3
-            || (has_no_holes && foreign.len() >= 2)
-            || is_rule
+        let words: Vec<&str> = line
+            .split(|symbol: char| symbol.is_whitespace() || DELIMITERS.contains(&symbol))
+            .filter(|word| !word.is_empty())
+            .collect();
+        let is_cells =
+            |word: &&str| word.chars().all(|symbol| self.value(symbol).is_some_and(|value| value >= 0));
+        let starts_with_cells = words.first().is_some_and(is_cells) && words.get(1) != Some(&"=");
+        if starts_with_cells
+            || words.split(|word| !is_cells(word)).any(|run| run.concat().chars().count() >= 3)
+        {
+            return false;
+        }
+        let is_foreign = |symbol: &char| self.value(*symbol).is_none();
+        let letters: HashSet<char> =
+            line.chars().filter(is_foreign).filter(|symbol| symbol.is_alphabetic()).collect();
+        let has_number = line.chars().filter(is_foreign).any(|symbol| symbol.is_ascii_digit());
+        let is_rule = line.chars().all(|symbol| is_foreign(&symbol) && "-=_`+ ".contains(symbol));
+        letters.len() >= 3 || is_rule || (has_number && !words.iter().any(is_cells) && !line.contains('0'))
     }
 }
 
@@ -62,15 +74,15 @@ struct Mark {
 /// The matrix, and whether its rows were drawn staggered, as a triangle's are.
 pub(super) fn parse(lines: &[Line], symbols: Symbols) -> Result<(Vec<Vec<i32>>, bool), String> {
     let lines = without_remarks(lines, |line| symbols.is_remark(line));
-    let mut marks = marks(lines, &symbols)?;
-    let share_parity = |of: fn(&Mark) -> usize| marks.iter().all(|mark| of(mark) % 2 == of(&marks[0]) % 2);
-    let is_spaced = share_parity(|mark| mark.place);
-    let is_staggered = !is_spaced && share_parity(|mark| mark.place + mark.row);
-    if is_spaced || is_staggered {
-        marks
-            .iter_mut()
-            .for_each(|mark| mark.place = (mark.place + usize::from(is_staggered) * mark.row) / 2);
+    let gaps: Vec<(usize, usize)> =
+        lines.array_windows().map(|[above, below]| (below.0 - above.0, above.0 + 1)).collect();
+    // A picture may be double-spaced throughout.
+    if let Some((_, blank)) = gaps.iter().max().filter(|widest| gaps.iter().any(|gap| gap.0 < widest.0)) {
+        return Err(format!("line {blank} is blank; a file holds one picture, with no gap between its rows"));
     }
+    let mut marks = marks(lines, &symbols)?;
+    let is_staggered = close_up(&mut marks)
+        .map_err(|row| format!("line {} is not lined up with the others", lines[row].0))?;
 
     let places = marks.iter().map(|mark| mark.place);
     let (left, right) = places.clone().min().zip(places.max()).ok_or("it has no pegs or holes")?;
@@ -79,6 +91,24 @@ pub(super) fn parse(lines: &[Line], symbols: Symbols) -> Result<(Vec<Vec<i32>>, 
     let mut rows = vec![vec![-1; right - left + 1]; lines.len()];
     marks.iter().for_each(|mark| rows[mark.row][mark.place - left] = mark.value);
     Ok((rows, is_staggered))
+}
+
+/// Turns places in the text into columns, whatever the space between cells. Returns whether the rows
+/// were staggered by half a cell, or the first row that fits neither way.
+fn close_up(marks: &mut [Mark]) -> Result<bool, usize> {
+    let neighbours = marks.array_windows().filter(|[left, right]| left.row == right.row);
+    let pitch = neighbours.map(|[left, right]| right.place - left.place).min().unwrap_or(1);
+    let misfit = |shift: usize| {
+        let offset = |mark: &Mark| (mark.place + shift * mark.row) % pitch;
+        marks.iter().find(|mark| offset(mark) != offset(&marks[0])).map(|mark| mark.row)
+    };
+    let shift = match misfit(0) {
+        None => 0,
+        Some(_) if pitch.is_multiple_of(2) && misfit(pitch / 2).is_none() => pitch / 2,
+        Some(row) => return Err(row),
+    };
+    marks.iter_mut().for_each(|mark| mark.place = (mark.place + shift * mark.row) / pitch);
+    Ok(shift > 0)
 }
 
 fn marks(lines: &[Line], symbols: &Symbols) -> Result<Vec<Mark>, String> {
@@ -110,7 +140,7 @@ fn marks(lines: &[Line], symbols: &Symbols) -> Result<Vec<Mark>, String> {
             if !cell.is_empty() {
                 let value = cell.parse().ok().and_then(|symbol| symbols.value(symbol));
                 let value = value.ok_or_else(|| unknown(number, cell, symbols))?;
-                marks.push(Mark { row, place: if is_delimited { 2 * column } else { column }, value });
+                marks.push(Mark { row, place: column, value });
             }
         }
     }

@@ -20,6 +20,8 @@ fn a_matrix_reads_the_same_however_it_is_written() {
         "int[][] board = {\n  {-1, 1, 1, 0},\n  {1, 1, 0, 1},\n  {-1, -1, 1, 1}\n};",
         "[\n [\n  -1,\n  1,\n  1,\n  0\n ],\n [\n  1,\n  1,\n  0,\n  1\n ],\n [\n  -1,\n  -1,\n  1,\n  1\n ]\n]",
         "[-1 1 1 0; 1 1 0 1; -1 -1 1 1]",
+        "B(:) = [-1 1 1 0\n 1 1 0 1\n -1 -1 1 1];",
+        r#"{"board": [[-1, 1, 1, 0], [1, 1, 0, 1], [-1, -1, 1, 1]]}"#,
         "a,b,c,d\n\"-1\",\"1\",\"1\",\"0\"\n1.0,1.0,0.0,1.0\n−1,−1,1e0,+1",
     ] {
         assert_eq!(read(text).map(|problem| problem.matrix()), Ok(MATRIX.map(Vec::from).into()), "{text}");
@@ -30,7 +32,9 @@ fn a_matrix_reads_the_same_however_it_is_written() {
 fn a_picture_reads_the_same_however_it_is_drawn() {
     for (text, symbols) in [
         (" xx.\nxx.x\n  xx", None),
-        ("Exercise 6.\n-----\n\n    X X .\n  X X . X  \n\n      X X\n", None),
+        ("Exercise 6.\n-----\n\n    X X .\n  X X . X  \n      X X\n", None),
+        ("7x7\n xx.\n\nxx.x\n\n  xx\nx = peg, . = hole", None),
+        ("Ex 1\n    x   x   .\nx   x   .   x\n        x   x", None),
         ("12\n xx.\nxx.x\n  xx", None),
         ("\t xx.\n\txx.x\n\t  xx", None),
         ("   a b c d\n1    x x .\n2  x x . x\n3      x x", None),
@@ -71,6 +75,15 @@ fn what_is_ambiguous_or_broken_is_refused_with_its_cause() {
         ("1 1 l 1\n1 0 1 1", "line 1 has \"l\""),
         ("1 1 0\n1 2 1", "line 2 has \"2\""),
         ("1,1,0\n,1,1", "line 2 has an empty cell"),
+        ("xxx\nx.x\nxxx   (the last row)", "line 3 has \"(\""),
+        ("x x x   x = peg\nx . x", "line 1 has \"=\""),
+        ("1 1 0\n1 1 0  (this is the bottom row)", "line 2 has \"this\""),
+        ("Initial state of the board: 1 1 0\n0 1 1", "line 1 has \"Initial\""),
+        ("#DIV/0!,1,1,0\n1,1,1,0", "line 1 has \"#DIV/0!\""),
+        ("x x x\nx . x\n x x x\nx x x", "line 3 is not lined up"),
+        ("xx.\n.x.\n\n...\n.x.", "line 3 is blank"),
+        ("1 1 0\n0 1 0\n\n0 0 0\n0 1 0", "line 4 seems to start a second matrix"),
+        ("board = [[1, 1],\n [0, 1]]\nstart = (0, 1)", "line 3 comes after"),
         ("1 1 0\n1 1", "row 2 has 2 cells"),
         ("x\nxx\nx.x", "--lattice"),
         ("\txx\nxx.x", "tabs"),

@@ -258,3 +258,17 @@ fn the_known_shares_of_single_vacancy_problems_are_solved() {
         assert_eq!((solved, allowed), expected, "{name}");
     }
 }
+
+#[test]
+fn a_hint_decides_what_is_easy_before_it_sweeps_a_class() {
+    let pegs = holes("c1 e1 c2 a3 c3 d3 e3 f3 g3 c4 f4 g4 a5 b5 c5 d5 e5 f5 g5 d6 c7 e7");
+    let (central, cache) = (problem("english", "d4", None), Cache::new(u64::MAX));
+    for (problem, winners) in
+        [(Problem::named("cross").unwrap(), 2), (central.clone(), 4), (central.with_pegs(&pegs).unwrap(), 1)]
+    {
+        let hint = Hint::new(problem, false, &cache);
+        // Far too few nodes for a sweep, whether or not they are enough for every jump.
+        let _ = hint.work(&cache, &mut limited(1_000_000, u64::MAX));
+        assert_eq!(hint.advice().with(Some(true)).count(), winners);
+    }
+}

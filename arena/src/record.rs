@@ -1,0 +1,123 @@
+//! What playing yields: each match's record, and the time that the agents took.
+
+use std::{fmt::Display, ops::AddAssign, time::Duration};
+
+use boneyard_dominoes::MatchKey;
+use boneyard_proto::status::shortened;
+
+use crate::tournament::occupant;
+
+/// The time-out or crash forfeits in a row that stop a pairing.
+pub(crate) const LONGEST_STREAK: usize = 10;
+
+/// A finished match. With the rules, its key and choices give back every deal and event.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Record {
+    pub index: u32,
+    pub key: MatchKey,
+    pub choices: Vec<u8>,
+    /// The side that won.
+    pub winner: usize,
+    /// Why the other side forfeited, if it did.
+    pub fault: Option<Fault>,
+}
+
+impl Record {
+    /// Which of the pairing's two entrants won.
+    pub fn victor(&self) -> usize {
+        occupant(self.index, self.winner)
+    }
+}
+
+/// An agent's failure to choose.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fault {
+    pub kind: FaultKind,
+    pub detail: String,
+}
+
+impl Fault {
+    /// A traceback says most at its end, so a long text loses its middle.
+    pub fn new(kind: FaultKind, detail: impl Display) -> Self {
+        Self { kind, detail: shortened(detail) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum FaultKind {
+    Illegal,
+    Error,
+    Timeout,
+    Crash,
+}
+
+impl FaultKind {
+    pub const ALL: [Self; 4] = [Self::Illegal, Self::Error, Self::Timeout, Self::Crash];
+
+    /// Its name in the store.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Illegal => "illegal",
+            Self::Error => "error",
+            Self::Timeout => "timeout",
+            Self::Crash => "crash",
+        }
+    }
+
+    /// Whether it costs a wait and a new connection, which is why too many stop a pairing.
+    pub fn is_stall(self) -> bool {
+        matches!(self, Self::Timeout | Self::Crash)
+    }
+}
+
+/// The time-out and crash forfeits in a row of each of a pairing's entrants, in match order.
+#[derive(Default)]
+pub(crate) struct Streaks([usize; 2]);
+
+impl Streaks {
+    /// Returns the entrant whose streak now stops the pairing, if there is one.
+    pub fn add(&mut self, record: &Record) -> Option<usize> {
+        let loser = 1 - record.victor();
+        // A forfeit says nothing of the winner, who may never have been asked.
+        match &record.fault {
+            Some(fault) if fault.kind.is_stall() => self.0[loser] += 1,
+            Some(_) => self.0[loser] = 0,
+            None => self.0 = [0, 0],
+        }
+        (self.0[loser] >= LONGEST_STREAK).then_some(loser)
+    }
+}
+
+/// The time that an agent's calls took.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Effort {
+    pub decisions: u64,
+    pub time: Duration,
+    /// The most for each decision of one call.
+    pub worst: Duration,
+}
+
+impl Effort {
+    pub fn of_call(decisions: usize, time: Duration) -> Self {
+        Self { decisions: decisions as u64, time, worst: time / decisions.max(1) as u32 }
+    }
+
+    pub fn mean(&self) -> Option<Duration> {
+        (self.decisions > 0).then(|| self.time.div_f64(self.decisions as f64))
+    }
+}
+
+impl AddAssign for Effort {
+    fn add_assign(&mut self, more: Self) {
+        self.decisions += more.decisions;
+        self.time += more.time;
+        self.worst = self.worst.max(more.worst);
+    }
+}
+
+/// Consecutive matches of one pairing, and what they cost each of its entrants.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Played {
+    pub records: Vec<Record>,
+    pub efforts: [Effort; 2],
+}

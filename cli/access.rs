@@ -1,0 +1,80 @@
+//! Tokens and certificates, from files and the environment.
+
+use std::{
+    env,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use boneyard_proto::{Address, Token};
+
+use crate::exit::wrong_usage;
+
+pub const TOKEN_VARIABLE: &str = "BONEYARD_TOKEN";
+
+/// A bundle of every public certificate authority is a fifth of this.
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// What a command shows to its arena or solver, and what a server asks for.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Access")]
+pub struct Access {
+    /// The bearer token to send to the server, or that `serve` requires [default: $BONEYARD_TOKEN]
+    #[arg(long, global = true, value_name = "FILE", display_order = 110)]
+    pub token_file: Option<PathBuf>,
+    /// For https addresses, trust the certificate authorities in this PEM file instead of the system's
+    #[arg(long, global = true, value_name = "FILE", display_order = 111)]
+    pub tls_ca: Option<PathBuf>,
+}
+
+impl Access {
+    pub fn token(&self) -> anyhow::Result<Option<Token>> {
+        token(self.token_file.as_deref(), TOKEN_VARIABLE)
+    }
+
+    pub fn to(&self, server: &Address) -> anyhow::Result<Address> {
+        secured(server.clone(), self.token()?, self.tls_ca.as_deref())
+    }
+}
+
+pub fn secured(
+    mut address: Address,
+    token: Option<Token>,
+    authority: Option<&Path>,
+) -> anyhow::Result<Address> {
+    if let Some(token) = token {
+        address = address.with_token(token);
+    }
+    if let Some(path) = authority {
+        address = address.with_authority(&read(path)?);
+    }
+    Ok(address)
+}
+
+/// The token in the file, or else in the variable. A token is never an argument, which `ps` would show.
+pub fn token(file: Option<&Path>, variable: &str) -> anyhow::Result<Option<Token>> {
+    if let Some(path) = file {
+        return token_in(path).map(Some);
+    }
+    let text = env::var_os(variable).filter(|text| !text.is_empty());
+    let token = text.map(|text| text.to_string_lossy().parse()).transpose();
+    token.map_err(|error| wrong_usage(format_args!("${variable}: {error}")))
+}
+
+pub fn token_in(path: &Path) -> anyhow::Result<Token> {
+    read_text(path)?.parse().map_err(|error| wrong_usage(format_args!("{path:?}: {error}")))
+}
+
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read(path)?).0.into_owned())
+}
+
+pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 <= MAX_FILE_BYTES => Ok(bytes),
+        Ok(_) => Err(wrong_usage(format_args!("{path:?} is larger than the limit of 1 MiB"))),
+        Err(error) => Err(wrong_usage(format_args!("cannot read {path:?}: {error}"))),
+    }
+}

@@ -1,0 +1,108 @@
+//! Following a tournament: a bar on a terminal, and otherwise a line now and then.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use boneyard_proto::arena::v1::{Side, Tournament, TournamentState};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::{Client, report, standings};
+use crate::output::{self, plain};
+
+const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
+const LINE_EVERY: Duration = Duration::from_secs(60);
+
+pub async fn follow(client: &mut Client, first: &Tournament) -> anyhow::Result<Tournament> {
+    let bar = ProgressBar::no_length()
+        .with_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?)
+        .with_finish(ProgressFinish::AndClear);
+    let (started, mut next_line) = (Instant::now(), FIRST_LINE_AFTER);
+    let mut updates = client.watch(first.id).await?;
+    loop {
+        let update = updates.message().await?.and_then(|update| update.tournament);
+        let now =
+            update.with_context(|| format!("the arena stopped reporting on tournament {}", first.id))?;
+        if now.state() != TournamentState::Running {
+            return Ok(now);
+        }
+        let line = line(first, &now, started.elapsed());
+        if bar.is_hidden() && started.elapsed() > next_line {
+            output::note(&line);
+            next_line = started.elapsed() + LINE_EVERY;
+        }
+        bar.set_length(report::played(&now) + left(&now));
+        bar.set_position(report::played(&now));
+        bar.set_message(line);
+    }
+}
+
+/// `first` is the tournament as it was `elapsed` ago.
+fn line(first: &Tournament, now: &Tournament, elapsed: Duration) -> String {
+    let (played, left) = (report::played(now), left(now));
+    let mut line = format!("Tournament {}: {played} of {} matches", now.id, played + left);
+    // The pairings advance evenly, so the pace so far is that of the rest.
+    let pace = played.saturating_sub(report::played(first)) as f64 / elapsed.as_secs_f64();
+    if let Ok(time) = Duration::try_from_secs_f64(left as f64 / pace) {
+        line += &format!(
+            ", {} {} left",
+            if now.comparison.is_some() { "at most" } else { "about" },
+            HumanDuration(time)
+        );
+    }
+    let times = now
+        .standings
+        .iter()
+        .filter_map(|standing| Some((standings::duration(standing.mean_think_time)?, &standing.agent)));
+    if let Some((time, agent)) = times.max() {
+        line += &format!("; slowest is {}, at {} a move", plain(agent), standings::time(time));
+    }
+    line
+}
+
+/// The matches that this run may still play.
+fn left(tournament: &Tournament) -> u64 {
+    let withdrawn = tournament.standings.iter().filter(|standing| !standing.withdrawn.is_empty());
+    let withdrawn: Vec<&String> = withdrawn.map(|standing| &standing.agent).collect();
+    let open = tournament.pairings.iter().filter(|pairing| {
+        pairing.stalled_by() == Side::Unspecified
+            && !withdrawn.contains(&&pairing.a)
+            && !withdrawn.contains(&&pairing.b)
+    });
+    open.map(|pairing| u64::from(pairing.unplayed)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use boneyard_proto::arena::v1::{Pairing, Standing};
+
+    use super::*;
+
+    #[test]
+    fn progress_estimates_the_finish_from_this_run_and_names_the_slowest() {
+        let standing = |agent: &str, millis, withdrawn: &str| Standing {
+            agent: agent.into(),
+            mean_think_time: Duration::from_millis(millis).try_into().ok(),
+            withdrawn: withdrawn.into(),
+            ..Standing::default()
+        };
+        let after = |wins_a| Tournament {
+            id: 3,
+            pairings: vec![
+                Pairing {
+                    a: "ann".into(),
+                    b: "bob".into(),
+                    wins_a,
+                    unplayed: 1000 - wins_a,
+                    ..Pairing::default()
+                },
+                Pairing { a: "ann".into(), b: "cy".into(), unplayed: 1000, ..Pairing::default() },
+            ],
+            standings: vec![standing("ann", 2, ""), standing("bob", 40, ""), standing("cy", 1, "it left")],
+            ..Tournament::default()
+        };
+        assert_eq!(
+            line(&after(400), &after(500), Duration::from_secs(60)),
+            "Tournament 3: 500 of 1000 matches, about 5 minutes left; slowest is bob, at 40.0 ms a move"
+        );
+    }
+}

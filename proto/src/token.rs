@@ -1,0 +1,70 @@
+//! Bearer tokens: sending them, and checking them.
+
+use std::{fmt, str::FromStr};
+
+use subtle::ConstantTimeEq;
+use tonic::{Request, Status, metadata::AsciiMetadataValue, service::Interceptor};
+
+const MAX_BYTES: usize = 4096;
+
+/// A secret that callers send as `authorization: Bearer TOKEN`. It cannot be printed.
+#[derive(Clone)]
+pub struct Token(AsciiMetadataValue);
+
+/// Text that is not a [`Token`]. It does not quote the text, which may be nearly the secret.
+#[derive(Debug, thiserror::Error)]
+#[error("a token is one word of 1 to {MAX_BYTES} ASCII letters, digits and punctuation marks")]
+pub struct BadToken;
+
+impl FromStr for Token {
+    type Err = BadToken;
+
+    /// Ignores any space around it, such as a file's last line end.
+    fn from_str(text: &str) -> Result<Self, BadToken> {
+        let text = text.trim();
+        if !(1..=MAX_BYTES).contains(&text.len()) || !text.bytes().all(|byte| byte.is_ascii_graphic()) {
+            return Err(BadToken);
+        }
+        let mut header: AsciiMetadataValue = format!("Bearer {text}").parse().map_err(|_| BadToken)?;
+        header.set_sensitive(true);
+        Ok(Self(header))
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Token(..)")
+    }
+}
+
+/// Adds any token to each call.
+#[derive(Clone, Debug)]
+pub struct Bearer(pub(crate) Option<Token>);
+
+impl Interceptor for Bearer {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        if let Some(Token(header)) = &self.0 {
+            request.metadata_mut().insert("authorization", header.clone());
+        }
+        Ok(request)
+    }
+}
+
+/// Refuses calls that lack the token, if there is one.
+#[derive(Clone)]
+pub(crate) struct Gate(pub Option<Token>);
+
+impl Interceptor for Gate {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        let Some(Token(expected)) = &self.0 else { return Ok(request) };
+        let given = request.metadata_mut().remove("authorization");
+        let given = given.ok_or_else(|| Status::unauthenticated("the server needs a bearer token"))?;
+        let (scheme, secret) = expected.as_bytes().split_at("Bearer ".len());
+        match given.as_bytes().split_at_checked(scheme.len()) {
+            Some((start, rest)) if start.eq_ignore_ascii_case(scheme) && rest.ct_eq(secret).into() => {
+                Ok(request)
+            }
+            _ => Err(Status::unauthenticated("the server does not accept this token")),
+        }
+    }
+}

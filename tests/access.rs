@@ -1,0 +1,141 @@
+//! TLS, tokens, rosters and logs.
+
+use std::fs;
+
+use serde_json::Value;
+use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
+
+use crate::sandbox::{BINARY, Sandbox};
+
+const SECRET: &str = "s3cret-of-the-arena";
+const TLS: &str = "--tls-cert cert.pem --tls-key key.pem";
+
+fn with_credentials() -> Sandbox {
+    let (sandbox, made) =
+        (Sandbox::new(), rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap());
+    for (name, text) in [
+        ("cert.pem", made.cert.pem()),
+        ("key.pem", made.signing_key.serialize_pem()),
+        ("token", format!("\u{feff}{SECRET}\r\n")),
+        ("other", "another".to_owned()),
+    ] {
+        fs::write(sandbox.path(name), text).unwrap();
+    }
+    sandbox
+}
+
+#[test]
+fn every_server_and_client_takes_tls_and_a_token() {
+    let sandbox = with_credentials();
+    for (serve, call, flag) in [
+        ("arena serve", "arena list --arena", "--token-file"),
+        ("pegs serve", "pegs solve --solver", "--token-file"),
+        ("agent serve h2", "arena run --matches 2 h1", "--agent-token-file"),
+    ] {
+        let server = sandbox.serve(&format!("{serve} {TLS} --token-file token"));
+        let secure = format!("{call} {}", server.url.replace("http", "https"));
+        sandbox.text(&format!("{secure} --tls-ca cert.pem {flag} token"));
+        sandbox.refuses(&format!("{secure} --tls-ca cert.pem"), 1, flag);
+        sandbox.refuses(&format!("{secure} --tls-ca cert.pem {flag} other"), 1, "does not accept this token");
+        sandbox.refuses(&format!("{secure} {flag} token"), 1, "authority trusted");
+        assert_eq!(sandbox.run(&format!("{call} {} {flag} token", server.url)).code, Some(1));
+    }
+    sandbox.refuses(
+        "pegs serve --listen 127.0.0.1:0 --tls-cert token --tls-key key.pem",
+        2,
+        "cannot use \"token\"",
+    );
+    sandbox.refuses("pegs serve --listen 127.0.0.1:0 --token-file cert.pem", 2, "a token is one word");
+}
+
+#[tokio::test]
+async fn health_needs_no_token() {
+    let sandbox = with_credentials();
+    let server = sandbox.serve("arena serve --token-file token");
+    HealthClient::new(server.channel().await).check(HealthCheckRequest::default()).await.unwrap();
+}
+
+#[test]
+fn listening_beyond_loopback_needs_a_token_or_insecure() {
+    let sandbox = with_credentials();
+    for serve in ["arena serve", "pegs serve", "agent serve h1"] {
+        sandbox.refuses(&format!("{serve} --listen 0.0.0.0:0"), 2, "--insecure");
+    }
+    for flag in ["--insecure", "--token-file token"] {
+        assert!(
+            sandbox
+                .serve_on(&format!("agent serve h1 {flag}"), "0.0.0.0:0")
+                .url
+                .starts_with("http://0.0.0.0:")
+        );
+    }
+}
+
+#[test]
+fn a_token_reaches_no_log_store_or_started_agent() {
+    let sandbox = with_credentials();
+    let agent = sandbox.serve("agent serve h2 --token-file token");
+    fs::write(sandbox.path("bot.sh"), format!("env > environment; exec '{BINARY}' agent serve first"))
+        .unwrap();
+    let mut command = sandbox
+        .command(&format!("arena run {} 'cmd:sh bot.sh' --matches 1 --rules burrinho:target=1", agent.url));
+    let run = command
+        .env("BONEYARD_TOKEN", SECRET)
+        .env("BONEYARD_AGENT_TOKEN", SECRET)
+        .env("RUST_LOG", "trace")
+        .output()
+        .unwrap();
+    assert!(run.status.success());
+
+    let [environment, store] = ["environment", "store.db"].map(|name| fs::read(sandbox.path(name)).unwrap());
+    for (bytes, proof_of_content) in
+        [(run.stderr, "a call was answered"), (environment, "RUST_LOG=trace"), (store, "bot.sh")]
+    {
+        let text = String::from_utf8_lossy(&bytes);
+        assert!(text.contains(proof_of_content) && !text.contains(SECRET), "{proof_of_content}");
+    }
+
+    // The arena's own token is not for its agents.
+    let mut command = sandbox.command(&format!("arena run {} h1", agent.url));
+    let refused = command.env("BONEYARD_TOKEN", SECRET).output().unwrap();
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("needs a bearer token"));
+}
+
+#[test]
+fn a_servers_callers_choose_among_built_ins_and_its_roster() {
+    let sandbox = with_credentials();
+    let agent = sandbox.serve(&format!("agent serve h2 {TLS} --token-file token"));
+    fs::create_dir(sandbox.path("class")).unwrap();
+    fs::write(sandbox.path("class/ann.sh"), format!("exec '{BINARY}' agent serve heavy")).unwrap();
+    let roster = format!(
+        "[[agents]]\nname = 'ann'\nagent = 'cmd:sh ann.sh'\n\n\
+         [[agents]]\nname = 'bob'\nagent = '{}'\ntoken_file = '../token'\ntls_ca = '../cert.pem'\n",
+        agent.url.replace("http", "https")
+    );
+    fs::write(sandbox.path("class/roster.toml"), &roster).unwrap();
+    let server = sandbox.serve("arena serve --roster class/roster.toml");
+    let run = format!("arena run --arena {} --matches 4 h1", server.url);
+    assert_eq!(sandbox.json(&format!("{run} ann bob"))["pairings"][0]["a"], "ann");
+    sandbox.refuses(&format!("{run} {}", agent.url), 2, "does not connect to callers' addresses");
+    sandbox.refuses(&format!("{run} cy"), 2, "unknown agent");
+
+    for (wrong, cause) in [
+        (roster.replace("tls_ca", "tls_cert"), "line 9"),
+        (roster.replace("'bob'", "'ann'"), "two agents are named"),
+    ] {
+        fs::write(sandbox.path("class/roster.toml"), wrong).unwrap();
+        sandbox.refuses("arena serve --roster class/roster.toml --listen 127.0.0.1:0", 2, cause);
+    }
+}
+
+#[test]
+fn json_logs_place_each_call_in_its_pairing_and_tournament() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("arena run 'a\"\u{1b}[2J=h1' h2 --matches 1 --log-format json");
+    let run = command.env("RUST_LOG", "boneyard_arena=debug").output().unwrap();
+    let logs = String::from_utf8(run.stderr).unwrap();
+    let lines: Vec<Value> = logs.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let call = lines.iter().find(|line| line["fields"]["message"] == "a call was answered").unwrap();
+    assert_eq!([0, 1, 2].map(|depth| &call["spans"][depth]["name"]), ["tournament", "pairing", "call"]);
+    assert!(!logs.contains('\u{1b}'));
+}

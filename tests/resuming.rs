@@ -1,0 +1,152 @@
+//! Whatever stops a tournament, nothing stored is lost, and resuming gives what an unbroken run would.
+
+use std::{fs, process::Command, thread, time::Duration};
+
+use rand::{RngExt, SeedableRng, rngs::SmallRng};
+use serde_json::Value;
+
+use crate::sandbox::{BINARY, Sandbox, faulty, played, wait_for};
+
+#[test]
+fn twenty_kills_at_random_moments_change_no_byte() {
+    let (sandbox, mut random) = (Sandbox::new(), SmallRng::seed_from_u64(1));
+    let command = "arena run h1 blocker random --matches 600 --seed 5";
+    let first = sandbox.start(&format!("{command} --batch 2"));
+    let mut stored = sandbox.wait_for_matches(0);
+    first.stop("KILL");
+    for kill in 1..20 {
+        let running = sandbox.start("arena resume 1");
+        // Every other kill may land while the store is opened or the agents start.
+        if kill % 2 == 0 {
+            stored = sandbox.wait_for_matches(stored);
+        }
+        thread::sleep(Duration::from_millis(random.random_range(0..80)));
+        assert_eq!(running.stop("KILL").code, None, "it ended before kill {kill}");
+    }
+    assert_eq!(sandbox.json("arena resume 1 --batch 4096")["complete"], true);
+    sandbox.text(command);
+    assert!(sandbox.text("arena export 1") == sandbox.text("arena export 2"));
+}
+
+#[test]
+fn an_agent_that_is_away_is_waited_for_and_then_withdrawn_and_resumed() {
+    let sandbox = Sandbox::new();
+    let agent = sandbox.serve("agent serve h2");
+    let again = format!("agent serve h2 --listen {}", agent.url.trim_start_matches("http://"));
+    let command = format!("arena run h1 {} --matches 600 --seed 5", agent.url);
+    let running = sandbox.start(&format!("{command} --batch 2 --withdraw-after 4s --json"));
+    sandbox.wait_for_matches(0);
+    drop(agent);
+    let agent = sandbox.start(&again);
+    sandbox.wait_for_matches(played(&sandbox.json("arena list")[0]) + 10);
+    drop(agent);
+
+    let finished = running.finish();
+    let stopped: Value = serde_json::from_str(&finished.out).unwrap();
+    assert_eq!((finished.code, stopped["pairings"][0]["forfeits_b"].as_u64()), (Some(3), Some(0)));
+    assert!(sandbox.run("arena show 1").out.contains("h2 was withdrawn: it was unreachable for 4s"));
+
+    let _agent = sandbox.start(&again);
+    wait_for("the agent to be back", || {
+        (sandbox.run("arena resume 1 --batch 4096").code == Some(0)).then_some(())
+    });
+    sandbox.text(&command);
+    assert!(sandbox.text("arena export 1") == sandbox.text("arena export 2"));
+}
+
+#[test]
+fn a_deadline_stops_all_pairings_about_evenly() {
+    let finished = Sandbox::new().run("arena run h1 h2 knn first --matches 100000000 --deadline 8s --json");
+    let tournament: Value = serde_json::from_str(&finished.out).unwrap();
+    assert_eq!((finished.code, tournament["stop_reason"].as_str()), (Some(3), Some("its deadline passed")));
+    let counts = tournament["pairings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|pairing| 100_000_000 - pairing["unplayed"].as_u64().unwrap());
+    let (least, most) = (counts.clone().min().unwrap(), counts.max().unwrap());
+    // Up to four ranges are in flight when it stops, and each at most doubles its pairing.
+    assert!(most > 0 && most <= 16 * (least + 16), "{least} and {most}");
+}
+
+#[test]
+fn a_local_resume_runs_commands_in_their_folder_and_says_what_changed() {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path("version"), "1.0").unwrap();
+    let running = sandbox.start(&format!("arena run h1 {} --matches 2000 --batch 2", faulty("none 1")));
+    sandbox.wait_for_matches(0);
+    sandbox.refuses("arena resume 1", 1, "another process is running tournament 1");
+    assert_eq!(running.stop("INT").code, Some(3));
+
+    let server = sandbox.serve("arena serve");
+    sandbox.refuses(&format!("arena resume 1 --arena {}", server.url), 1, "runs no command for its callers");
+
+    fs::write(sandbox.path("version"), "2.0").unwrap();
+    let elsewhere = sandbox.command("arena resume 1 --batch 4096").current_dir("/").output().unwrap();
+    let change = "bot has changed: it began as version \"1.0\", and was resumed as \"bot 2.0\"";
+    assert!(
+        elsewhere.status.success() && String::from_utf8_lossy(&elsewhere.stderr).contains(change),
+        "{elsewhere:?}"
+    );
+    assert!(sandbox.text("arena show 1").contains(change));
+}
+
+#[test]
+fn a_server_resumes_what_it_was_running_and_nothing_else() {
+    for signal in ["KILL", "TERM"] {
+        let sandbox = Sandbox::new();
+        let server = sandbox.serve("arena serve");
+        let endless = "arena run h1 h2 --matches 100000000";
+        for arena in [String::new(), format!("--arena {}", server.url)] {
+            assert_eq!(sandbox.run(&format!("{endless} --deadline 1ms {arena}")).code, Some(3));
+        }
+        let _client = sandbox.start(&format!("{endless} --arena {}", server.url));
+        wait_for("the third tournament", || (sandbox.json("arena list")[0]["id"] == 3).then_some(()));
+        server.process.stop(signal);
+
+        let stored = played(&sandbox.json("arena list")[0]);
+        let _server = sandbox.serve("arena serve");
+        sandbox.wait_for_matches(stored);
+        let list = sandbox.json("arena list");
+        assert_eq!([0, 1, 2].map(|newest| &list[newest]["state"]), ["running", "stopped", "stopped"]);
+    }
+}
+
+#[test]
+fn commands_that_repeat_a_request_id_share_one_tournament() {
+    let sandbox = Sandbox::new();
+    let running =
+        [0; 4].map(|_| sandbox.start("arena run h1 h2 --matches 200 --request-id homework-3 --json"));
+    for finished in running.map(|running| running.finish()) {
+        assert!(finished.code == Some(0) && finished.out.starts_with("{\"id\":1,"), "{finished:?}");
+    }
+    sandbox.refuses(
+        "arena run h1 first --matches 200 --request-id homework-3",
+        2,
+        "other agents or settings",
+    );
+    assert_eq!(sandbox.json("arena list").as_array().unwrap().len(), 1);
+}
+
+/// A limit on the size of files fails writes as a full disk does, and needs no privileges.
+#[test]
+fn a_store_that_cannot_grow_fails_clearly_and_keeps_what_it_has() {
+    let sandbox = Sandbox::new();
+    let command = "arena run h1 h2 --matches 3000 --seed 5";
+    let script = format!("trap '' XFSZ; ulimit -f 800; exec \"$0\" {command}");
+    let full = Command::new("sh")
+        .args(["-c", &script, BINARY])
+        .env("BONEYARD_DB", sandbox.path("store.db"))
+        .output()
+        .unwrap();
+    let error = String::from_utf8_lossy(&full.stderr);
+    assert!(
+        full.status.code() == Some(1) && error.contains("can be resumed: the store failed: disk I/O error"),
+        "{error}"
+    );
+    assert!((1..3000).contains(&played(&sandbox.json("arena list")[0])));
+
+    sandbox.text("arena resume 1");
+    sandbox.text(command);
+    assert!(sandbox.text("arena export 1") == sandbox.text("arena export 2"));
+}

@@ -1,0 +1,107 @@
+//! Comparisons, gauntlets, and what the standings say.
+
+use serde_json::{Value, json};
+
+use crate::{
+    mock_agent::{MockAgent, Reaction, description},
+    sandbox::{Sandbox, played},
+};
+
+#[test]
+fn a_comparison_stops_at_its_verdict_whatever_the_batches() {
+    let sandbox = Sandbox::new();
+    for options in ["", "--batch 3 --concurrency 8"] {
+        let better = sandbox.json(&format!("arena compare random=blocker h1 --seed 1 --elo1 30 {options}"));
+        assert_eq!(
+            (&better["verdict"], &better["complete"], &better["seed"]),
+            (&json!("better"), &json!(true), &json!("1"))
+        );
+        assert!(played(&better) < 200 && better["llr"].as_f64() >= better["llr_high"].as_f64());
+    }
+    assert!(sandbox.text("arena export 1") == sandbox.text("arena export 2"));
+    assert_eq!(
+        sandbox.export(1).last().map(|last| &last["seats"][last["winner"].as_u64().unwrap() as usize]),
+        Some(&json!("random"))
+    );
+    assert!(sandbox.text("arena compare h1 blocker --seed 1").contains("h1 is not better than blocker"));
+
+    let level = sandbox.run("arena compare h1 h1 --matches 100 --seed 1 --json");
+    let level_json: Value = serde_json::from_str(&level.out).unwrap();
+    assert_eq!(
+        (level.code, &level_json["verdict"], played(&level_json)),
+        (Some(3), &json!("undecided"), 100)
+    );
+    for (options, cause) in [
+        ("--elo0 5 --elo1 -5", "elo1 must be above elo0"),
+        ("--elo0 nan", "elo1"),
+        ("--alpha 0.7", "below 0.5"),
+    ] {
+        sandbox.refuses(&format!("arena compare h1 h2 {options}"), 2, cause);
+    }
+}
+
+#[test]
+fn a_gauntlet_plays_one_agents_share_of_the_round_robin() {
+    let sandbox = Sandbox::new();
+    let command = "arena run h1 h2 first random --matches 300 --seed 2";
+    let all = sandbox.json(command);
+    let gauntlet = sandbox.json(&format!("{command} --gauntlet h2"));
+    assert_eq!(gauntlet["pairings"], sandbox.json("arena show 1 --agent h2")["pairings"]);
+    assert_eq!([&all, &gauntlet].map(|run| run["pairings"].as_array().unwrap().len()), [6, 3]);
+
+    let without_numbers = |text: String| {
+        text.lines().map(|line| line.split_once(',').unwrap().1.to_owned()).collect::<Vec<_>>()
+    };
+    assert!(
+        without_numbers(sandbox.text("arena export 1 --agent h2"))
+            == without_numbers(sandbox.text("arena export 2"))
+    );
+    for line in [&format!("{command} --gauntlet h3"), "arena show 1 --agent h3", "arena export 1 --agent h3"]
+    {
+        sandbox.refuses(line, 2, "named \"h3\"");
+    }
+}
+
+#[test]
+fn the_table_marks_neighbours_that_are_not_told_apart() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.json("arena run a=h1 b=h1 blocker --matches 300 --seed 2");
+    assert_eq!(
+        [0, 1, 2].map(|rank| run["standings"][rank]["told_apart"].as_bool()),
+        [Some(true), Some(false), None]
+    );
+    let best = &run["standings"][0];
+    assert!(
+        best["mean_think_ms"].as_f64() > Some(0.0)
+            && best["worst_think_ms"].as_f64() > best["mean_think_ms"].as_f64()
+    );
+    assert!(sandbox.text("arena show 1").lines().any(|line| line.trim_start().starts_with("2  ≈")));
+}
+
+#[test]
+fn names_stay_text_in_tables_csv_and_logs() {
+    let sandbox = Sandbox::new();
+    let formula = MockAgent::start(description("=SUM(A1);@x"), |_| Reaction::FailCall);
+    let command = format!("arena run {} '<b>\"q\",=h1' '\u{1b}[31m\nred=h2' --matches 2", formula.url);
+    let run = sandbox.command(&command).env("RUST_LOG", "info").output().unwrap();
+    let [table, logs] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    let csv = sandbox.text("arena show 1 --csv");
+    for text in [&table, &logs, &csv] {
+        assert!(text.contains("\\u{1b}[31m\\nred") && !text.contains('\u{1b}'), "{text}");
+    }
+    let rows = csv::Reader::from_reader(csv.as_bytes()).into_records();
+    let mut names: Vec<String> = rows.map(|row| row.unwrap()[1].to_owned()).collect();
+    names.sort();
+    assert_eq!(names, ["'=SUM(A1);'@x", "<b>\"q\",", "\\u{1b}[31m\\nred"]);
+}
+
+#[test]
+fn thirty_agents_play_without_a_false_time_out() {
+    let agents: Vec<String> =
+        (0..30).map(|n| format!("bot{n}={}", ["h1", "h2", "blocker", "heavy", "random"][n % 5])).collect();
+    let run =
+        Sandbox::new().json(&format!("arena run {} --matches 2 --rules burrinho:target=3", agents.join(" ")));
+    assert_eq!(played(&run), 870);
+    let no_faults = json!({"illegal": 0, "error": 0, "timeout": 0, "crash": 0});
+    assert!(run["standings"].as_array().unwrap().iter().all(|standing| standing["faults"] == no_faults));
+}
