@@ -9,26 +9,17 @@ mod play;
 mod progress;
 mod replay;
 mod report;
+mod results;
 mod roster;
+mod serve;
 mod standings;
 
-use std::{
-    io::{self, BufWriter, Write},
-    path::PathBuf,
-};
-
-use boneyard_arena::Arena;
-use boneyard_proto::arena::v1::{
-    CreateTournamentRequest, SequentialTest, Tournament, TournamentState, Verdict,
-};
+use boneyard_proto::arena::v1::{CreateTournamentRequest, SequentialTest};
 use clap::Subcommand;
 
 pub use self::client::{Client, Location};
-use self::{entry::AgentArg, export::MatchLine, json::TournamentJson};
-use crate::{
-    exit::{Outcome, wrong_usage},
-    output, serve,
-};
+use self::{entry::AgentArg, results::show};
+use crate::exit::Outcome;
 
 /// With the default bounds, nearly every comparison has decided by then.
 const COMPARISON_MATCHES: u32 = 50_000;
@@ -132,22 +123,7 @@ enum Command {
         id: u64,
     },
     /// Serve the arena over gRPC
-    Serve(ServeArgs),
-}
-
-#[derive(clap::Args)]
-struct ServeArgs {
-    /// Where to listen; port 0 picks a free one
-    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7700")]
-    listen: String,
-    /// A TOML file of agents that callers may enter by name, besides the built-ins
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// Let callers enter agents by address, and so make this arena connect wherever they say
-    #[arg(long)]
-    allow_addresses: bool,
-    #[command(flatten)]
-    security: serve::Security,
+    Serve(serve::Args),
 }
 
 pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outcome> {
@@ -169,119 +145,16 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
         }
         Command::Resume { id, run } => show(&play::resume(&location, id, run).await?, None, json),
         Command::Paper(options) => paper::run(&location, options, json).await,
-        Command::List => list(&location, json).await,
-        Command::Show { id, agent, csv } => show_stored(&location, id, agent.as_deref(), csv, json).await,
-        Command::Replay { id, number } => {
-            let game = Client::for_reading(&location).await?.one_match(id, number).await?;
-            if json {
-                output::write_json(io::stdout(), &MatchLine::with_fault_detail(&game))?;
-            } else {
-                output::print(&replay::paragraphs(id, &game))?;
-            }
-            Ok(Outcome::Answered)
+        Command::List => results::list(&location, json).await,
+        Command::Show { id, agent, csv } => {
+            results::show_stored(&location, id, agent.as_deref(), csv, json).await
         }
-        Command::Export { id, agent } => export(&location, id, agent.as_deref()).await,
+        Command::Replay { id, number } => results::replay(&location, id, number, json).await,
+        Command::Export { id, agent } => results::export(&location, id, agent.as_deref()).await,
         Command::Cancel { id } => {
             show(&Client::for_reading(&location).await?.cancel(id).await?, None, json)?;
             Ok(Outcome::Answered)
         }
-        Command::Serve(args) => serve(&location, args).await,
+        Command::Serve(args) => serve::run(&location, args).await,
     }
-}
-
-fn outcome(tournament: &Tournament) -> Outcome {
-    let is_undecided =
-        tournament.comparison.is_some_and(|comparison| comparison.verdict() == Verdict::Undecided);
-    if tournament.state() == TournamentState::Complete && !is_undecided {
-        Outcome::Answered
-    } else {
-        Outcome::Incomplete
-    }
-}
-
-fn show(tournament: &Tournament, only: Option<&str>, json: bool) -> anyhow::Result<Outcome> {
-    if json {
-        let mut value = TournamentJson::from(tournament);
-        only.inspect(|agent| value.keep_only(agent));
-        output::write_json(io::stdout(), &value)?;
-    } else {
-        output::print(&report::paragraphs(tournament, only))?;
-    }
-    Ok(outcome(tournament))
-}
-
-async fn show_stored(
-    location: &Location,
-    id: u64,
-    only: Option<&str>,
-    csv: bool,
-    json: bool,
-) -> anyhow::Result<Outcome> {
-    let mut client = Client::for_reading(location).await?;
-    let tournament = client.tournament(id).await?;
-    let standing = only.map(|name| {
-        let found = tournament.standings.iter().find(|standing| standing.agent == name);
-        found.ok_or_else(|| wrong_usage(format_args!("tournament {id} has no agent named {name:?}")))
-    });
-    let faults = standing.transpose()?.map_or(&[][..], |standing| &standing.faults);
-    if csv {
-        standings::write_csv(io::stdout(), &tournament, only)?;
-        return Ok(outcome(&tournament));
-    }
-    let outcome = show(&tournament, only, json)?;
-    for number in faults.iter().map(|fault| fault.first_match).filter(|_| !json) {
-        let ending = replay::paragraphs(id, &client.one_match(id, number).await?).pop().unwrap_or_default();
-        output::print(&[format!("\nMatch {number}: {ending}")])?;
-    }
-    Ok(outcome)
-}
-
-async fn list(location: &Location, json: bool) -> anyhow::Result<Outcome> {
-    let tournaments = match location.missing_store()? {
-        Some(_) => Vec::new(),
-        None => Client::for_reading(location).await?.tournaments().await?,
-    };
-    if json {
-        output::write_json(io::stdout(), &tournaments.iter().map(TournamentJson::from).collect::<Vec<_>>())?;
-    } else if tournaments.is_empty() {
-        output::note("No tournaments yet. `boneyard arena run` plays one.");
-    } else {
-        output::print(&[report::list(&tournaments)])?;
-    }
-    Ok(Outcome::Answered)
-}
-
-async fn export(location: &Location, id: u64, agent: Option<&str>) -> anyhow::Result<Outcome> {
-    let mut client = Client::for_reading(location).await?;
-    // Read first: if it is complete now, no match can be missing from the pages that follow.
-    let is_complete = client.tournament(id).await?.state() == TournamentState::Complete;
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
-    client.each_match(id, agent, |game| output::write_json(&mut out, &MatchLine::new(&game))).await?;
-    out.flush()?;
-    if is_complete {
-        return Ok(Outcome::Answered);
-    }
-    output::note(&format!("Tournament {id} is incomplete; its unplayed matches are left out."));
-    Ok(Outcome::Incomplete)
-}
-
-async fn serve(location: &Location, args: ServeArgs) -> anyhow::Result<Outcome> {
-    if location.is_remote() {
-        return Err(wrong_usage("`arena serve` is an arena itself, and takes no --arena"));
-    }
-    let mut roster = roster::for_callers(args.roster.as_deref())?;
-    if args.allow_addresses {
-        roster.allow_addresses();
-    }
-    let store = location.open_store()?;
-    let (listener, mut interrupts) =
-        serve::listen(&args.listen, &args.security, location.access.token()?).await?;
-    let arena = Arena::lasting(store, roster).await?;
-    // Tournaments stop before the server does, so that their watchers hear of it.
-    let stop = async {
-        interrupts.next().await;
-        arena.shut_down().await;
-    };
-    listener.serve(arena.service(), stop).await?;
-    Ok(Outcome::Answered)
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-const FIRST_RANGE: u32 = 16;
+const FIRST_MARK: u32 = 16;
 
 /// Hands out each match once, always from the pairing that is furthest behind.
 pub(crate) struct Schedule {
@@ -21,13 +21,14 @@ impl Schedule {
     /// A pairing's position and a range of its indexes, no longer than `wanted(position)`. A pairing
     /// for which that is `None` is passed over.
     ///
-    /// A range at most doubles what its pairing has had, so results come early, and no pairing runs
-    /// far ahead.
+    /// A range ends at the next power of two at the latest. So results come early, and the pairings
+    /// pass those marks together.
     pub fn next(&mut self, wanted: impl Fn(usize) -> Option<u32>) -> Option<(usize, Range<u32>)> {
         let (start, position, wanted) =
             self.pending.iter().find_map(|&(start, position)| Some((start, position, wanted(position)?)))?;
         self.pending.remove(&(start, position));
-        let end = self.matches_per_pairing.min(start + wanted.clamp(1, FIRST_RANGE + start));
+        let mark = (start + 1).next_power_of_two().max(FIRST_MARK);
+        let end = self.matches_per_pairing.min(mark).min(start + wanted.max(1));
         if end < self.matches_per_pairing {
             self.pending.insert((end, position));
         }
@@ -50,7 +51,7 @@ mod tests {
         while let Some((position, range)) = schedule.next(|position| Some([0, 7, 5000, 5000][position])) {
             assert_eq!(Some(&range.start), given.iter().min());
             assert_eq!(range.start, given[position]);
-            assert!(!range.is_empty() && range.end <= 2 * range.start + FIRST_RANGE);
+            assert!(!range.is_empty() && range.end <= FIRST_MARK.max(2 * range.start));
             given[position] = range.end;
         }
         assert_eq!(given, [1000; 5]);

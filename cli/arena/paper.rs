@@ -10,8 +10,9 @@ use serde::Serialize;
 use super::{
     AgentArg, Location,
     json::{TournamentJson, rounded},
-    outcome, play,
+    play,
     report::{self, percent},
+    results::outcome,
 };
 use crate::{
     exit::{Outcome, wrong_usage},

@@ -1,0 +1,97 @@
+//! The commands that print what is stored.
+
+use std::io::{self, BufWriter, Write};
+
+use boneyard_proto::arena::v1::{Tournament, TournamentState, Verdict};
+
+use super::{Client, Location, export::MatchLine, json::TournamentJson, replay, report, standings};
+use crate::{
+    exit::{Outcome, wrong_usage},
+    output,
+};
+
+pub fn outcome(tournament: &Tournament) -> Outcome {
+    let is_undecided =
+        tournament.comparison.is_some_and(|comparison| comparison.verdict() == Verdict::Undecided);
+    if tournament.state() == TournamentState::Complete && !is_undecided {
+        Outcome::Answered
+    } else {
+        Outcome::Incomplete
+    }
+}
+
+pub fn show(tournament: &Tournament, only: Option<&str>, json: bool) -> anyhow::Result<Outcome> {
+    if json {
+        let mut value = TournamentJson::from(tournament);
+        only.inspect(|agent| value.keep_only(agent));
+        output::write_json(io::stdout(), &value)?;
+    } else {
+        output::print(&report::paragraphs(tournament, only))?;
+    }
+    Ok(outcome(tournament))
+}
+
+pub async fn show_stored(
+    location: &Location,
+    id: u64,
+    only: Option<&str>,
+    csv: bool,
+    json: bool,
+) -> anyhow::Result<Outcome> {
+    let mut client = Client::for_reading(location).await?;
+    let tournament = client.tournament(id).await?;
+    let standing = only.map(|name| {
+        let found = tournament.standings.iter().find(|standing| standing.agent == name);
+        found.ok_or_else(|| wrong_usage(format_args!("tournament {id} has no agent named {name:?}")))
+    });
+    let faults = standing.transpose()?.map_or(&[][..], |standing| &standing.faults);
+    if csv {
+        standings::write_csv(io::stdout(), &tournament, only)?;
+        return Ok(outcome(&tournament));
+    }
+    let outcome = show(&tournament, only, json)?;
+    for number in faults.iter().map(|fault| fault.first_match).filter(|_| !json) {
+        let ending = replay::paragraphs(id, &client.one_match(id, number).await?).pop().unwrap_or_default();
+        output::print(&[format!("\nMatch {number}: {ending}")])?;
+    }
+    Ok(outcome)
+}
+
+pub async fn list(location: &Location, json: bool) -> anyhow::Result<Outcome> {
+    let tournaments = match location.missing_store()? {
+        Some(_) => Vec::new(),
+        None => Client::for_reading(location).await?.tournaments().await?,
+    };
+    if json {
+        output::write_json(io::stdout(), &tournaments.iter().map(TournamentJson::from).collect::<Vec<_>>())?;
+    } else if tournaments.is_empty() {
+        output::note("No tournaments yet. `boneyard arena run` plays one.");
+    } else {
+        output::print(&[report::list(&tournaments)])?;
+    }
+    Ok(Outcome::Answered)
+}
+
+pub async fn export(location: &Location, id: u64, agent: Option<&str>) -> anyhow::Result<Outcome> {
+    let mut client = Client::for_reading(location).await?;
+    // Read first: if it is complete now, no match can be missing from the pages that follow.
+    let is_complete = client.tournament(id).await?.state() == TournamentState::Complete;
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    client.each_match(id, agent, |game| output::write_json(&mut out, &MatchLine::new(&game))).await?;
+    out.flush()?;
+    if is_complete {
+        return Ok(Outcome::Answered);
+    }
+    output::note(&format!("Tournament {id} is incomplete; its unplayed matches are left out."));
+    Ok(Outcome::Incomplete)
+}
+
+pub async fn replay(location: &Location, id: u64, number: u64, json: bool) -> anyhow::Result<Outcome> {
+    let game = Client::for_reading(location).await?.one_match(id, number).await?;
+    if json {
+        output::write_json(io::stdout(), &MatchLine::with_fault_detail(&game))?;
+    } else {
+        output::print(&replay::paragraphs(id, &game))?;
+    }
+    Ok(Outcome::Answered)
+}
