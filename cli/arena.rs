@@ -1,8 +1,10 @@
 //! `boneyard arena`.
 
 mod client;
+mod decisions;
 mod entry;
 mod export;
+mod file;
 mod json;
 mod paper;
 mod play;
@@ -11,6 +13,7 @@ mod replay;
 mod report;
 mod results;
 mod roster;
+mod run;
 mod serve;
 mod standings;
 
@@ -38,23 +41,7 @@ pub struct Args {
 #[derive(Subcommand)]
 enum Command {
     /// Play a round robin, and print the standings and the cross table
-    Run {
-        /// [NAME=]WHAT, where WHAT is a built-in (h1, knn:k=5), an address (http://HOST:PORT) or a
-        /// command to start ("cmd:python3 bot.py")
-        #[arg(value_name = "AGENT", default_values = boneyard_arena::paper::FIELD)]
-        agents: Vec<AgentArg>,
-        /// The rule set, with any options: burrinho:hand=2,target=5
-        #[arg(long, default_value = "burrinho")]
-        rules: String,
-        /// Play only the pairings of the agent with this name
-        #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-        gauntlet: Option<String>,
-        /// Withdraw an agent that fails to start, instead of refusing the tournament
-        #[arg(long)]
-        keep_going: bool,
-        #[command(flatten)]
-        options: play::Options,
-    },
+    Run(run::Args),
     /// Test whether one agent is better than another, and stop as soon as that is known
     Compare {
         /// The changed agent, as [NAME=]WHAT
@@ -116,6 +103,9 @@ enum Command {
         /// Write this agent's matches alone
         #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
         agent: Option<String>,
+        /// Write one line for each choice, with its observation and how the round and match ended
+        #[arg(long)]
+        decisions: bool,
     },
     /// Stop a tournament that an `arena serve` is running
     Cancel {
@@ -128,20 +118,12 @@ enum Command {
 
 pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outcome> {
     match command {
-        Command::Run { agents, rules, gauntlet, keep_going, options } => {
-            let base = CreateTournamentRequest {
-                rules,
-                gauntlet: gauntlet.unwrap_or_default(),
-                keep_going,
-                ..Default::default()
-            };
-            show(&play::create(&location, &agents, options, base).await?, None, json)
-        }
+        Command::Run(args) => show(&run::tournament(&location, args).await?, None, json),
         Command::Compare { new, old, elo0, elo1, alpha, beta, rules, mut options } => {
             options.matches.get_or_insert(COMPARISON_MATCHES);
             let comparison = Some(SequentialTest { elo0, elo1, alpha, beta });
             let base = CreateTournamentRequest { rules, comparison, ..Default::default() };
-            show(&play::create(&location, &[new, old], options, base).await?, None, json)
+            show(&play::create(&location, &[new, old], None, options, base).await?, None, json)
         }
         Command::Resume { id, run } => show(&play::resume(&location, id, run).await?, None, json),
         Command::Paper(options) => paper::run(&location, options, json).await,
@@ -150,7 +132,9 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
             results::show_stored(&location, id, agent.as_deref(), csv, json).await
         }
         Command::Replay { id, number } => results::replay(&location, id, number, json).await,
-        Command::Export { id, agent } => results::export(&location, id, agent.as_deref()).await,
+        Command::Export { id, agent, decisions } => {
+            results::export(&location, id, agent.as_deref(), decisions).await
+        }
         Command::Cancel { id } => {
             show(&Client::for_reading(&location).await?.cancel(id).await?, None, json)?;
             Ok(Outcome::Answered)

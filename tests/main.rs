@@ -12,5 +12,6 @@ mod sandbox;
 mod servers;
 mod solver_service;
 mod standings;
+mod tournament_file;
 mod tournaments;
 mod training;

@@ -244,3 +244,36 @@ fn an_agents_own_text_cannot_steer_the_terminal() {
     }
     assert_eq!(sandbox.json("arena show 1")["pairings"][0]["a"], name);
 }
+
+#[test]
+fn exported_decisions_are_just_what_the_agent_was_sent_and_answered() {
+    let sandbox = Sandbox::new();
+    let agent = MockAgent::start(description("bot"), |seen| {
+        Reaction::Choose((seen.random % seen.move_tiles.len() as u64) as u32)
+    });
+    sandbox.text(&format!("arena run {} h1 --matches 6", agent.url));
+    let read = |options| -> Vec<Value> {
+        sandbox
+            .text(&format!("arena export 1 --decisions {options}"))
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    };
+    let (lines, matches, sent) =
+        (read("--agent bot"), sandbox.export(1), agent.batches.lock().unwrap().concat());
+    assert!(lines.len() == sent.len() && read("").len() > sent.len());
+    for line in lines {
+        let observation = &line["observation"];
+        let seen = sent.iter().find(|seen| observation["random"] == seen.random).unwrap();
+        let lists = ["hand", "ends", "move_tiles", "table_tiles", "history_seats", "scores"]
+            .map(|key| &observation[key]);
+        assert_eq!(
+            json!(lists),
+            json!([seen.hand, seen.ends, seen.move_tiles, seen.table_tiles, seen.history_seats, seen.scores])
+        );
+        assert_eq!(line["choice"], seen.random % seen.move_tiles.len() as u64);
+        let game = &matches[line["match"].as_u64().unwrap() as usize];
+        let round = &game["rounds"][line["round"].as_u64().unwrap() as usize];
+        assert_eq!([&line["round_winner"], &line["match_winner"]], [&round["winner"], &game["winner"]]);
+    }
+}

@@ -114,7 +114,16 @@ impl ArenaService for Arena {
             for (number, record) in
                 self.store.matches(&tournament, first.max(numbers.start)..numbers.end, wanted).await?
             {
-                if !page.add(number, wire::replayed(&tournament, number, record, request.include_rounds)?) {
+                if !page.add(
+                    number,
+                    wire::replayed(
+                        &tournament,
+                        number,
+                        record,
+                        request.include_rounds,
+                        request.include_choices,
+                    )?,
+                ) {
                     break 'page;
                 }
             }
@@ -139,7 +148,7 @@ impl ArenaService for Arena {
             }));
         };
         Ok(Response::new(pb::GetMatchResponse {
-            r#match: Some(wire::replayed(&tournament, number, record, true)?),
+            r#match: Some(wire::replayed(&tournament, number, record, true, false)?),
         }))
     }
 }

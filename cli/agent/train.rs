@@ -13,6 +13,7 @@ use boneyard_agents::{
     knn::{self, CsvWriter},
 };
 use boneyard_dominoes::{Round, Rules, Seed};
+use boneyard_proto::arena::v1::ListMatchesRequest;
 use tempfile::TempPath;
 
 use crate::{
@@ -53,7 +54,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let mut client = Client::for_reading(&args.location).await?;
         client.tournament(id).await?;
         let mut data = DataSet::create(args.out.as_deref())?;
-        client.each_match(id, None, |game| data.add(&game.rounds)).await?;
+        let request = ListMatchesRequest { tournament_id: id, ..Default::default() };
+        client.each_match(request, |game| data.add(&game.rounds)).await?;
         return data.finish();
     }
 

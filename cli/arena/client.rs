@@ -68,6 +68,7 @@ pub struct PlayedMatch {
     pub scores: [u32; 2],
     pub fault: Option<pb::Fault>,
     pub rounds: Vec<Round>,
+    pub choices: Vec<pb::Choice>,
 }
 
 impl TryFrom<pb::Match> for PlayedMatch {
@@ -83,6 +84,7 @@ impl TryFrom<pb::Match> for PlayedMatch {
             winner: Some(wire.winner as usize).filter(|&side| side < 2).context(two_sides)?,
             scores: wire.scores.try_into().ok().context(two_sides)?,
             fault: wire.fault,
+            choices: wire.choices,
             rounds: wire.rounds.iter().map(Round::try_from).collect::<Result<_, _>>()?,
         })
     }
@@ -188,29 +190,20 @@ impl Client {
         .try_into()
     }
 
-    /// Shows `visit` every stored match in order, or one agent's, holding one page at a time.
+    /// Shows `visit` every match that the request asks for, in order and with its rounds, holding one page at a time.
     pub async fn each_match(
         &mut self,
-        tournament_id: u64,
-        agent: Option<&str>,
+        request: pb::ListMatchesRequest,
         mut visit: impl FnMut(PlayedMatch) -> io::Result<()>,
     ) -> anyhow::Result<()> {
-        let mut page_token = String::new();
+        let mut request = pb::ListMatchesRequest { include_rounds: true, ..request };
         loop {
-            let agent = agent.unwrap_or_default().to_owned();
-            let request = pb::ListMatchesRequest {
-                tournament_id,
-                page_size: 0,
-                page_token,
-                include_rounds: true,
-                agent,
-            };
-            let page = self.rpc.list_matches(request).await?.into_inner();
+            let page = self.rpc.list_matches(request.clone()).await?.into_inner();
             for game in page.matches {
                 visit(game.try_into()?)?;
             }
-            page_token = page.next_page_token;
-            if page_token.is_empty() {
+            request.page_token = page.next_page_token;
+            if request.page_token.is_empty() {
                 return Ok(());
             }
         }

@@ -10,7 +10,7 @@ use crate::exit::wrong_usage;
 /// `[NAME=]WHAT`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AgentArg {
-    name: Option<String>,
+    pub name: Option<String>,
     pub what: String,
 }
 
@@ -30,6 +30,10 @@ impl FromStr for AgentArg {
 }
 
 impl AgentArg {
+    pub fn unnamed(what: &str) -> Self {
+        Self { name: None, what: what.to_owned() }
+    }
+
     pub fn entry(&self) -> Entry {
         Entry { agent: self.what.clone(), name: self.name.clone().unwrap_or_default() }
     }

@@ -15,16 +15,16 @@ use super::{
     results::outcome,
 };
 use crate::{
-    exit::{Outcome, wrong_usage},
+    exit::Outcome,
     output::{self, table},
 };
 
 pub async fn run(location: &Location, options: play::Options, json: bool) -> anyhow::Result<Outcome> {
-    let agents =
-        FIELD.iter().map(|name| name.parse()).collect::<Result<Vec<AgentArg>, _>>().map_err(wrong_usage)?;
+    let agents = FIELD.map(AgentArg::unnamed);
     let tournament = play::create(
         location,
         &agents,
+        None,
         options,
         CreateTournamentRequest { rules: Rules::BURRINHO.to_string(), ..Default::default() },
     )

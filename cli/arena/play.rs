@@ -7,6 +7,7 @@ use boneyard_proto::arena::v1::{CreateTournamentRequest, RunOptions, Tournament}
 
 use super::{
     AgentArg, Client, Location,
+    file::TournamentFile,
     progress::follow,
     roster::{self, AgentAccess},
     standings,
@@ -52,6 +53,18 @@ pub struct RunArgs {
     agent_token_file: Option<PathBuf>,
 }
 
+impl Options {
+    /// What the command line leaves open comes from the file.
+    pub fn or(mut self, file: &TournamentFile) -> Self {
+        self.matches = self.matches.or(file.matches);
+        self.seed = self.seed.or(file.seed.clone());
+        self.move_time = self.move_time.or(file.move_time);
+        self.run.deadline = self.run.deadline.or(file.deadline);
+        self.run.withdraw_after = self.run.withdraw_after.or(file.withdraw_after);
+        self
+    }
+}
+
 impl RunArgs {
     fn options(&self) -> anyhow::Result<RunOptions> {
         Ok(RunOptions {
@@ -86,11 +99,18 @@ fn wire_duration(time: Option<Duration>, flag: &str) -> anyhow::Result<Option<bo
 pub async fn create(
     location: &Location,
     agents: &[AgentArg],
+    file: Option<&TournamentFile>,
     options: Options,
     base: CreateTournamentRequest,
 ) -> anyhow::Result<Tournament> {
+    // Another arena has its own roster, so it is told what an agent is, and ours what we call it.
+    let listed = file.iter().flat_map(|file| &file.agents).map(|listed| match location.is_remote() {
+        true => AgentArg { name: listed.name.clone(), what: listed.agent.clone() },
+        false => AgentArg::unnamed(listed.key()),
+    });
+    let all: Vec<AgentArg> = listed.chain(agents.iter().cloned()).collect();
     let request = CreateTournamentRequest {
-        entries: agents.iter().map(AgentArg::entry).collect(),
+        entries: all.iter().map(AgentArg::entry).collect(),
         matches_per_pairing: options.matches.unwrap_or(boneyard_arena::paper::MATCHES),
         seed: options.seed.unwrap_or_default(),
         move_time: wire_duration(options.move_time, "--move-time")?,
@@ -100,10 +120,20 @@ pub async fn create(
     };
     let given = options.run.agent_access(location)?;
     let client = if location.is_remote() {
-        agents.iter().try_for_each(AgentArg::check_remote)?;
+        all.iter().try_for_each(AgentArg::check_remote)?;
         Client::for_reading(location).await?
     } else {
-        Client::for_playing(location, roster::for_command_line(agents, &given)?)?
+        let mut roster = roster::for_command_line(agents, &given)?;
+        if let Some(file) = file {
+            let is_typed = |key: &&str| agents.iter().any(|agent| agent.what == *key);
+            if let Some(key) = file.agents.iter().map(|listed| listed.key()).find(is_typed) {
+                return Err(wrong_usage(format_args!(
+                    "{key:?} is an agent both in the file and on the command line"
+                )));
+            }
+            roster::add_file(&mut roster, file)?;
+        }
+        Client::for_playing(location, roster)?
     };
     play(client, async |client| client.create(request).await).await
 }

@@ -2,9 +2,11 @@
 
 use std::io::{self, BufWriter, Write};
 
-use boneyard_proto::arena::v1::{Tournament, TournamentState, Verdict};
+use boneyard_proto::arena::v1::{ListMatchesRequest, Tournament, TournamentState, Verdict};
 
-use super::{Client, Location, export::MatchLine, json::TournamentJson, replay, report, standings};
+use super::{
+    Client, Location, decisions, export::MatchLine, json::TournamentJson, replay, report, standings,
+};
 use crate::{
     exit::{Outcome, wrong_usage},
     output,
@@ -72,12 +74,29 @@ pub async fn list(location: &Location, json: bool) -> anyhow::Result<Outcome> {
     Ok(Outcome::Answered)
 }
 
-pub async fn export(location: &Location, id: u64, agent: Option<&str>) -> anyhow::Result<Outcome> {
+pub async fn export(
+    location: &Location,
+    id: u64,
+    agent: Option<&str>,
+    by_decision: bool,
+) -> anyhow::Result<Outcome> {
     let mut client = Client::for_reading(location).await?;
     // Read first: if it is complete now, no match can be missing from the pages that follow.
     let is_complete = client.tournament(id).await?.state() == TournamentState::Complete;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
-    client.each_match(id, agent, |game| output::write_json(&mut out, &MatchLine::new(&game))).await?;
+    let request = ListMatchesRequest {
+        tournament_id: id,
+        agent: agent.unwrap_or_default().to_owned(),
+        include_choices: by_decision,
+        ..Default::default()
+    };
+    let write = |game| match by_decision {
+        false => output::write_json(&mut out, &MatchLine::new(&game)),
+        true => decisions::lines(&game)
+            .filter(|line| agent.is_none_or(|agent| agent == line.agent))
+            .try_for_each(|line| output::write_json(&mut out, &line)),
+    };
+    client.each_match(request, write).await?;
     out.flush()?;
     if is_complete {
         return Ok(Outcome::Answered);

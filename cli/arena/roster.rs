@@ -1,7 +1,7 @@
 //! Building an arena's roster: from the command line, a roster file, or a stored tournament.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     env,
     path::{self, Path, PathBuf},
 };
@@ -13,7 +13,7 @@ use boneyard_dominoes::spec::Spec;
 use boneyard_proto::Token;
 use serde::{Deserialize, Serialize};
 
-use super::entry::AgentArg;
+use super::{entry::AgentArg, file::TournamentFile};
 use crate::{access, exit::wrong_usage};
 
 /// How to find an agent. It is stored with a tournament as JSON, so its keys can never change.
@@ -36,21 +36,6 @@ pub struct AgentAccess {
     pub tls_ca: Option<PathBuf>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct RosterFile {
-    agents: Vec<Listed>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Listed {
-    name: String,
-    agent: String,
-    token_file: Option<PathBuf>,
-    tls_ca: Option<PathBuf>,
-}
-
 /// The built-ins as callers may name them, with no files, and the agents in a roster file.
 pub fn for_callers(file: Option<&Path>) -> anyhow::Result<Roster> {
     let (mut roster, program) = (Roster::default(), env::current_exe()?);
@@ -59,21 +44,20 @@ pub fn for_callers(file: Option<&Path>) -> anyhow::Result<Roster> {
         Err(error) => Err(error.to_string()),
     });
     if let Some(path) = file {
-        add_file(&mut roster, path).with_context(|| format!("cannot use the roster {path:?}"))?;
+        add_file(&mut roster, &TournamentFile::read(path)?)?;
     }
     Ok(roster)
 }
 
-fn add_file(roster: &mut Roster, path: &Path) -> anyhow::Result<()> {
-    let file: RosterFile = toml::from_str(&access::read_text(path)?).map_err(wrong_usage)?;
-    let (folder, mut names) = (path::absolute(path)?.parent().map(Path::to_owned), HashSet::new());
-    for Listed { name, agent, token_file, tls_ca } in file.agents {
-        if !names.insert(name.clone()) {
-            return Err(wrong_usage(format_args!("two agents are named {name:?}")));
-        }
-        let [token_file, tls_ca] = [token_file, tls_ca].map(|file| Some(folder.as_ref()?.join(file?)));
-        let recipe = Recipe { agent, folder: folder.clone(), token_file, tls_ca, is_listed: true };
-        recipe.add_to(roster, &name).with_context(|| format!("the agent {name:?}"))?;
+pub fn add_file(roster: &mut Roster, file: &TournamentFile) -> anyhow::Result<()> {
+    for listed in &file.agents {
+        let [token_file, tls_ca] =
+            [&listed.token_file, &listed.tls_ca].map(|path| Some(file.folder.join(path.as_ref()?)));
+        let folder = needs_this_machine(&listed.agent).then(|| file.folder.clone());
+        let recipe = Recipe { agent: listed.agent.clone(), folder, token_file, tls_ca, is_listed: true };
+        recipe
+            .add_to(roster, listed.key())
+            .with_context(|| format!("cannot use the agent {:?}", listed.key()))?;
     }
     Ok(())
 }
@@ -144,7 +128,7 @@ impl Recipe {
             }
             in_folder(Launch::new(env::current_exe()?, ["agent", "serve", what]))
         };
-        if !self.is_listed && (is_command(what) || is_address(what)) {
+        if key == what && (is_command(what) || is_address(what)) {
             roster.add_unnamed(key, source);
         } else {
             roster.add(key, source);

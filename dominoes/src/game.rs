@@ -99,6 +99,11 @@ impl Match {
         self.scores
     }
 
+    /// The round in play, counted from 0.
+    pub fn round_number(&self) -> u64 {
+        self.round_number
+    }
+
     /// The key that it was dealt from.
     pub fn key(&self) -> MatchKey {
         self.key

@@ -10,7 +10,7 @@ use crate::{
     record::{FaultKind, Record},
     sprt::Sprt,
     statistics::{Estimate, win_rate},
-    tournament::{Pairing, State, Tournament, occupant},
+    tournament::{Pairing, Settings, State, Tournament, occupant},
 };
 
 impl From<&Tournament> for pb::Tournament {
@@ -137,6 +137,7 @@ pub(crate) fn replayed(
     number: u64,
     record: Record,
     with_rounds: bool,
+    with_choices: bool,
 ) -> Result<pb::Match, Status> {
     let damaged = || {
         Status::data_loss(format!("match {number} of tournament {} is damaged in the store", tournament.id))
@@ -163,7 +164,19 @@ pub(crate) fn replayed(
         scores: game.scores().into(),
         fault,
         rounds: if with_rounds { rounds.iter().map(Into::into).collect() } else { Vec::new() },
+        choices: if with_choices { choices(&tournament.settings, &game) } else { Vec::new() },
     })
+}
+
+fn choices(settings: &Settings, played: &Match) -> Vec<pb::Choice> {
+    let mut game = Match::new(settings.rules, played.key());
+    let choice = |&index: &u8| {
+        let (round, mut observation) = (game.round_number() as u32, Default::default());
+        game.observe(settings.move_time)?.write_to(&mut observation);
+        game.choose(index.into()).ok()?;
+        Some(pb::Choice { round, observation: Some(observation), move_index: index.into() })
+    };
+    played.choices().iter().map_while(choice).collect()
 }
 
 impl From<FaultKind> for pb::FaultKind {

@@ -1,0 +1,84 @@
+//! The TOML file that describes a tournament. A roster has the same form, and uses only its agents.
+
+use std::{
+    collections::HashSet,
+    path::{self, Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::Context;
+use serde::{Deserialize, Deserializer, de::Error};
+
+use crate::{access, exit::wrong_usage};
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TournamentFile {
+    pub rules: Option<String>,
+    pub matches: Option<u32>,
+    #[serde(default, deserialize_with = "seed")]
+    pub seed: Option<String>,
+    pub gauntlet: Option<String>,
+    #[serde(default)]
+    pub keep_going: bool,
+    #[serde(default, deserialize_with = "duration")]
+    pub move_time: Option<Duration>,
+    #[serde(default, deserialize_with = "duration")]
+    pub deadline: Option<Duration>,
+    #[serde(default, deserialize_with = "duration")]
+    pub withdraw_after: Option<Duration>,
+    pub agents: Vec<Listed>,
+    /// Where its commands run, and its paths start.
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Listed {
+    pub name: Option<String>,
+    pub agent: String,
+    pub token_file: Option<PathBuf>,
+    pub tls_ca: Option<PathBuf>,
+}
+
+impl Listed {
+    /// What a request calls it.
+    pub fn key(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.agent)
+    }
+}
+
+impl TournamentFile {
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let text = access::read_text(path)?;
+        let file: Self =
+            toml::from_str(&text).map_err(wrong_usage).with_context(|| format!("cannot use {path:?}"))?;
+        let mut keys = HashSet::new();
+        if let Some(twice) = file.agents.iter().map(Listed::key).find(|&key| !keys.insert(key)) {
+            return Err(wrong_usage(format_args!("cannot use {path:?}: two agents are named {twice:?}")));
+        }
+        Ok(Self { folder: path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default(), ..file })
+    }
+}
+
+fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+    let time = String::deserialize(deserializer).ok().and_then(|text| humantime::parse_duration(&text).ok());
+    time.map(Some).ok_or_else(|| {
+        D::Error::custom("write a time in quotes and with its unit, such as \"250ms\" or \"8h\"")
+    })
+}
+
+/// TOML's integers end at 63 bits, so a longer seed is written in quotes.
+fn seed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a seed is a whole number, which may be in quotes")]
+    enum Seed {
+        Number(u64),
+        Text(String),
+    }
+    Ok(Some(match Seed::deserialize(deserializer)? {
+        Seed::Number(number) => number.to_string(),
+        Seed::Text(text) => text,
+    }))
+}

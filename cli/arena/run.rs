@@ -1,0 +1,46 @@
+//! `boneyard arena run`.
+
+use std::path::PathBuf;
+
+use boneyard_arena::paper::FIELD;
+use boneyard_proto::arena::v1::{CreateTournamentRequest, Tournament};
+use clap::builder::NonEmptyStringValueParser;
+
+use super::{AgentArg, Location, file::TournamentFile, play};
+
+#[derive(clap::Args)]
+#[group(id = "run")]
+pub struct Args {
+    /// [NAME=]WHAT, where WHAT is a built-in (h1, knn:k=5), an address (http://HOST:PORT) or a
+    /// command to start ("cmd:python3 bot.py") [default without --file: h1 h2 knn first random]
+    #[arg(value_name = "AGENT")]
+    agents: Vec<AgentArg>,
+    /// A TOML file of agents and settings; the command line adds agents, and overrides settings
+    #[arg(long)]
+    file: Option<PathBuf>,
+    /// The rule set, with any options, such as burrinho:hand=2,target=5 [default: burrinho]
+    #[arg(long)]
+    rules: Option<String>,
+    /// Play only the pairings of the agent with this name
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    gauntlet: Option<String>,
+    /// Withdraw an agent that fails to start, instead of refusing the tournament
+    #[arg(long)]
+    keep_going: bool,
+    #[command(flatten)]
+    options: play::Options,
+}
+
+pub async fn tournament(location: &Location, mut args: Args) -> anyhow::Result<Tournament> {
+    if args.agents.is_empty() && args.file.is_none() {
+        args.agents = FIELD.map(AgentArg::unnamed).into();
+    }
+    let file = args.file.as_deref().map(TournamentFile::read).transpose()?.unwrap_or_default();
+    let base = CreateTournamentRequest {
+        rules: args.rules.or(file.rules.clone()).unwrap_or_default(),
+        gauntlet: args.gauntlet.or(file.gauntlet.clone()).unwrap_or_default(),
+        keep_going: args.keep_going || file.keep_going,
+        ..Default::default()
+    };
+    play::create(location, &args.agents, Some(&file), args.options.or(&file), base).await
+}
