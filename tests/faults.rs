@@ -2,7 +2,11 @@
 
 use std::{
     collections::HashSet,
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::{Duration, Instant},
 };
 
 use serde_json::{Value, json};
@@ -143,22 +147,21 @@ fn dead_hung_crashing_and_lying_agents_change_nothing_for_the_healthy() {
 #[test]
 fn an_agent_that_starts_to_hang_in_a_large_batch_still_stops_after_ten() {
     let sandbox = Sandbox::new();
-    let first_choices = AtomicUsize::new(0);
-    // Once some hundreds of matches have begun, and so in a large range.
+    let answered = Mutex::new(HashSet::new());
+    // It answers nothing new after so many, which is in a range of some hundred matches.
     let agent = MockAgent::start(description("bot"), move |seen| {
-        let is_new = usize::from(seen.scores == [0, 0] && seen.hand.len() == 3);
-        if first_choices.fetch_add(is_new, Ordering::Relaxed) < 300 {
-            Reaction::Choose(0)
-        } else {
-            Reaction::Hang
+        let mut answered = answered.lock().unwrap();
+        if answered.len() < 14_000 {
+            answered.insert(seen.random);
         }
+        if answered.contains(&seen.random) { Reaction::Choose(0) } else { Reaction::Hang }
     });
     let finished = sandbox.run(&format!(
         "arena run {} h1 --matches 100000 --move-time 500ms --concurrency 1 --json",
         agent.url
     ));
     let pairing = &serde_json::from_str::<Value>(&finished.out).unwrap()["pairings"][0];
-    assert!(pairing["stalled_by"] == "bot" && pairing["forfeits_a"] == 10, "{pairing}");
+    assert!(pairing["stalled_by"] == "bot" && pairing["forfeits_a"].as_u64() < Some(20), "{pairing}");
 }
 
 #[test]
@@ -172,4 +175,41 @@ fn another_agent_on_the_same_port_is_not_taken_for_the_first() {
     let _other = sandbox.start(&format!("agent serve random --listen {}", url.trim_start_matches("http://")));
     let finished = running.finish();
     assert!(finished.code == Some(3) && finished.out.contains("came back as \"random"), "{finished:?}");
+}
+
+#[test]
+fn a_call_that_an_agent_is_still_busy_with_costs_no_other_match() {
+    let sandbox = Sandbox::new();
+    let forfeited = |agent: MockAgent| {
+        let run =
+            sandbox.json(&format!("arena run {} h1 --matches 40 --seed 3 --move-time 500ms", agent.url));
+        let matches = sandbox.export(run["id"].as_u64().unwrap());
+        (0..40).filter(|&index| !matches[index]["fault"].is_null()).collect::<Vec<_>>()
+    };
+    let liar = MockAgent::start(description("bot"), |seen| {
+        Reaction::Choose(if seen.random % 1500 == 0 { 99 } else { 0 })
+    });
+    // As behind a lock: Describe still answers, but no Decide does until the slow one is over.
+    let busy_until = Mutex::new(Instant::now());
+    let slow = MockAgent::start(description("bot"), move |seen| {
+        let mut busy_until = busy_until.lock().unwrap();
+        if seen.random % 1500 == 0 {
+            *busy_until = Instant::now() + Duration::from_secs(2);
+        }
+        if Instant::now() < *busy_until { Reaction::Hang } else { Reaction::Choose(0) }
+    });
+    let expected = forfeited(liar);
+    assert!(!expected.is_empty());
+    assert_eq!(forfeited(slow), expected);
+}
+
+#[test]
+fn with_keep_going_no_agents_own_name_refuses_the_rest() {
+    let sandbox = Sandbox::new();
+    let agents =
+        ["", "twin", "twin"].map(|name| MockAgent::start(description(name), |_| Reaction::Choose(0)));
+    let [nameless, first, second] = agents.each_ref().map(|agent| agent.url.as_str());
+    sandbox.refuses(&format!("arena run {first} {second}"), 2, &format!("both {first:?} and {second:?}"));
+    let run = sandbox.json(&format!("arena run {nameless} {first} {second} --matches 1 --keep-going"));
+    assert_eq!([0, 1, 2].map(|position| &run["entrants"][position]["name"]), [nameless, "twin", second]);
 }

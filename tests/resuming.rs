@@ -65,8 +65,8 @@ fn a_deadline_stops_all_pairings_about_evenly() {
         .iter()
         .map(|pairing| 100_000_000 - pairing["unplayed"].as_u64().unwrap());
     let (least, most) = (counts.clone().min().unwrap(), counts.max().unwrap());
-    // Up to four ranges are in flight when it stops, and each at most doubles its pairing.
-    assert!(most > 0 && most <= 16 * (least + 16), "{least} and {most}");
+    // The ranges in flight when it stops are lost, and each doubles its pairing.
+    assert!(least > 0 && most <= 8 * least.max(8), "{least} and {most}");
 }
 
 #[test]
@@ -125,6 +125,7 @@ fn commands_that_repeat_a_request_id_share_one_tournament() {
         2,
         "other agents or settings",
     );
+    sandbox.refuses("arena run h2=h1 h1=h2 --matches 200 --request-id homework-3", 2, "other agents");
     assert_eq!(sandbox.json("arena list").as_array().unwrap().len(), 1);
 }
 
@@ -149,4 +150,17 @@ fn a_store_that_cannot_grow_fails_clearly_and_keeps_what_it_has() {
     sandbox.text("arena resume 1");
     sandbox.text(command);
     assert!(sandbox.text("arena export 1") == sandbox.text("arena export 2"));
+}
+
+#[test]
+fn a_kill_does_not_restart_the_count_of_ten_in_a_row() {
+    let sandbox = Sandbox::new();
+    let running = sandbox.start(&format!("arena run h1 {} --matches 40 --move-time 400ms", faulty("hang 1")));
+    sandbox.wait_for_matches(0);
+    assert_eq!(running.stop("KILL").code, None);
+    // The second resume is a second chance.
+    for forfeits in [10, 20] {
+        assert_eq!(sandbox.run("arena resume 1").code, Some(3));
+        assert_eq!(sandbox.json("arena list")[0]["pairings"][0]["forfeits_a"], forfeits);
+    }
 }

@@ -130,11 +130,15 @@ impl Arena {
         let taken = || Status::failed_precondition(format!("another process is running tournament {id}"));
         let lock = self.store.claim(id).await?.ok_or_else(taken)?;
         let field = self.unless_closing(Field::regather(&tournament, &self.roster)).await?;
+        // An interrupted run first goes on to the end that it would have had.
+        let retries_stalled = options.is_some() && tournament.has_run_out();
         let options = options.map_or(tournament.options, |options| options.following(tournament.options));
         let arena = self.clone();
         self.uninterrupted(async move {
-            let tournament =
-                arena.store.reopen(id, options, field.entrants.clone(), arena.is_lasting).await?;
+            let tournament = arena
+                .store
+                .reopen(id, options, field.entrants.clone(), arena.is_lasting, retries_stalled)
+                .await?;
             Ok(arena.launch(tournament, field, lock, place))
         })
         .await

@@ -25,6 +25,7 @@ const DESCRIBE_TIME: Duration = Duration::from_secs(10);
 pub(crate) struct Connection {
     client: AgentServiceClient<Channel>,
     process: Option<Process>,
+    has_answered: bool,
     pub description: DescribeResponse,
 }
 
@@ -38,7 +39,9 @@ impl Connection {
             }
         };
         match (describe(&address).await, process) {
-            (Ok((client, description)), process) => Ok(Self { client, process, description }),
+            (Ok((client, description)), process) => {
+                Ok(Self { client, process, has_answered: false, description })
+            }
             (Err(problem), Some(process)) => Err(problem + &process.stop().await),
             (Err(problem), None) => Err(problem),
         }
@@ -65,6 +68,7 @@ impl Connection {
         let started = Instant::now();
         let status = match timeout(limit, self.client.decide(request)).await {
             Ok(Ok(response)) => {
+                self.has_answered = true;
                 let decisions = response.into_inner().decisions;
                 if decisions.len() != asked {
                     let detail = format!("gave {} decisions for a batch of {asked}", decisions.len());
@@ -74,7 +78,18 @@ impl Connection {
             }
             // An expired call ends with one of several codes, by a race, so only our clock can tell.
             Ok(Err(status)) if started.elapsed() < limit => status,
-            _ => return Err(Fault::new(FaultKind::Timeout, format_args!("no answer within {limit:?}"))),
+            _ => {
+                let is_cold = self.process.is_some() && !self.has_answered;
+                let advice = if is_cold {
+                    ", in its first call; any loading belongs before `listening on`"
+                } else {
+                    ""
+                };
+                return Err(Fault::new(
+                    FaultKind::Timeout,
+                    format_args!("no answer within {limit:?}{advice}"),
+                ));
+            }
         };
         // Only a status that arose on our side of the connection has a source.
         let broke = status.source().is_some() || matches!(status.code(), Code::Unavailable | Code::Cancelled);

@@ -41,7 +41,7 @@ impl Field {
         }
         let given: Vec<_> =
             order.entries.iter().zip(&found).map(|(entry, found)| given_name(entry, found)).collect();
-        check_names(&told_apart(order, given.clone()))?;
+        check_names(order, &told_apart(order, given.clone()))?;
 
         let (mut entrants, mut connections) = (Vec::new(), Vec::new());
         for (position, opened) in open_all(&found, order.settings.rules).await.into_iter().enumerate() {
@@ -61,7 +61,17 @@ impl Field {
                     return Err(bad_agent(position, format!("the agent {label:?} is unfit: {problem}")));
                 }
             };
+            // With `keep_going`, no agent's own answer may refuse the others their tournament.
+            let is_taken = |name: &String| {
+                given
+                    .iter()
+                    .flatten()
+                    .chain(entrants.iter().map(|entrant: &Entrant| &entrant.name))
+                    .any(|other| other == name)
+            };
             let own_name = connection.as_ref().map(|connection| connection.description.name.clone());
+            let own_name = own_name
+                .filter(|name| !order.keep_going || (name_problem(name).is_none() && !is_taken(name)));
             let name = given[position].clone().or(own_name);
             entrants.push(Entrant {
                 name: name
@@ -75,7 +85,7 @@ impl Field {
             connections.push(connection);
         }
         let names = told_apart(order, entrants.iter().map(|entrant| Some(entrant.name.clone())).collect());
-        check_names(&names)?;
+        check_names(order, &names)?;
         entrants.iter_mut().zip(names.into_iter().flatten()).for_each(|(entrant, name)| entrant.name = name);
         Ok(Self { entrants, found, connections })
     }
@@ -165,17 +175,18 @@ fn told_apart(order: &Order, names: Vec<Option<String>>) -> Vec<Option<String>> 
 }
 
 /// Checks those of the entries' names that are known.
-fn check_names(names: &[Option<String>]) -> Result<(), Status> {
-    for (position, known) in names.iter().enumerate() {
-        let problem = match known {
-            Some(name) if name.trim().is_empty() => format!("agent number {} has no name", position + 1),
-            Some(name) if name.len() > limits::NAME_BYTES => {
-                format!("the name {name:?} is longer than {} bytes", limits::NAME_BYTES)
+fn check_names(order: &Order, names: &[Option<String>]) -> Result<(), Status> {
+    for (position, name) in
+        names.iter().enumerate().filter_map(|(position, name)| Some((position, name.as_ref()?)))
+    {
+        let agent = &order.entries[position].agent;
+        let twin = names[..position].iter().position(|other| other.as_ref() == Some(name));
+        let problem = match (name_problem(name), twin) {
+            (Some(problem), _) => format!("the agent {agent:?} has {problem}"),
+            (None, Some(twin)) => {
+                format!("duplicate name {name:?}: both {:?} and {agent:?} have it", order.entries[twin].agent)
             }
-            Some(name) if names[..position].contains(known) => {
-                format!("duplicate name {name:?}: two agents have it")
-            }
-            _ => continue,
+            (None, None) => continue,
         };
         return Err(invalid(
             format_args!("entries[{position}].name"),
@@ -183,4 +194,12 @@ fn check_names(names: &[Option<String>]) -> Result<(), Status> {
         ));
     }
     Ok(())
+}
+
+fn name_problem(name: &str) -> Option<String> {
+    if name.trim().is_empty() {
+        return Some("no name".to_owned());
+    }
+    (name.len() > limits::NAME_BYTES)
+        .then(|| format!("a name that is longer than {} bytes", limits::NAME_BYTES))
 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    record::{Played, Record, Streaks},
+    record::{Played, Record},
     tournament::{Pairing, Settings},
 };
 
@@ -16,16 +16,15 @@ pub(crate) struct Ledger {
     pub pairing: Pairing,
     /// By index: those that came before their turn.
     early: BTreeMap<u32, Record>,
-    streaks: Streaks,
 }
 
 impl Ledger {
     pub fn new(settings: Settings, pairing: Pairing) -> Self {
-        Self { settings, pairing, early: BTreeMap::new(), streaks: Streaks::default() }
+        Self { settings, pairing, early: BTreeMap::new() }
     }
 
     pub fn is_closed(&self) -> bool {
-        self.pairing.stalled_by.is_some() || self.settings.settles(&self.pairing)
+        self.pairing.streaks.stalled_by().is_some() || self.settings.settles(&self.pairing)
     }
 
     /// Returns what can be stored now: the matches that follow on without a gap, up to any that
@@ -37,7 +36,7 @@ impl Ledger {
             && let Some(record) = self.early.remove(&self.pairing.played())
         {
             self.pairing.wins[record.victor()] += 1;
-            self.pairing.stalled_by = self.streaks.add(&record);
+            self.pairing.streaks.add(&record);
             records.push(record);
         }
         Played { records, efforts }
@@ -104,6 +103,6 @@ mod tests {
             add(&mut ledger, 0..100, |index| if index % 2 == 0 { (0, timeout) } else { (1, illegal) }),
             19
         );
-        assert_eq!(ledger.pairing.stalled_by, Some(1));
+        assert_eq!(ledger.pairing.streaks.stalled_by(), Some(1));
     }
 }

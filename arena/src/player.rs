@@ -54,6 +54,8 @@ pub(crate) struct Player {
     batch: std::sync::Mutex<BatchSize>,
     is_stalling: AtomicBool,
     gone: OnceLock<Gone>,
+    /// One observation that it has answered in time.
+    known_good: OnceLock<DecideRequest>,
     /// Empty after a call that broke it.
     connection: Mutex<Option<Connection>>,
     /// Held for each call, and shared by all who call the same address. So a call of one observation
@@ -84,6 +86,7 @@ impl Player {
                 .into(),
             is_stalling: connection.is_none().into(),
             gone: OnceLock::new(),
+            known_good: OnceLock::new(),
             connection: Mutex::new(None),
             turn: found.turn,
         };
@@ -159,16 +162,11 @@ impl Player {
         batch: &[&Match],
         effort: &mut Effort,
     ) -> Result<Result<Vec<Decision>, Fault>, Gone> {
-        let (mut request, mut wire) = (DecideRequest::default(), Default::default());
-        for seen in batch.iter().filter_map(|game| game.observe(self.move_time)) {
-            seen.write_to(&mut wire);
-            request.push(&wire);
-        }
-
+        let request = self.request(batch);
         let mut slot = self.connection.lock().await;
         let connection = match &mut *slot {
             Some(connection) => connection,
-            None => slot.insert(self.reconnect().await?),
+            None => slot.insert(self.reconnect(None).await?),
         };
         let _turn = self.turn.lock().await;
         let started = Instant::now();
@@ -184,6 +182,7 @@ impl Player {
             Ok(decisions) => {
                 tracing::debug!(?took, "a call was answered");
                 self.batch_size().answered(batch.len(), took);
+                self.known_good.get_or_init(|| self.request(&batch[..1]));
                 Ok(decisions)
             }
             Err(Fault { kind, mut detail }) => {
@@ -191,21 +190,37 @@ impl Player {
                     detail += &broken.close().await;
                 }
                 tracing::info!(kind = kind.name(), ?detail, "a call failed");
+                // An agent that we cannot restart may still be at work on that call, and the next
+                // would wait behind it. So its turn is held until it answers something again.
+                if let (FaultKind::Timeout, Source::Address(_), Some(probe)) =
+                    (kind, &self.source, self.known_good.get())
+                {
+                    *slot = Some(self.reconnect(Some(probe)).await?);
+                }
                 Err(Fault::new(kind, detail))
             }
         })
+    }
+
+    fn request(&self, batch: &[&Match]) -> DecideRequest {
+        let (mut request, mut wire) = (DecideRequest::default(), Default::default());
+        for seen in batch.iter().filter_map(|game| game.observe(self.move_time)) {
+            seen.write_to(&mut wire);
+            request.push(&wire);
+        }
+        request
     }
 
     fn batch_size(&self) -> MutexGuard<'_, BatchSize> {
         self.batch.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn reconnect(&self) -> Result<Connection, Gone> {
+    async fn reconnect(&self, probe: Option<&DecideRequest>) -> Result<Connection, Gone> {
         if let Some(gone) = self.gone.get() {
             return Err(gone.clone());
         }
         let mut problem = "it did not answer Describe".to_owned();
-        let reason = match timeout(self.patience, self.keep_trying(&mut problem)).await {
+        let reason = match timeout(self.patience, self.keep_trying(probe, &mut problem)).await {
             Ok(connection) => match self.identity.as_ref().filter(|&was| *was != connection.identity()) {
                 Some(was) => format!(
                     "it came back as {:?}, but was {:?}",
@@ -222,11 +237,21 @@ impl Player {
         Err(self.gone.get_or_init(|| Gone { entrant: self.entrant, reason: shortened(reason) }).clone())
     }
 
-    async fn keep_trying(&self, last_problem: &mut String) -> Connection {
+    async fn keep_trying(&self, probe: Option<&DecideRequest>, last_problem: &mut String) -> Connection {
         let mut pause = FIRST_PAUSE;
         loop {
             match Connection::open(&self.source).await {
-                Ok(connection) => return connection,
+                Ok(mut connection) => {
+                    let Some(probe) = probe else { return connection };
+                    *last_problem = "it stayed busy after a time-out".to_owned();
+                    if !connection
+                        .decide(probe.clone(), self.move_time)
+                        .await
+                        .is_err_and(|fault| fault.kind.is_stall())
+                    {
+                        return connection;
+                    }
+                }
                 Err(problem) => *last_problem = problem,
             }
             if pause == FIRST_PAUSE {

@@ -71,12 +71,16 @@ impl FaultKind {
 }
 
 /// The time-out and crash forfeits in a row of each of a pairing's entrants, in match order.
-#[derive(Default)]
-pub(crate) struct Streaks([usize; 2]);
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Streaks(pub [usize; 2]);
 
 impl Streaks {
-    /// Returns the entrant whose streak now stops the pairing, if there is one.
-    pub fn add(&mut self, record: &Record) -> Option<usize> {
+    /// The entrant whose streak has stopped the pairing, if there is one.
+    pub fn stalled_by(self) -> Option<usize> {
+        self.0.iter().position(|&streak| streak >= LONGEST_STREAK)
+    }
+
+    pub fn add(&mut self, record: &Record) {
         let loser = 1 - record.victor();
         // A forfeit says nothing of the winner, who may never have been asked.
         match &record.fault {
@@ -84,7 +88,6 @@ impl Streaks {
             Some(_) => self.0[loser] = 0,
             None => self.0 = [0, 0],
         }
-        (self.0[loser] >= LONGEST_STREAK).then_some(loser)
     }
 }
 
@@ -93,13 +96,13 @@ impl Streaks {
 pub(crate) struct Effort {
     pub decisions: u64,
     pub time: Duration,
-    /// The most for each decision of one call.
+    /// The longest call. Any one of its decisions may have taken all of that.
     pub worst: Duration,
 }
 
 impl Effort {
     pub fn of_call(decisions: usize, time: Duration) -> Self {
-        Self { decisions: decisions as u64, time, worst: time / decisions.max(1) as u32 }
+        Self { decisions: decisions as u64, time, worst: time }
     }
 
     pub fn mean(&self) -> Option<Duration> {

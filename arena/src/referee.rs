@@ -30,9 +30,9 @@ pub(crate) async fn play(job: Job, players: [&Player; 2]) -> Result<Played, Gone
         while let Some(record) =
             tables.pop_front_if(|table| table.waits_for().is_none()).and_then(Table::into_record)
         {
-            let is_stalled = streaks.add(&record).is_some();
+            streaks.add(&record);
             played.records.push(record);
-            if is_stalled {
+            if streaks.stalled_by().is_some() {
                 return Ok(played);
             }
         }

@@ -122,9 +122,7 @@ impl Run<'_> {
         match result {
             Ok(played) => {
                 let in_order = ledger.add(played);
-                self.store
-                    .add_matches(self.tournament, position, in_order, ledger.pairing.stalled_by)
-                    .await?;
+                self.store.add_matches(self.tournament, position, in_order, ledger.pairing.streaks).await?;
                 if !ledger.is_closed() {
                     return Ok(());
                 }

@@ -8,7 +8,7 @@ use std::{
 use boneyard_dominoes::{Rules, Seed};
 
 use crate::{
-    record::{Effort, FaultKind},
+    record::{Effort, FaultKind, Streaks},
     sprt::Sprt,
 };
 
@@ -108,8 +108,7 @@ pub(crate) struct Pairing {
     pub entrants: [usize; 2],
     pub wins: [u32; 2],
     pub forfeits: [u32; 2],
-    /// Which of the two stopped the last run's play, by too many time-outs or crashes in a row.
-    pub stalled_by: Option<usize>,
+    pub streaks: Streaks,
 }
 
 impl Pairing {
@@ -154,6 +153,15 @@ pub(crate) struct Tournament {
 }
 
 impl Tournament {
+    /// Whether its last run played all that it could.
+    pub fn has_run_out(&self) -> bool {
+        self.pairings.iter().all(|pairing| {
+            self.settings.settles(pairing)
+                || pairing.streaks.stalled_by().is_some()
+                || pairing.entrants.iter().any(|&entrant| self.entrants[entrant].withdrawn.is_some())
+        })
+    }
+
     pub fn names(&self, pairing: &Pairing) -> [&str; 2] {
         pairing.entrants.map(|position| self.entrants[position].name.as_str())
     }

@@ -40,7 +40,7 @@ CREATE TABLE entrants (
     withdrawn  TEXT,                       -- why the last run went on without it
     decisions  INTEGER NOT NULL DEFAULT 0,
     think_ns   INTEGER NOT NULL DEFAULT 0,
-    worst_ns   INTEGER NOT NULL DEFAULT 0, -- for each decision of one call
+    worst_ns   INTEGER NOT NULL DEFAULT 0, -- its longest call
     PRIMARY KEY (tournament, position),
     UNIQUE (tournament, name)
 ) STRICT, WITHOUT ROWID;
@@ -55,7 +55,8 @@ CREATE TABLE pairings (
     wins_b     INTEGER NOT NULL DEFAULT 0,
     forfeits_a INTEGER NOT NULL DEFAULT 0,
     forfeits_b INTEGER NOT NULL DEFAULT 0,
-    stalled_by INTEGER CHECK (stalled_by IN (0, 1)),  -- a or b, whose time-outs or crashes stopped it
+    streak_a   INTEGER NOT NULL DEFAULT 0, -- its latest time-out or crash forfeits in a row
+    streak_b   INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (tournament, position),
     FOREIGN KEY (tournament, a) REFERENCES entrants,
     FOREIGN KEY (tournament, b) REFERENCES entrants

@@ -6,7 +6,7 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
 use super::{Store, StoreError, bound};
 use crate::{
-    record::{Effort, Fault, FaultKind, Played, Record},
+    record::{Effort, Fault, FaultKind, Played, Record, Streaks},
     tournament::Tournament,
 };
 
@@ -18,7 +18,7 @@ impl Store {
         tournament: &Tournament,
         position: usize,
         played: Played,
-        stalled_by: Option<usize>,
+        Streaks([streak_a, streak_b]): Streaks,
     ) -> Result<(), StoreError> {
         let (id, settings, entrants) =
             (tournament.id, tournament.settings, tournament.pairings[position].entrants);
@@ -49,10 +49,11 @@ impl Store {
             transaction
                 .prepare_cached(
                     "UPDATE pairings SET wins_a = wins_a + ?, wins_b = wins_b + ?,
-                                         forfeits_a = forfeits_a + ?, forfeits_b = forfeits_b + ?, stalled_by = ?
+                                         forfeits_a = forfeits_a + ?, forfeits_b = forfeits_b + ?,
+                                         streak_a = ?, streak_b = ?
                      WHERE tournament = ? AND position = ?",
                 )?
-                .execute((wins[0], wins[1], forfeits[0], forfeits[1], stalled_by, id, position))?;
+                .execute((wins[0], wins[1], forfeits[0], forfeits[1], streak_a, streak_b, id, position))?;
             for (entrant, Effort { decisions, time, worst }) in entrants.into_iter().zip(played.efforts) {
                 transaction
                     .prepare_cached(

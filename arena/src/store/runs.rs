@@ -66,10 +66,15 @@ impl Store {
         options: RunOptions,
         entrants: Vec<Entrant>,
         is_served: bool,
+        forgets_streaks: bool,
     ) -> Result<Tournament, StoreError> {
         self.with(move |connection, locks| {
             let transaction = connection.transaction()?;
             begin_run(&transaction, id, &options, &entrants, is_served)?;
+            if forgets_streaks {
+                transaction
+                    .execute("UPDATE pairings SET streak_a = 0, streak_b = 0 WHERE tournament = ?", [id])?;
+            }
             transaction.commit()?;
             load(connection, locks, id)
         })
@@ -178,7 +183,6 @@ fn begin_run(
             id,
         ),
     )?;
-    connection.execute("UPDATE pairings SET stalled_by = NULL WHERE tournament = ?", [id])?;
     let mut update = connection.prepare(
         "UPDATE entrants SET own_name = ?, version = ?, changed_to = ?, withdrawn = ? WHERE tournament = ? AND position = ?",
     )?;

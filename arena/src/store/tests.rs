@@ -50,13 +50,16 @@ async fn a_match_comes_back_whole_and_counts_once() {
     let records = vec![record(0, 0, None), record(1, 1, Some(Fault::new(FaultKind::Timeout, "slow")))];
     for (records, millis) in [(&records[..1], 8), (&records, 4)] {
         let efforts = [Effort::default(), Effort::of_call(2, Duration::from_millis(millis))];
-        store.add_matches(&created, 0, Played { records: records.to_vec(), efforts }, None).await.unwrap();
+        store
+            .add_matches(&created, 0, Played { records: records.to_vec(), efforts }, Default::default())
+            .await
+            .unwrap();
     }
 
     let store = Store::open(&path).unwrap();
     let (stored, mut entrants) = (store.tournament(created.id).await.unwrap(), new().entrants);
     entrants[0].effort =
-        Effort { decisions: 4, time: Duration::from_millis(12), worst: Duration::from_millis(4) };
+        Effort { decisions: 4, time: Duration::from_millis(12), worst: Duration::from_millis(8) };
     entrants[0].faults = vec![FaultCount { kind: FaultKind::Timeout, count: 1, first_match: 1 }];
     assert_eq!((stored.settings, stored.options, stored.gauntlet), (settings(), new().options, Some(1)));
     assert_eq!((&stored.entrants, &stored.state), (&entrants, &State::Complete));

@@ -11,7 +11,7 @@ use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, types::T
 
 use super::{Store, StoreError, bound, lock::Locks};
 use crate::{
-    record::Effort,
+    record::{Effort, Streaks},
     sprt::Sprt,
     tournament::{Entrant, FaultCount, Identity, Pairing, RunOptions, Settings, State, Tournament},
 };
@@ -149,7 +149,7 @@ fn pairing(row: &Row) -> rusqlite::Result<Pairing> {
         entrants: [row.get("a")?, row.get("b")?],
         wins: [row.get("wins_a")?, row.get("wins_b")?],
         forfeits: [row.get("forfeits_a")?, row.get("forfeits_b")?],
-        stalled_by: row.get("stalled_by")?,
+        streaks: Streaks([row.get("streak_a")?, row.get("streak_b")?]),
     })
 }
 

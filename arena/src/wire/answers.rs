@@ -53,7 +53,7 @@ impl From<&Tournament> for pb::Tournament {
 fn pairings(tournament: &Tournament) -> Vec<pb::Pairing> {
     let pairings = tournament.pairings.iter().map(|pairing| {
         let [a, b] = tournament.names(pairing).map(str::to_owned);
-        let stalled_by = pairing.stalled_by.filter(|_| !tournament.settings.settles(pairing));
+        let stalled_by = pairing.streaks.stalled_by().filter(|_| !tournament.settings.settles(pairing));
         pb::Pairing {
             a,
             b,

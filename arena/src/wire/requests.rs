@@ -36,11 +36,10 @@ impl Order {
         let seed = if self.has_chosen_seed { self.settings.seed } else { earlier.settings.seed };
         let is_same = Settings { seed, ..self.settings } == earlier.settings
             && self.gauntlet.as_ref() == earlier.gauntlet.map(|runner| &earlier.entrants[runner].name)
-            && self
-                .entries
-                .iter()
-                .map(|entry| &entry.agent)
-                .eq(earlier.entrants.iter().map(|entrant| &entrant.agent));
+            && self.entries.len() == earlier.entrants.len()
+            && self.entries.iter().zip(&earlier.entrants).all(|(entry, entrant)| {
+                entry.agent == entrant.agent && (entry.name.is_empty() || entry.name == entrant.name)
+            });
         if !is_same {
             let id = earlier.id;
             return Err(Status::already_exists(format!(
