@@ -1,0 +1,121 @@
+#include "wire.hpp"
+
+#include <stdexcept>
+
+using namespace dominoes;
+namespace v1 = boneyard::dominoes::v1;
+
+namespace {
+
+using Numbers = google::protobuf::RepeatedField<std::uint32_t>;
+
+template <typename List>
+auto at(const List& list, std::size_t index, const char* field) {
+  if (index >= static_cast<std::size_t>(list.size())) {
+    throw std::invalid_argument(std::string("the observation's ") + field + " is too short");
+  }
+  return list.data()[index];
+}
+
+std::vector<int> read_numbers(const Numbers& numbers) { return {numbers.begin(), numbers.end()}; }
+
+std::vector<Tile> read_tiles(const Numbers& codes) {
+  std::vector<Tile> tiles;
+  tiles.reserve(static_cast<std::size_t>(codes.size()));
+  for (const std::uint32_t code : codes) {
+    if (code > 99) throw std::invalid_argument(std::to_string(code) + " is not a tile");
+    tiles.emplace_back(static_cast<int>(code / 10), static_cast<int>(code % 10));
+  }
+  return tiles;
+}
+
+Rules read_rules(const v1::Rules& wire) {
+  if (wire.drawing() != v1::DRAWING_NEVER && wire.drawing() != v1::DRAWING_UNTIL_PLAYABLE) {
+    throw std::invalid_argument("the observation's rules.drawing is missing, or newer than this agent");
+  }
+  return {
+      .name = wire.name(),
+      .highest_number = static_cast<int>(wire.highest_number()),
+      .seats = wire.seats(),
+      .hand_size = static_cast<int>(wire.hand_size()),
+      .target = static_cast<int>(wire.target()),
+      .drawing = wire.drawing() == v1::DRAWING_NEVER ? Drawing::never : Drawing::until_playable,
+  };
+}
+
+std::vector<Move> read_moves(const v1::Observation& wire, const std::vector<int>& ends) {
+  if (wire.move_tiles().empty()) throw std::invalid_argument("the observation has no legal move");
+  std::vector<Move> moves;
+  for (const Tile tile : read_tiles(wire.move_tiles())) {
+    Move move{.tile = tile, .end = at(wire.move_ends(), moves.size(), "move_ends")};
+    if (!ends.empty()) {
+      move.joined = at(ends, move.end, "ends");
+      move.exposed = tile.weight() - *move.joined;
+    }
+    moves.push_back(move);
+  }
+  return moves;
+}
+
+// Works back from the open ends, which holds however many of them a rule set has.
+std::vector<Move> read_plays(const v1::Observation& wire, const std::vector<Tile>& table, std::vector<int> ends) {
+  std::vector<Move> plays(table.size());
+  for (std::size_t i = table.size(); i-- > 0;) {
+    Move& play = plays[i];
+    play.tile = table[i];
+    play.end = at(wire.table_ends(), i, "table_ends");
+    if (i > 0) {
+      play.exposed = at(ends, play.end, "ends");
+      play.joined = ends[play.end] = play.tile.weight() - *play.exposed;
+    }
+  }
+  return plays;
+}
+
+std::vector<Event> read_history(const v1::Observation& wire, const Observation& seen) {
+  const std::vector<Move> plays = read_plays(wire, seen.table, seen.ends);
+  std::vector<Event> history;
+  history.reserve(static_cast<std::size_t>(wire.history_actions_size()));
+  std::size_t played = 0;
+  std::size_t drawn = 0;
+  for (const int action : wire.history_actions()) {
+    Event event{.seat = at(wire.history_seats(), history.size(), "history_seats")};
+    switch (action) {
+      case v1::ACTION_PLAY:
+        event.action = Action::play;
+        event.move = at(plays, played++, "table_tiles");
+        break;
+      case v1::ACTION_DRAW:
+        event.action = Action::draw;
+        if (event.seat == seen.seat) event.drawn = at(seen.drawn, drawn++, "drawn");
+        break;
+      case v1::ACTION_PASS:
+        event.action = Action::pass;
+        break;
+      default:
+        throw std::invalid_argument("the observation's history has the unknown action " + std::to_string(action));
+    }
+    history.push_back(event);
+  }
+  return history;
+}
+
+}  // namespace
+
+Observation read_observation(const v1::Observation& wire) {
+  Observation seen;
+  seen.rules = read_rules(wire.rules());
+  seen.seat = wire.seat();
+  seen.hand = read_tiles(wire.hand());
+  seen.ends = read_numbers(wire.ends());
+  seen.moves = read_moves(wire, seen.ends);
+  seen.table = read_tiles(wire.table_tiles());
+  seen.drawn = read_tiles(wire.drawn());
+  seen.history = read_history(wire, seen);
+  seen.hand_sizes = read_numbers(wire.hand_sizes());
+  seen.stock_size = static_cast<int>(wire.stock_size());
+  seen.scores = read_numbers(wire.scores());
+  seen.time_limit_ms = static_cast<int>(wire.time_limit_ms());
+  seen.random = wire.random();
+  return seen;
+}
