@@ -1,0 +1,1 @@
+"""A domino agent. Its play is in `agent.py`."""

@@ -1,0 +1,130 @@
+"""Tiles, moves, events and rules. All are immutable and hashable."""
+
+from __future__ import annotations
+
+from enum import Enum
+from functools import cache
+from typing import NamedTuple
+
+
+class _Halves(NamedTuple):
+    high: int
+    low: int
+
+
+class Tile(_Halves):
+    """A pair of numbers, the higher first: `high, low = tile` and `6 in tile` both work."""
+
+    __slots__ = ()
+
+    def __new__(cls, a: int, b: int) -> Tile:
+        if not (0 <= a <= 9 and 0 <= b <= 9):
+            raise ValueError(f"{a}-{b} is not a tile: its numbers must be from 0 to 9")
+        return super().__new__(cls, max(a, b), min(a, b))
+
+    @property
+    def weight(self) -> int:
+        """The sum of its pips."""
+        return self.high + self.low
+
+    @property
+    def is_double(self) -> bool:
+        return self.high == self.low
+
+    @property
+    def code(self) -> int:
+        """Its number in the contracts: 61 for 6-1, and 0 for 0-0."""
+        return 10 * self.high + self.low
+
+    def __repr__(self) -> str:
+        return f"{self.high}-{self.low}"
+
+
+# By code, from 0-0, 1-0, 1-1 up to the largest set that the contracts can express.
+TILES = {10 * high + low: Tile(high, low) for high in range(10) for low in range(high + 1)}
+
+
+class Move(NamedTuple):
+    """A tile laid on an end. A round's first tile has end 0, and None for both numbers."""
+
+    tile: Tile
+    end: int
+    """An index into `Observation.ends`."""
+    joined: int | None
+    """The number that this end shows before the move."""
+    exposed: int | None
+    """The number that it shows afterwards."""
+
+    def __repr__(self) -> str:
+        return f"{self.tile} to open" if self.joined is None else f"{self.tile} on {self.joined}"
+
+
+@cache
+def move_of(code: int, end: int, joined: int | None) -> Move:
+    tile = TILES[code]
+    if joined is None:
+        return Move(tile, end, None, None)
+    if joined not in tile:
+        raise ValueError(f"{tile} does not fit on {joined}")
+    return Move(tile, end, joined, tile.weight - joined)
+
+
+def ends_after(ends: tuple[int, ...], move: Move) -> tuple[int, ...]:
+    if move.exposed is None:
+        return move.tile.high, move.tile.low
+    return (*ends[: move.end], move.exposed, *ends[move.end + 1 :])
+
+
+class Action(Enum):
+    PLAY = 1
+    DRAW = 2
+    PASS = 3
+
+
+class Event(NamedTuple):
+    """Something that a seat did."""
+
+    seat: int
+    action: Action
+    ends: tuple[int, ...]
+    """The open ends just before it. A seat that draws or passes holds none of these numbers."""
+    tile: Tile | None = None
+    """The tile played or drawn; None for a pass, and for another seat's draw."""
+    move: Move | None = None
+    """None unless it is a play."""
+
+    def __repr__(self) -> str:
+        if self.action is Action.PASS:
+            return f"seat {self.seat} passes"
+        if self.action is Action.DRAW:
+            return f"seat {self.seat} draws {self.tile or 'a tile'}"
+        return f"seat {self.seat} plays {self.move}"
+
+
+class Drawing(Enum):
+    """What a seat does when none of its tiles fits."""
+
+    NEVER = 1
+    UNTIL_PLAYABLE = 2
+
+
+class Rules(NamedTuple):
+    name: str
+    highest_number: int
+    """6 for the double-six set."""
+    seats: int
+    hand_size: int
+    """The tiles dealt to each seat in the first round."""
+    target: int
+    """The score that wins the match."""
+    drawing: Drawing
+
+    @property
+    def tiles(self) -> tuple[Tile, ...]:
+        """The whole set, in the order 0-0, 1-0, 1-1, 2-0 and so on."""
+        return _tiles_up_to(self.highest_number)
+
+
+@cache
+def _tiles_up_to(highest: int) -> tuple[Tile, ...]:
+    return tuple(tile for tile in TILES.values() if tile.high <= highest)

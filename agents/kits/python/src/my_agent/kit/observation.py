@@ -1,0 +1,271 @@
+"""What a seat knows when it has a choice."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from google.protobuf import json_format
+
+from . import contracts
+from .game import TILES, Action, Drawing, Event, Move, Rules, Tile, ends_after, move_of
+
+_BURRINHO = {
+    "name": "burrinho",
+    "highest_number": 6,
+    "seats": 2,
+    "hand_size": 3,
+    "target": 11,
+    "drawing": "DRAWING_UNTIL_PLAYABLE",
+}
+
+T = TypeVar("T")
+
+
+class _lazy(Generic[T]):
+    """Like `functools.cached_property`, without the lock that makes it slow before Python 3.12."""
+
+    def __init__(self, build: Callable[[Observation], T]) -> None:
+        self.build = build
+        self.__doc__ = build.__doc__
+
+    def __get__(self, seen: Observation | None, owner: type) -> T:
+        if seen is None:
+            return self  # type: ignore[return-value]
+        value = seen.__dict__[self.build.__name__] = self.build(seen)
+        return value
+
+
+@dataclass(frozen=True, repr=False)
+class Observation:
+    """All that one seat knows. Each attribute is built on first use, so unused ones cost nothing."""
+
+    _message: Any
+
+    @_lazy
+    def rules(self) -> Rules:
+        it = self._message.rules
+        return Rules(it.name, it.highest_number, it.seats, it.hand_size, it.target, Drawing(it.drawing))
+
+    @property
+    def seat(self) -> int:
+        """The seat that must choose. Seats count from 0 and move in turn."""
+        return int(self._message.seat)
+
+    @property
+    def side(self) -> int:
+        """Its side, which is its index in `scores`."""
+        return self.seat % 2
+
+    @_lazy
+    def hand(self) -> tuple[Tile, ...]:
+        """Its tiles, in the order received."""
+        return _tiles(self._message.hand)
+
+    @_lazy
+    def ends(self) -> tuple[int, ...]:
+        """The number that each open end shows; empty until the round's first tile is laid."""
+        return tuple(self._message.ends[:])
+
+    @_lazy
+    def moves(self) -> tuple[Move, ...]:
+        """The legal moves, in the order of the hand."""
+        ends = self.ends
+        pairs = zip(self._message.move_tiles[:], self._message.move_ends[:], strict=True)
+        return tuple([move_of(code, end, ends[end] if ends else None) for code, end in pairs])
+
+    @_lazy
+    def table(self) -> tuple[Tile, ...]:
+        """The tiles laid in this round, oldest first."""
+        return _tiles(self._message.table_tiles)
+
+    @_lazy
+    def plays(self) -> tuple[Move, ...]:
+        """The moves that laid them."""
+        plays = []
+        ends: tuple[int, ...] = ()
+        for code, end in zip(self._message.table_tiles[:], self._message.table_ends[:], strict=True):
+            plays.append(move_of(code, end, ends[end] if ends else None))
+            ends = ends_after(ends, plays[-1])
+        return tuple(plays)
+
+    @_lazy
+    def history(self) -> tuple[Event, ...]:
+        """All that happened in this round, oldest first."""
+        events = []
+        ends: tuple[int, ...] = ()
+        plays, drawn, own_seat = iter(self.plays), iter(self.drawn), self.seat
+        actions = map(Action, self._message.history_actions[:])
+        for seat, action in zip(self._message.history_seats[:], actions, strict=True):
+            if action is Action.PLAY:
+                move = next(plays)
+                events.append(Event(seat, action, ends, move.tile, move))
+                ends = ends_after(ends, move)
+            elif action is Action.DRAW and seat == own_seat:
+                events.append(Event(seat, action, ends, next(drawn)))
+            else:
+                events.append(Event(seat, action, ends))
+        return tuple(events)
+
+    @_lazy
+    def drawn(self) -> tuple[Tile, ...]:
+        """The tiles that this seat drew in this round, oldest first."""
+        return _tiles(self._message.drawn)
+
+    @_lazy
+    def unseen(self) -> tuple[Tile, ...]:
+        """The tiles that are in other hands or the stock."""
+        known = {*self.hand, *self.table}
+        return tuple([tile for tile in self.rules.tiles if tile not in known])
+
+    @_lazy
+    def hand_sizes(self) -> tuple[int, ...]:
+        """How many tiles each seat holds."""
+        return tuple(self._message.hand_sizes[:])
+
+    @property
+    def stock_size(self) -> int:
+        """How many tiles lie face down."""
+        return int(self._message.stock_size)
+
+    @_lazy
+    def scores(self) -> tuple[int, ...]:
+        """The match score before this round, by side."""
+        return tuple(self._message.scores[:])
+
+    @property
+    def time_limit_ms(self) -> int:
+        """The time allowed for the whole call, which may carry other observations too."""
+        return int(self._message.time_limit_ms)
+
+    @property
+    def random(self) -> int:
+        """A number below 2^53. Seed any randomness with it, and the agent's play is repeatable."""
+        return int(self._message.random)
+
+    def ends_after(self, move: Move) -> tuple[int, ...]:
+        """The open ends that a move would leave."""
+        return ends_after(self.ends, move)
+
+    @staticmethod
+    def of(hand: str, table: str = "", opponent: int = 3) -> Observation:
+        """A position of `burrinho` for a test, such as `of("6-1 3-1", table="3-3 3-5 5-6")`.
+
+        The table is in the order laid, by the two seats in turn. A tile that fits both ends joins
+        by the number written first. `opponent` is the size of the other hand.
+        """
+        held, laid = [Tile(*pair) for pair in _pairs(hand)], _pairs(table)
+        tiles = held + [Tile(*pair) for pair in laid]
+        stock_size = 28 - len(tiles) - opponent
+        if len(set(tiles)) < len(tiles) or any(tile.high > 6 for tile in tiles) or stock_size < 0:
+            raise ValueError("the hands and the table must fit in one double-six set, with no tile twice")
+
+        message = contracts.Observation(
+            rules=_BURRINHO,
+            hand=[tile.code for tile in held],
+            history_actions=[Action.PLAY.value] * len(laid),
+            history_seats=[(len(laid) - turn) % 2 for turn in range(len(laid))],
+            hand_sizes=[len(held), opponent],
+            stock_size=stock_size,
+            scores=[0, 0],
+            time_limit_ms=5000,
+        )
+        ends: tuple[int, ...] = ()
+        for pair in laid:
+            fits = _fits(pair, ends)
+            if not fits:
+                raise ValueError(f"{Tile(*pair)} fits neither of the ends {ends}")
+            message.table_tiles.append(fits[0].tile.code)
+            message.table_ends.append(fits[0].end)
+            ends = ends_after(ends, fits[0])
+        message.ends.extend(ends)
+        for tile in held:
+            for move in _fits((tile.low, tile.high), ends):
+                message.move_tiles.append(tile.code)
+                message.move_ends.append(move.end)
+        return Observation(message)
+
+    @staticmethod
+    def from_dict(fields: dict[str, Any]) -> Observation:
+        """Reads protobuf's JSON form. Raises ValueError if that is not an observation."""
+        if not isinstance(fields, dict):
+            raise ValueError("an observation must be a JSON object")
+        try:
+            # Several times faster than ParseDict, and enough for the spelling that exports use.
+            message = contracts.Observation(**fields)
+        except (TypeError, ValueError):
+            try:
+                message = json_format.ParseDict(fields, contracts.Observation(), ignore_unknown_fields=True)
+            except (TypeError, json_format.ParseError) as error:
+                raise ValueError(str(error)) from None
+        _check(message)
+        return Observation(message)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Protobuf's JSON form."""
+        return json_format.MessageToDict(self._message, preserving_proto_field_name=True)
+
+    def __hash__(self) -> int:
+        return hash(self._message.SerializeToString())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle cannot find a message class that was made at run time, and data loaders' workers need it.
+        return _from_bytes, (self._message.SerializeToString(),)
+
+    def __repr__(self) -> str:
+        shown = ("seat", "hand", "ends", "moves", "table", "hand_sizes", "stock_size", "scores")
+        return f"Observation({', '.join(f'{name}={getattr(self, name)}' for name in shown)})"
+
+
+def parse_request(text: str) -> list[Observation]:
+    """Reads `{"observations": [...]}`, as `boneyard agent check` prints it for a failure."""
+    request = json.loads(text)
+    if not isinstance(request, dict) or not isinstance(request.get("observations"), list):
+        raise ValueError('expected {"observations": [...]}')
+    return [Observation.from_dict(fields) for fields in request["observations"]]
+
+
+def _tiles(codes: Any) -> tuple[Tile, ...]:
+    # A slice copies a repeated field in one call, which is faster than iterating over it.
+    return tuple([TILES[code] for code in codes[:]])
+
+
+def _from_bytes(data: bytes) -> Observation:
+    return Observation(contracts.Observation.FromString(data))
+
+
+def _pairs(text: str) -> list[tuple[int, int]]:
+    words = text.replace(",", " ").split()
+    for word in words:
+        if not re.fullmatch("[0-9]-[0-9]", word):
+            raise ValueError(f"{word!r} is not a tile such as 6-1")
+    return [(int(word[0]), int(word[2])) for word in words]
+
+
+def _fits(pair: tuple[int, int], ends: tuple[int, ...]) -> list[Move]:
+    code = Tile(*pair).code
+    if not ends:
+        return [move_of(code, 0, None)]
+    return [move_of(code, ends.index(number), number) for number in dict.fromkeys(pair) if number in ends]
+
+
+def _check(message: Any) -> None:
+    """Finds now what the lazy attributes would stumble on later, far from the text that caused it."""
+    if message.rules.drawing not in [drawing.value for drawing in Drawing]:
+        raise ValueError("the observation's rules are missing or incomplete")
+    for name in ("hand", "move_tiles", "table_tiles", "drawn"):
+        if unknown := set(getattr(message, name)[:]) - TILES.keys():
+            raise ValueError(f"{min(unknown)} in {name} is not a tile")
+    for tiles, ends in (("move_tiles", "move_ends"), ("table_tiles", "table_ends")):
+        indexes = getattr(message, ends)[:]
+        if len(indexes) != len(getattr(message, tiles)):
+            raise ValueError(f"{tiles} and {ends} differ in length")
+        if max(indexes, default=0) >= max(len(message.ends), 1):
+            raise ValueError(f"{ends} names an end that does not exist")
+    actions = message.history_actions[:]
+    plays = actions.count(Action.PLAY.value)
+    if len(actions) != len(message.history_seats) or plays != len(message.table_tiles):
+        raise ValueError("history_actions does not agree with history_seats and table_tiles")

@@ -1,0 +1,355 @@
+"""The Python kit's behaviour. Needs a kit installed under the name `my-agent`, and `boneyard` on PATH."""
+
+import json
+import os
+import pickle
+import select
+import signal
+import subprocess
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import grpc
+import pytest
+from grpc_health.v1 import health_pb2
+from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
+from my_agent.agent import choose
+from my_agent.kit import (
+    Action,
+    Drawing,
+    Ending,
+    Move,
+    Observation,
+    Rules,
+    Tile,
+    contracts,
+    load_decisions,
+    parse_request,
+)
+
+SCRIPT = Path(sys.executable).with_name("my-agent")
+PATIENCE = 60
+HEADER = 'NAME, VERSION, RULE_SETS, MAX_BATCH = "bot", "7", ["burrinho"], 64\n'
+POSITION = Observation.of(hand="6-1 3-1 6-0", table="3-3 3-5 5-6", opponent=4)
+
+
+def request(*randoms: int) -> Any:
+    """The test agents read from `random` what they are to do."""
+    return contracts.DecideRequest(observations=[POSITION.to_dict() | {"random": n} for n in randoms])
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen[bytes]
+    log: Path
+    address: str = ""
+
+    def read_line(self) -> str:
+        assert self.process.stdout
+        assert select.select([self.process.stdout], [], [], PATIENCE)[0], "the agent printed nothing"
+        return self.process.stdout.readline().decode().strip()
+
+    def call(self, method: str, data: bytes = b"") -> bytes:
+        with grpc.insecure_channel(self.address) as channel:
+            stub: grpc.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(method)
+            return stub(data, timeout=PATIENCE)
+
+    def decide(self, *randoms: int) -> list[Any]:
+        data = self.call(f"/{contracts.SERVICE}/Decide", request(*randoms).SerializeToString())
+        decisions = contracts.DecideResponse.FromString(data).decisions
+        return [getattr(decision, decision.WhichOneof("answer")) for decision in decisions]
+
+
+Serve = Callable[[str], Server]
+FIRST = "def choose(seen): return seen.moves[0]"
+
+
+@pytest.fixture
+def serve(tmp_path: Path) -> Iterator[Serve]:
+    processes = []
+
+    def start(source: str) -> Server:
+        (tmp_path / "under_test.py").write_text(HEADER + textwrap.dedent(source))
+        command = [sys.executable, "-c", "from my_agent.kit import server; server.main('under_test')"]
+        env = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+        with open(tmp_path / "log", "wb") as log:
+            process = subprocess.Popen(
+                command, cwd=tmp_path, env=env, stdout=subprocess.PIPE, stderr=log, bufsize=0
+            )
+        processes.append(process)
+        server = Server(process, tmp_path / "log")
+        line = server.read_line()
+        assert line.startswith("listening on 127.0.0.1:"), server.log.read_text()
+        server.address = line.removeprefix("listening on ")
+        return server
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.communicate()
+
+
+def arena(store: Path, *arguments: str) -> str:
+    command = ["boneyard", "arena", "--db", str(store), *arguments]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    path = tmp_path_factory.mktemp("arena") / "store.db"
+    arena(path, "run", f"kit=cmd:'{SCRIPT}'", "h2", "--matches", "30", "--seed", "1")
+    return path
+
+
+@pytest.fixture(scope="module")
+def export(store: Path) -> Path:
+    path = store.with_name("decisions.jsonl")
+    path.write_text(arena(store, "export", "1", "--decisions"))
+    return path
+
+
+def test_a_tile_is_an_ordered_pair() -> None:
+    tile = Tile(1, 6)
+    assert (tile.high, tile.low, tile.weight, tile.code, tile.is_double) == (6, 1, 7, 61, False)
+    assert f"{tile} {[tile]}" == "6-1 [6-1]"
+    assert {tile} == {Tile(6, 1)}
+    assert Tile(0, 0) and Tile(0, 0).code == 0
+    with pytest.raises(ValueError, match="not a tile"):
+        Tile(61, 0)
+
+
+def test_moves_are_listed_as_the_contract_says() -> None:
+    assert Observation.of("6-3 2-1 3-0", table="3-3 3-5 5-6").moves == (
+        Move(Tile(6, 3), end=1, joined=3, exposed=6),
+        Move(Tile(6, 3), end=0, joined=6, exposed=3),
+        Move(Tile(3, 0), end=1, joined=3, exposed=0),
+    )
+    assert Observation.of("6-3", table="3-3").moves == (Move(Tile(6, 3), 0, 3, 6),)
+
+
+@pytest.mark.parametrize("hand, table", [("61", ""), ("6-1", "1-6"), ("7-1", ""), ("6-1", "3-3 5-4")])
+def test_an_impossible_position_is_refused(hand: str, table: str) -> None:
+    with pytest.raises(ValueError):
+        Observation.of(hand, table)
+
+
+def test_an_opener_among_four_seats_with_a_double_nine_set_can_choose() -> None:
+    rules = {"name": "big", "highestNumber": 9, "seats": 4, "handSize": 2, "target": 50, "drawing": 1}
+    fields = {"rules": rules, "seat": 3, "hand": [98, 0], "moveTiles": [98, 0], "moveEnds": [0, 0]}
+    fields |= {"random": str(2**53 - 1), "timeLimitMs": 250, "fieldOfTheFuture": 1}
+    [seen] = parse_request(json.dumps({"observations": [fields]}))
+    assert seen.rules == Rules("big", 9, 4, 2, 50, Drawing.NEVER)
+    assert (seen.side, seen.random, seen.time_limit_ms, len(seen.unseen)) == (1, 2**53 - 1, 250, 53)
+    assert choose(seen) == Move(Tile(0, 0), 0, None, None)
+    assert seen.ends_after(seen.moves[0]) == (9, 8)
+
+
+def test_an_observation_is_an_immutable_value() -> None:
+    assert {pickle.loads(pickle.dumps(POSITION)), Observation.from_dict(POSITION.to_dict())} == {POSITION}
+    assert "hand=(6-1, 3-1, 6-0), ends=(6, 3), moves=(6-1 on 6, 3-1 on 3, 6-0 on 6)" in repr(POSITION)
+    with pytest.raises(AttributeError):
+        POSITION.hand = ()
+
+
+def test_the_kit_plays_move_for_move_like_h1(store: Path, tmp_path: Path) -> None:
+    arena(tmp_path / "h1.db", "run", "kit=h1", "h2", "--matches", "30", "--seed", "1")
+    assert arena(store, "export", "1") == arena(tmp_path / "h1.db", "export", "1")
+
+
+def test_loaded_decisions_agree_with_the_exported_matches(store: Path, export: Path) -> None:
+    matches = [json.loads(line) for line in arena(store, "export", "1").splitlines()]
+    decisions = list(load_decisions(export))
+    assert {decision.round_ending for decision in decisions} == {Ending.WENT_OUT, Ending.BLOCKED}
+    assert {decision.won_round for decision in decisions} == {True, False, None}
+    for decision in decisions:
+        seen, match = decision.observation, matches[decision.match]
+        played = match["rounds"][decision.round]
+        assert decision.agent == match["seats"][seen.seat]
+        assert decision.won_match == (match["winner"] == seen.seat)
+        assert decision.won_round == (None if played["winner"] is None else played["winner"] == seen.seat)
+        assert len(seen.unseen) == seen.stock_size + seen.hand_sizes[1 - seen.seat]
+        assert decision.agent != "kit" or choose(seen) == decision.move
+
+        chosen = {"play": str(decision.move.tile), "on": decision.move.joined, "end": decision.move.end}
+        assert played["events"][len(seen.history)] == {"seat": seen.seat, **chosen}
+        for event, truth in zip(seen.history, played["events"], strict=False):
+            assert event.seat == truth["seat"] and event.action.name.lower() in truth
+            hidden = event.action is Action.DRAW and event.seat != seen.seat
+            assert str(event.tile) == str(None if hidden else truth.get("play", truth.get("draw")))
+            if event.move and event.ends:
+                assert event.ends[event.move.end] == event.move.joined == truth["on"]
+
+
+def test_a_bom_crlf_and_blank_lines_are_harmless(export: Path, tmp_path: Path) -> None:
+    lines = export.read_bytes().splitlines()[:3]
+    (tmp_path / "plain").write_bytes(b"\n".join(lines))
+    (tmp_path / "edited").write_bytes(b"\xef\xbb\xbf" + b"\r\n \r\n".join(lines) + b"\r\n\r\n")
+    plain = list(load_decisions(tmp_path / "plain"))
+    assert len(plain) == 3 and list(load_decisions(tmp_path / "edited")) == plain
+
+
+@pytest.mark.parametrize(
+    "damage, message",
+    [
+        (b'{"match": 0, "rou', "bad JSON"),
+        (b"\xff", "utf-8"),
+        (b"[]", "not a decision"),
+        (b'{"match": 0, "rounds": []}', "--decisions"),
+        ({"choice": -1}, "choice is -1"),
+        ({"choice": 99}, "choice is 99"),
+        ({"choice": "0"}, "choice cannot be"),
+        ({"match_winner": 2}, "winner"),
+        ({"round_ending": "resigned"}, "resigned"),
+        ({"observation": None}, "JSON object"),
+        ({"observation": {}}, "rules"),
+        ({"observation": POSITION.to_dict() | {"hand": ["6-1"]}}, "hand"),
+        ({"observation": POSITION.to_dict() | {"hand": [16]}}, "16 in hand"),
+        ({"observation": POSITION.to_dict() | {"move_ends": [0]}}, "differ in length"),
+        ({"observation": POSITION.to_dict() | {"move_ends": [0, 1, 2]}}, "does not exist"),
+        ({"observation": POSITION.to_dict() | {"history_seats": []}}, "history"),
+    ],
+)
+def test_a_bad_line_is_refused_with_its_number(
+    export: Path, tmp_path: Path, damage: bytes | dict[str, Any], message: str
+) -> None:
+    good = export.read_bytes().partition(b"\n")[0]
+    bad = damage if isinstance(damage, bytes) else json.dumps(json.loads(good) | damage).encode()
+    (tmp_path / "file").write_bytes(good + b"\n\n" + bad)
+    decisions = load_decisions(tmp_path / "file")
+    assert next(decisions).match == 0
+    with pytest.raises(ValueError, match=f"line 3: .*{message}"):
+        next(decisions)
+
+
+def test_a_failure_is_the_error_of_its_own_observation(serve: Serve) -> None:
+    server = serve("""
+        import sys
+        def choose(seen):
+            if seen.random == 1: return 1 / 0
+            if seen.random == 2: sys.exit("enough")
+            if seen.random == 3: return None
+            if seen.random == 4: return 0
+            if seen.random == 5: return seen.hand[0]
+            if seen.random == 6: return seen.moves[0]._replace(end=1)
+            return seen.moves[2]
+    """)
+    first, raised, exited, *illegal, last = server.decide(*range(8))
+    assert first == last == 2
+    assert "under_test.py" in raised and "1 / 0" in raised and "ZeroDivisionError" in raised
+    assert "SystemExit: enough" in exited
+    assert all("not one of the legal moves (6-1 on 6, " in error for error in illegal)
+
+
+def test_a_repeated_error_is_printed_once_with_its_observation(serve: Serve) -> None:
+    server = serve("def choose(seen): raise KeyError(seen.random)")
+    server.decide(*range(5, 500))
+    log = server.log.read_text()
+    assert log.count("Traceback") == 1
+    [seen] = parse_request(log.partition("Caused by ")[2].splitlines()[0])
+    assert (seen.random, seen.hand) == (5, POSITION.hand)
+
+
+def test_a_full_batch_of_long_errors_fits_in_a_response(serve: Serve) -> None:
+    server = serve(r"def choose(seen): raise ValueError('\ud800' + 'é' * 5000 + 'the end')")
+    assert [error[-7:] for error in server.decide(*range(4096))] == ["the end"] * 4096
+
+
+def test_a_batch_function_gets_the_whole_batch(serve: Serve) -> None:
+    server = serve("def choose_batch(batch): return [seen.moves[len(batch) - 1] for seen in batch]")
+    assert server.decide(0, 0, 0) == [2, 2, 2]
+    assert server.decide() == []
+
+
+def test_a_failed_batch_blames_only_the_observations_that_fail(serve: Serve) -> None:
+    server = serve("""
+        def choose_batch(batch):
+            assert all(seen.random != 3 for seen in batch), "three"
+            return [None if seen.random == 8 else seen.moves[1] for seen in batch if seen.random != 5]
+    """)
+    answers = server.decide(*range(11))
+    assert [index for index, answer in enumerate(answers) if answer != 1] == [3, 5, 8]
+    assert "three" in answers[3] and "0 moves for 1" in answers[5] and "returned None" in answers[8]
+
+
+def test_a_batch_that_fails_only_by_its_size_is_answered_and_reported(serve: Serve) -> None:
+    server = serve("""
+        def choose_batch(batch):
+            if len(batch) > 2: raise MemoryError
+            return [seen.moves[1] for seen in batch]
+    """)
+    assert server.decide(*range(8)) == [1] * 8
+    assert "MemoryError" in server.log.read_text()
+
+
+def test_concurrent_calls_all_run_on_the_main_thread(serve: Serve) -> None:
+    server = serve("""
+        import threading
+        def choose(seen):
+            assert threading.current_thread() is threading.main_thread()
+            return seen.moves[seen.random % 3]
+    """)
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(server.decide, range(48))) == [[n % 3] for n in range(48)]
+
+
+def test_the_rest_of_an_abandoned_call_is_dropped(serve: Serve) -> None:
+    server = serve("""
+        import time
+        def choose(seen):
+            print("thinking")
+            time.sleep(seen.random / 10)
+            return seen.moves[0]
+    """)
+    with grpc.insecure_channel(server.address) as channel:
+        stub: grpc.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(f"/{contracts.SERVICE}/Decide")
+        call = stub.future(request(*[1] * 4096).SerializeToString())
+        assert server.read_line() == "thinking"
+        call.cancel()
+        assert server.decide(0) == [0]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_a_hung_agent_still_prints_describes_itself_and_stops(serve: Serve, stop: signal.Signals) -> None:
+    server = serve("""
+        def choose(seen):
+            print("thinking")
+            while True: pass
+    """)
+    with ThreadPoolExecutor() as pool:
+        call = pool.submit(server.decide, 0)
+        assert server.read_line() == "thinking"
+        it = contracts.DescribeResponse.FromString(server.call(f"/{contracts.SERVICE}/Describe"))
+        assert (it.name, it.version, it.rule_sets, it.max_batch) == ("bot", "7", ["burrinho"], 64)
+        server.process.send_signal(stop)
+        assert server.process.wait(PATIENCE) == 0
+        assert isinstance(call.exception(), grpc.RpcError)
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_health_and_reflection_are_offered(serve: Serve) -> None:
+    server = serve(FIRST)
+    health = health_pb2.HealthCheckResponse.FromString(server.call("/grpc.health.v1.Health/Check"))
+    assert health.status == health.SERVING
+    with grpc.insecure_channel(server.address) as channel:
+        database = ProtoReflectionDescriptorDatabase(channel)
+        services = list(database.get_services())
+        assert contracts.SERVICE in services
+        assert all(database.FindFileContainingSymbol(service) for service in services)
+
+
+def test_a_taken_port_is_an_error(serve: Serve) -> None:
+    address = serve(FIRST).address
+    second = subprocess.run([SCRIPT, "--listen", address], capture_output=True, text=True, timeout=PATIENCE)
+    assert (second.returncode, second.stdout) == (1, "")
+    assert f"cannot listen on {address}" in second.stderr
+
+
+@pytest.mark.parametrize("address", ["5001", "127.0.0.1", "127.0.0.1:70000"])
+def test_a_malformed_address_is_wrong_usage(address: str) -> None:
+    run = subprocess.run([SCRIPT, "--listen", address], capture_output=True, text=True, timeout=PATIENCE)
+    assert run.returncode == 2 and "is not a HOST:PORT" in run.stderr
