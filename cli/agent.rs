@@ -1,5 +1,7 @@
 //! `boneyard agent`.
 
+mod check;
+mod new;
 mod train;
 
 use std::{io, path::PathBuf};
@@ -16,6 +18,10 @@ use crate::{
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Write a working agent project in Python, TypeScript or C++
+    New(new::Args),
+    /// Try an agent on ordinary and rare positions, and print each failure with its position
+    Check(check::Args),
     /// List the built-in agents and their options
     List {
         /// Print JSON instead of a table
@@ -41,6 +47,8 @@ pub enum Command {
 
 pub async fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
+        Command::New(args) => new::run(args)?,
+        Command::Check(args) => return check::run(args).await,
         Command::List { json } => list(json)?,
         Command::Serve { what, listen, token_file, security } => {
             let agent = Agent::from(Builtin::new(&what).map_err(wrong_usage)?);

@@ -2,9 +2,7 @@
 
 mod client;
 mod decisions;
-mod entry;
 mod export;
-mod file;
 mod json;
 mod paper;
 mod play;
@@ -12,7 +10,6 @@ mod progress;
 mod replay;
 mod report;
 mod results;
-mod roster;
 mod run;
 mod serve;
 mod standings;
@@ -21,8 +18,8 @@ use boneyard_proto::arena::v1::{CreateTournamentRequest, SequentialTest};
 use clap::Subcommand;
 
 pub use self::client::{Client, Location};
-use self::{entry::AgentArg, results::show};
-use crate::exit::Outcome;
+use self::results::show;
+use crate::{exit::Outcome, roster::AgentArg};
 
 /// With the default bounds, nearly every comparison has decided by then.
 const COMPARISON_MATCHES: u32 = 50_000;
@@ -123,7 +120,7 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
             options.matches.get_or_insert(COMPARISON_MATCHES);
             let comparison = Some(SequentialTest { elo0, elo1, alpha, beta });
             let base = CreateTournamentRequest { rules, comparison, ..Default::default() };
-            show(&play::create(&location, &[new, old], None, options, base).await?, None, json)
+            show(&play::create(&location, &[new, old], &Default::default(), options, base).await?, None, json)
         }
         Command::Resume { id, run } => show(&play::resume(&location, id, run).await?, None, json),
         Command::Paper(options) => paper::run(&location, options, json).await,

@@ -5,8 +5,10 @@ mod agent;
 mod arena;
 mod exit;
 mod logs;
+mod observation;
 mod output;
 mod pegs;
+mod roster;
 mod serve;
 
 use std::process::ExitCode;
@@ -37,7 +39,7 @@ struct Cli {
 enum Command {
     /// Run domino tournaments, and read their results
     Arena(arena::Args),
-    /// List, serve and train the built-in agents
+    /// Write and check your own agent; list, serve and train the built-in ones
     #[command(subcommand)]
     Agent(agent::Command),
     /// Solve peg solitaire

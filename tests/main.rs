@@ -2,7 +2,9 @@
 
 mod access;
 mod arena_service;
+mod checking;
 mod faults;
+mod kits;
 mod mock_agent;
 mod pegs;
 mod processes;
@@ -12,6 +14,7 @@ mod sandbox;
 mod servers;
 mod solver_service;
 mod standings;
+mod started_agents;
 mod tournament_file;
 mod tournaments;
 mod training;

@@ -4,10 +4,10 @@ use std::{fs, process::Command};
 
 use crate::sandbox::{BINARY, Running, Sandbox, signal, wait_for};
 
-struct Process {
-    id: u32,
+pub struct Process {
+    pub id: u32,
     parent: u32,
-    command: String,
+    pub command: String,
 }
 
 /// Every living process. A zombie has ended, and only waits for its new parent to notice.
@@ -25,7 +25,7 @@ fn living() -> Vec<Process> {
     String::from_utf8_lossy(&listing.stdout).lines().filter_map(parse).collect()
 }
 
-fn descendants(running: &mut Running) -> Vec<Process> {
+pub fn descendants(running: &mut Running) -> Vec<Process> {
     let (mut family, mut others) = (Vec::<Process>::new(), living());
     let mut parents = vec![running.child().id()];
     while let Some(parent) = parents.pop() {
@@ -37,7 +37,7 @@ fn descendants(running: &mut Running) -> Vec<Process> {
     family
 }
 
-fn wait_until_gone(processes: &[Process]) {
+pub fn wait_until_gone(processes: &[Process]) {
     wait_for("the agents to end", || {
         living().iter().all(|alive| processes.iter().all(|ours| ours.id != alive.id)).then_some(())
     });

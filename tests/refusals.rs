@@ -67,7 +67,7 @@ fn an_agent_that_cannot_play_stores_no_tournament() {
         (&chess.url, 2, "does not play burrinho"),
         (&twin.url, 2, "duplicate name \"h1\""),
         (&nameless.url, 2, "has no name"),
-        ("cmd:./absent", 1, "cannot run \"./absent\": No such file"),
+        ("cmd:./absent", 1, "cannot run \"./absent\": there is no such file"),
         ("'cmd:sh -c \"echo missing module >&2\"'", 1, "Its last output:\n    missing module"),
         ("'cmd:echo listening on the radio'", 1, "\"the radio\", which is not HOST:PORT"),
     ] {

@@ -1,8 +1,10 @@
 //! Running the binary in a folder of its own.
 
 use std::{
+    env,
+    ffi::OsStr,
     io::{BufRead, BufReader},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     thread,
     time::{Duration, Instant},
@@ -43,8 +45,15 @@ impl Sandbox {
 
     /// `line` is split as a shell would.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(BINARY);
-        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        self.program(BINARY, shlex::split(line).unwrap())
+    }
+
+    /// Any program, which finds the binary in its `PATH`.
+    pub fn program(&self, program: &str, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+        let mut command = Command::new(program);
+        command.args(args).current_dir(self.0.path());
+        let folder = Path::new(BINARY).parent().unwrap().display();
+        command.env("PATH", format!("{folder}:{}", env::var("PATH").unwrap()));
         command.env("BONEYARD_DB", self.path("store.db"));
         for name in ["RUST_LOG", "BONEYARD_LOG_FORMAT", "BONEYARD_TOKEN", "BONEYARD_AGENT_TOKEN"] {
             command.env_remove(name);
@@ -54,7 +63,15 @@ impl Sandbox {
     }
 
     pub fn start(&self, line: &str) -> Running {
-        Running(Some(self.command(line).spawn().unwrap()))
+        Running::of(&mut self.command(line))
+    }
+
+    /// The output of a script in which every command must succeed.
+    #[track_caller]
+    pub fn shell(&self, script: &str) -> String {
+        let finished = Running::of(&mut self.program("bash", ["-ec", script])).finish();
+        assert_eq!(finished.code, Some(0), "{script}\n{}\n{}", finished.out, finished.err);
+        finished.out
     }
 
     pub fn run(&self, line: &str) -> Finished {
@@ -98,11 +115,12 @@ impl Sandbox {
     }
 
     pub fn serve_on(&self, line: &str, address: &str) -> Server {
-        let mut process = self.start(&format!("{line} --listen {address}"));
-        let mut first = String::new();
-        BufReader::new(process.child().stdout.as_mut().unwrap()).read_line(&mut first).unwrap();
-        let place = first.strip_prefix("listening on ").unwrap_or_else(|| panic!("{line} printed {first:?}"));
-        Server { process, url: format!("http://{}", place.trim_end()) }
+        Server::of(self.start(&format!("{line} --listen {address}")))
+    }
+
+    pub fn serve_program(&self, line: &str) -> Server {
+        let words = shlex::split(line).unwrap();
+        Server::of(Running::of(&mut self.program(&words[0], &words[1..])))
     }
 
     /// Waits until the newest tournament has stored more than `matches`, and returns how many it has.
@@ -114,6 +132,10 @@ impl Sandbox {
 }
 
 impl Running {
+    pub fn of(command: &mut Command) -> Self {
+        Self(Some(command.spawn().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"))))
+    }
+
     pub fn child(&mut self) -> &mut Child {
         self.0.as_mut().unwrap()
     }
@@ -140,6 +162,14 @@ impl Drop for Running {
 }
 
 impl Server {
+    fn of(mut process: Running) -> Self {
+        let mut first = String::new();
+        BufReader::new(process.child().stdout.as_mut().unwrap()).read_line(&mut first).unwrap();
+        let place =
+            first.strip_prefix("listening on ").unwrap_or_else(|| panic!("a server printed {first:?}"));
+        Self { process, url: format!("http://{}", place.trim_end()) }
+    }
+
     pub async fn channel(&self) -> Channel {
         self.url.parse::<Address>().unwrap().connect().await.unwrap()
     }

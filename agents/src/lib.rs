@@ -14,6 +14,8 @@
 mod baselines;
 mod builtin;
 mod counting;
+#[doc(hidden)]
+pub mod kit;
 pub mod knn;
 mod service;
 mod strategy;

@@ -191,7 +191,7 @@ impl Arena {
         locked(&self.running).insert(id, Run { cancel: cancel.clone(), ended: ended.clone() });
         let task = async move {
             let (_ended, _place) = (ended.drop_guard(), place);
-            let players = field.into_players(&played);
+            let players = field.into_players(&played, &arena.store.logs_of(id));
             tracing::info!("a run starts");
             let (stop_reason, is_left) = arena.play(&played, &players, &cancel).await;
             for player in players {

@@ -1,6 +1,10 @@
 //! The line to one agent: opening it, and single calls over it.
 
-use std::{error::Error, time::Duration};
+use std::{
+    error::Error,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
+};
 
 use boneyard_proto::{
     Address, Channel,
@@ -16,6 +20,7 @@ use crate::{
     Source, limits,
     process::Process,
     record::{Fault, FaultKind},
+    roster::Place,
     tournament::Identity,
 };
 
@@ -25,22 +30,22 @@ const DESCRIBE_TIME: Duration = Duration::from_secs(10);
 pub(crate) struct Connection {
     client: AgentServiceClient<Channel>,
     process: Option<Process>,
-    has_answered: bool,
+    has_answered: AtomicBool,
     pub description: DescribeResponse,
 }
 
 impl Connection {
-    pub async fn open(source: &Source) -> Result<Self, String> {
+    pub async fn open(Place { source, log, .. }: &Place) -> Result<Self, String> {
         let (process, address) = match source {
             Source::Address(address) => (None, address.clone()),
             Source::Command(launch) => {
-                let (process, address) = Process::start(launch).await?;
+                let (process, address) = Process::start(launch, log).await?;
                 (Some(process), address)
             }
         };
         match (describe(&address).await, process) {
             (Ok((client, description)), process) => {
-                Ok(Self { client, process, has_answered: false, description })
+                Ok(Self { client, process, has_answered: false.into(), description })
             }
             (Err(problem), Some(process)) => Err(problem + &process.stop().await),
             (Err(problem), None) => Err(problem),
@@ -61,14 +66,14 @@ impl Connection {
     }
 
     /// Makes one call. An error is what the call's failure would be, if one observation were to blame.
-    pub async fn decide(&mut self, batch: DecideRequest, limit: Duration) -> Result<Vec<Decision>, Fault> {
+    pub async fn decide(&self, batch: DecideRequest, limit: Duration) -> Result<Vec<Decision>, Fault> {
         let asked = batch.len();
         let mut request = Request::new(batch);
         request.set_timeout(limit);
         let started = Instant::now();
-        let status = match timeout(limit, self.client.decide(request)).await {
+        let status = match timeout(limit, self.client.clone().decide(request)).await {
             Ok(Ok(response)) => {
-                self.has_answered = true;
+                self.has_answered.store(true, Relaxed);
                 let decisions = response.into_inner().decisions;
                 if decisions.len() != asked {
                     let detail = format!("gave {} decisions for a batch of {asked}", decisions.len());
@@ -79,7 +84,7 @@ impl Connection {
             // An expired call ends with one of several codes, by a race, so only our clock can tell.
             Ok(Err(status)) if started.elapsed() < limit => status,
             _ => {
-                let is_cold = self.process.is_some() && !self.has_answered;
+                let is_cold = self.process.is_some() && !self.has_answered.load(Relaxed);
                 let advice = if is_cold {
                     ", in its first call; any loading belongs before `listening on`"
                 } else {

@@ -1,6 +1,6 @@
 //! Gathering a tournament's agents, and refusing it before any match if one of them cannot play.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use boneyard_dominoes::Rules;
 use boneyard_proto::{
@@ -16,7 +16,8 @@ use crate::{
     connection::Connection,
     limits,
     player::Player,
-    roster::Found,
+    replica::Terms,
+    roster::{Found, Place},
     tournament::{Entrant, Tournament},
     wire::Order,
 };
@@ -28,7 +29,8 @@ const STARTING_AT_ONCE: usize = 8;
 pub(crate) struct Field {
     pub entrants: Vec<Entrant>,
     found: Vec<Found>,
-    connections: Vec<Option<Connection>>,
+    /// To each of an agent's copies, or to none.
+    connections: Vec<Vec<Connection>>,
 }
 
 impl Field {
@@ -47,10 +49,10 @@ impl Field {
         for (position, opened) in open_all(&found, order.settings.rules).await.into_iter().enumerate() {
             let agent = order.entries[position].agent.clone();
             let label = given[position].as_ref().unwrap_or(&agent);
-            let (connection, withdrawn) = match opened {
-                Ok(connection) => (Some(connection), None),
+            let (opened, withdrawn) = match opened {
+                Ok(opened) => (opened, None),
                 Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem)) if order.keep_going => {
-                    (None, Some(shortened(problem)))
+                    (Vec::new(), Some(shortened(problem)))
                 }
                 Err(Unfit::NotReady(problem)) => {
                     return Err(Status::failed_precondition(shortened(format_args!(
@@ -69,7 +71,7 @@ impl Field {
                     .chain(entrants.iter().map(|entrant: &Entrant| &entrant.name))
                     .any(|other| other == name)
             };
-            let own_name = connection.as_ref().map(|connection| connection.description.name.clone());
+            let own_name = opened.first().map(|connection| connection.description.name.clone());
             let own_name = own_name
                 .filter(|name| !order.keep_going || (name_problem(name).is_none() && !is_taken(name)));
             let name = given[position].clone().or(own_name);
@@ -78,11 +80,11 @@ impl Field {
                     .unwrap_or_else(|| agent[..agent.floor_char_boundary(limits::NAME_BYTES)].to_owned()),
                 agent,
                 recipe: found[position].recipe.clone(),
-                identity: connection.as_ref().map(Connection::identity),
+                identity: opened.first().map(Connection::identity),
                 withdrawn,
                 ..Entrant::default()
             });
-            connections.push(connection);
+            connections.push(opened);
         }
         let names = told_apart(order, entrants.iter().map(|entrant| Some(entrant.name.clone())).collect());
         check_names(order, &names)?;
@@ -102,8 +104,8 @@ impl Field {
         let (mut entrants, mut connections) = (tournament.entrants.clone(), Vec::new());
         for (entrant, opened) in entrants.iter_mut().zip(open_all(&found, tournament.settings.rules).await) {
             entrant.withdrawn = match &opened {
-                Ok(connection) => {
-                    let now = connection.identity();
+                Ok(copies) => {
+                    let now = copies[0].identity();
                     if *entrant.identity.get_or_insert_with(|| now.clone()) != now {
                         entrant.changed_to = Some(now.to_string());
                     }
@@ -112,18 +114,22 @@ impl Field {
                 Err(Unfit::NotReady(_)) if entrant.withdrawn.is_none() => None,
                 Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem)) => Some(shortened(problem)),
             };
-            connections.push(opened.ok());
+            connections.push(opened.unwrap_or_default());
         }
         Ok(Self { entrants, found, connections })
     }
 
-    pub fn into_players(self, tournament: &Tournament) -> Vec<Arc<Player>> {
-        let agents = self.found.into_iter().zip(self.connections).enumerate();
-        agents
-            .map(|(entrant, (found, connection))| {
-                Arc::new(Player::new(tournament, entrant, found, connection))
-            })
-            .collect()
+    /// What the agents print goes to files in `logs`.
+    pub fn into_players(self, tournament: &Tournament, logs: &Path) -> Vec<Arc<Player>> {
+        let Tournament { settings, options, entrants, .. } = tournament;
+        let mut players = Vec::new();
+        for (position, (found, connections)) in self.found.into_iter().zip(self.connections).enumerate() {
+            let Entrant { name, identity, .. } = entrants[position].clone();
+            found.log.place(logs, position, &name);
+            let terms = Terms { name, identity, move_time: settings.move_time, options: *options };
+            players.push(Arc::new(Player::new(terms, found, connections)));
+        }
+        players
     }
 }
 
@@ -133,24 +139,33 @@ enum Unfit {
     Unwilling(String),
 }
 
-async fn open_all(found: &[Found], rules: Rules) -> Vec<Result<Connection, Unfit>> {
-    let places = &Semaphore::new(STARTING_AT_ONCE);
-    let open = async |found: &Found| {
-        let _place = places.acquire().await;
-        let connection = Connection::open(&found.source).await.map_err(Unfit::NotReady)?;
-        let (rules, claimed) = (rules.name(), &connection.description.rule_sets);
-        if !claimed.iter().any(|claim| claim.eq_ignore_ascii_case(rules)) {
-            return Err(Unfit::Unwilling(format!(
-                "it does not play {rules}; its Describe lists {claimed:?}"
-            )));
-        }
-        Ok(connection)
-    };
-    let mut opening = Vec::new();
-    for found in found {
-        opening.push(open(found));
+async fn open_all(found: &[Found], rules: Rules) -> Vec<Result<Vec<Connection>, Unfit>> {
+    let room = Semaphore::new(STARTING_AT_ONCE);
+    join_all(found.iter().map(|found| open_copies(found, rules, &room))).await
+}
+
+async fn open_copies(found: &Found, rules: Rules, room: &Semaphore) -> Result<Vec<Connection>, Unfit> {
+    let opened = join_all(found.places.iter().map(|place| open(place, rules, room))).await;
+    let copies = opened.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let first = copies[0].identity();
+    match copies.iter().map(Connection::identity).find(|other| *other != first) {
+        Some(other) => Err(Unfit::NotReady(format!(
+            "its copies differ: one is {:?}, and another {:?}",
+            first.to_string(),
+            other.to_string()
+        ))),
+        None => Ok(copies),
     }
-    join_all(opening).await
+}
+
+async fn open(place: &Place, rules: Rules, room: &Semaphore) -> Result<Connection, Unfit> {
+    let _room = room.acquire().await;
+    let connection = Connection::open(place).await.map_err(Unfit::NotReady)?;
+    let (rules, claimed) = (rules.name(), &connection.description.rule_sets);
+    if !claimed.iter().any(|claim| claim.eq_ignore_ascii_case(rules)) {
+        return Err(Unfit::Unwilling(format!("it does not play {rules}; its Describe lists {claimed:?}")));
+    }
+    Ok(connection)
 }
 
 fn bad_agent(position: usize, problem: String) -> Status {
@@ -196,7 +211,7 @@ fn check_names(order: &Order, names: &[Option<String>]) -> Result<(), Status> {
     Ok(())
 }
 
-fn name_problem(name: &str) -> Option<String> {
+pub(crate) fn name_problem(name: &str) -> Option<String> {
     if name.trim().is_empty() {
         return Some("no name".to_owned());
     }

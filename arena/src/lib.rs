@@ -7,8 +7,8 @@
 //!
 //! # async fn serve() -> Result<(), Box<dyn std::error::Error>> {
 //! let mut roster = Roster::default();
-//! roster.add("ann", Source::Address("http://127.0.0.1:5001".parse()?));
-//! roster.add("bob", Source::Command(Launch::new("python3", ["bob.py"])));
+//! roster.add("ann", [Source::Address("http://127.0.0.1:5001".parse()?)]);
+//! roster.add("bob", vec![Source::Command(Launch::new("python3", ["bob.py"])); 4]);
 //! let arena = Arena::new(Store::open("tournaments.db".as_ref())?, roster);
 //! let listener = Listener::bind("127.0.0.1:7700").await?;
 //! listener.serve(arena.service(), std::future::pending()).await?;
@@ -18,10 +18,14 @@
 
 mod arena;
 mod batch;
+#[doc(hidden)]
+pub mod check;
 mod connection;
 mod field;
+mod launch;
 mod ledger;
 mod limits;
+mod log;
 #[doc(hidden)]
 pub mod paper;
 mod player;
@@ -29,6 +33,7 @@ mod process;
 mod ratings;
 mod record;
 mod referee;
+mod replica;
 mod roster;
 mod run;
 mod schedule;
@@ -40,5 +45,6 @@ mod tournament;
 mod wire;
 
 pub use arena::Arena;
-pub use roster::{Launch, Roster, Source};
+pub use launch::Launch;
+pub use roster::{Roster, Source};
 pub use store::{Store, StoreError};

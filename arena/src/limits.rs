@@ -4,6 +4,7 @@ use std::{ops::RangeInclusive, time::Duration};
 
 /// With the longest names, the largest tournament still fits gRPC's default of 4 MiB a message.
 pub(crate) const ENTRANTS: RangeInclusive<usize> = 2..=128;
+pub(crate) const COPIES: RangeInclusive<usize> = 1..=64;
 pub(crate) const NAME_BYTES: usize = 150;
 pub(crate) const AGENT_BYTES: usize = 4096;
 pub(crate) const REQUEST_ID_BYTES: usize = 200;

@@ -1,272 +1,82 @@
-//! An agent in a tournament: who is to blame when a call fails, and when it is withdrawn.
+//! An agent in a tournament, which shares its choices among its copies.
 
-use std::{
-    slice,
-    sync::{
-        Arc, MutexGuard, OnceLock, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use boneyard_dominoes::Match;
-use boneyard_proto::{
-    agent::v1::{DecideRequest, Decision, decision},
-    status::shortened,
-};
-use tokio::{
-    sync::Mutex,
-    time::{Instant, sleep, timeout},
-};
+use futures_util::future::join_all;
 
 use crate::{
-    Source,
-    batch::BatchSize,
     connection::Connection,
-    limits,
-    record::{Effort, Fault, FaultKind},
+    record::Effort,
+    replica::{Answer, Gone, Replica, Terms},
     roster::Found,
-    tournament::{Identity, Tournament},
 };
 
-const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
-const FIRST_PAUSE: Duration = Duration::from_millis(50);
-const LONGEST_PAUSE: Duration = Duration::from_secs(2);
-
-/// A move's index, not yet checked against the legal moves, or the reason to forfeit.
-pub(crate) type Answer = Result<usize, Fault>;
-
-/// An agent that stayed unreachable, or came back as another. That is no result: its matches remain unplayed.
-#[derive(Clone, Debug)]
-pub(crate) struct Gone {
-    pub entrant: usize,
-    pub reason: String,
-}
-
 pub(crate) struct Player {
-    entrant: usize,
-    name: String,
-    source: Source,
-    /// Who it must be after each new connection.
-    identity: Option<Identity>,
-    move_time: Duration,
-    patience: Duration,
-    batch: std::sync::Mutex<BatchSize>,
-    is_stalling: AtomicBool,
-    gone: OnceLock<Gone>,
-    /// One observation that it has answered in time.
-    known_good: OnceLock<DecideRequest>,
-    /// Empty after a call that broke it.
-    connection: Mutex<Option<Connection>>,
-    /// Held for each call, and shared by all who call the same address. So a call of one observation
-    /// is alone in flight, and the wait for it is not on the agent's clock.
-    turn: Arc<Mutex<()>>,
+    replicas: Vec<Replica>,
+    /// Turns the order of the replicas, so that small calls do not all go to one.
+    steps: AtomicUsize,
 }
 
 impl Player {
-    /// Without a connection, it makes one when first asked.
-    pub fn new(
-        tournament: &Tournament,
-        entrant: usize,
-        found: Found,
-        connection: Option<Connection>,
-    ) -> Self {
-        let Tournament { settings, options, entrants, .. } = tournament;
-        let player = Self {
-            entrant,
-            name: entrants[entrant].name.clone(),
-            source: found.source,
-            identity: connection
-                .as_ref()
-                .map(Connection::identity)
-                .or_else(|| entrants[entrant].identity.clone()),
-            move_time: settings.move_time,
-            patience: options.withdraw_after.unwrap_or(DEFAULT_PATIENCE),
-            batch: BatchSize::new(options.max_batch.unwrap_or(limits::BATCH) as usize, settings.move_time)
-                .into(),
-            is_stalling: connection.is_none().into(),
-            gone: OnceLock::new(),
-            known_good: OnceLock::new(),
-            connection: Mutex::new(None),
-            turn: found.turn,
-        };
-        connection.iter().for_each(|connection| player.batch_size().limit(connection.description.max_batch));
-        Self { connection: Mutex::new(connection), ..player }
+    /// `connections` has one for each of its places, or none: then they are made when it is first asked.
+    pub fn new(terms: Terms, found: Found, connections: Vec<Connection>) -> Self {
+        let mut connections = connections.into_iter();
+        let replicas =
+            found.places.into_iter().map(|place| Replica::new(terms.clone(), place, connections.next()));
+        Self { replicas: replicas.collect(), steps: AtomicUsize::new(0) }
     }
 
-    /// How many observations it is now sent at once.
+    /// How many observations it now takes at once.
     pub fn batch(&self) -> usize {
-        if self.is_stalling() { 1 } else { self.batch_size().get() }
+        self.present().map(Replica::batch).sum::<usize>().max(1)
     }
 
-    /// Whether its last call timed out or broke the connection.
+    /// Whether a call to it may have to wait for a restart.
     pub fn is_stalling(&self) -> bool {
-        self.is_stalling.load(Relaxed)
+        self.present().any(Replica::is_stalling)
     }
 
-    /// Answers for the matches in order. All must be waiting for this agent's choice. It stops short
-    /// after a time-out or crash forfeit, so that the referee can give up before many more.
-    pub async fn choose(&self, mut waiting: &[&Match], effort: &mut Effort) -> Result<Vec<Answer>, Gone> {
-        let mut answers = Vec::with_capacity(waiting.len());
-        while !waiting.is_empty() {
-            let (batch, rest) = waiting.split_at(self.batch().min(waiting.len()));
-            waiting = rest;
-            if let Ok(decisions) = self.call(batch, effort).await? {
-                answers.extend(decisions.into_iter().map(answer));
-                continue;
-            }
-            let mut has_culprit = false;
-            for game in batch {
-                let alone = self.ask_alone(game, usize::from(batch.len() == 1), effort).await?;
-                let has_stalled = alone.as_ref().is_err_and(|fault| fault.kind.is_stall());
-                has_culprit |= alone.is_err();
-                answers.push(alone.and_then(answer));
-                if has_stalled {
-                    return Ok(answers);
-                }
-            }
-            if !has_culprit && batch.len() > 1 {
-                self.batch_size().was_too_large(batch.len());
-            }
+    /// An answer for each match, or `None` for one that must be asked again. All must be waiting for
+    /// this agent's choice. It is gone only when all its copies are.
+    pub async fn choose(
+        &self,
+        mut waiting: &[&Match],
+        effort: &mut Effort,
+    ) -> Result<Vec<Option<Answer>>, Gone> {
+        let mut present: Vec<_> = self.present().map(|replica| (replica, replica.batch())).collect();
+        if let Some(gone) = self.replicas.iter().find_map(Replica::gone).filter(|_| present.is_empty()) {
+            return Err(gone);
+        }
+        let first = self.steps.fetch_add(1, Relaxed) % present.len();
+        present.rotate_left(first);
+
+        let (count, capacity) = (waiting.len(), present.iter().map(|&(_, batch)| batch).sum());
+        let mut calls = Vec::new();
+        for (replica, batch) in present {
+            let share;
+            (share, waiting) = waiting.split_at((count * batch).div_ceil(capacity).min(waiting.len()));
+            calls.push(async move {
+                let mut effort = Effort::default();
+                (replica.choose(share, &mut effort).await, share.len(), effort)
+            });
+        }
+        let mut answers = Vec::with_capacity(count);
+        for (given, asked, spent) in join_all(calls).await {
+            let end = answers.len() + asked;
+            answers.extend(given.into_iter().flatten().map(Some));
+            answers.resize(end, None);
+            *effort += spent;
         }
         Ok(answers)
     }
 
-    /// Stops its process, if the arena started it.
+    /// Stops its processes, if the arena started them.
     pub async fn close(&self) {
-        if let Some(connection) = self.connection.lock().await.take() {
-            connection.close().await;
-        }
+        join_all(self.replicas.iter().map(Replica::close)).await;
     }
 
-    /// One failure may be bad luck, such as a restart. An observation is to blame once it has
-    /// failed twice with no other in the call.
-    async fn ask_alone(
-        &self,
-        game: &Match,
-        mut failures: usize,
-        effort: &mut Effort,
-    ) -> Result<Result<Decision, Fault>, Gone> {
-        loop {
-            match self.call(slice::from_ref(&game), effort).await? {
-                Ok(mut decisions) => return Ok(Ok(decisions.pop().unwrap_or_default())),
-                Err(fault) if failures > 0 => return Ok(Err(fault)),
-                Err(_) => failures += 1,
-            }
-        }
-    }
-
-    #[tracing::instrument(skip_all, fields(agent = ?self.name, size = batch.len()))]
-    async fn call(
-        &self,
-        batch: &[&Match],
-        effort: &mut Effort,
-    ) -> Result<Result<Vec<Decision>, Fault>, Gone> {
-        let request = self.request(batch);
-        let mut slot = self.connection.lock().await;
-        let connection = match &mut *slot {
-            Some(connection) => connection,
-            None => slot.insert(self.reconnect(None).await?),
-        };
-        let _turn = self.turn.lock().await;
-        let started = Instant::now();
-        let outcome = connection.decide(request, self.move_time).await;
-        let took = started.elapsed();
-        // The time of a batch that failed belongs to no one observation.
-        if outcome.is_ok() || batch.len() == 1 {
-            *effort += Effort::of_call(batch.len(), took);
-        }
-        self.is_stalling.store(outcome.as_ref().is_err_and(|fault| fault.kind.is_stall()), Relaxed);
-
-        Ok(match outcome {
-            Ok(decisions) => {
-                tracing::debug!(?took, "a call was answered");
-                self.batch_size().answered(batch.len(), took);
-                self.known_good.get_or_init(|| self.request(&batch[..1]));
-                Ok(decisions)
-            }
-            Err(Fault { kind, mut detail }) => {
-                if let Some(broken) = slot.take_if(|_| kind.is_stall()) {
-                    detail += &broken.close().await;
-                }
-                tracing::info!(kind = kind.name(), ?detail, "a call failed");
-                // An agent that we cannot restart may still be at work on that call, and the next
-                // would wait behind it. So its turn is held until it answers something again.
-                if let (FaultKind::Timeout, Source::Address(_), Some(probe)) =
-                    (kind, &self.source, self.known_good.get())
-                {
-                    *slot = Some(self.reconnect(Some(probe)).await?);
-                }
-                Err(Fault::new(kind, detail))
-            }
-        })
-    }
-
-    fn request(&self, batch: &[&Match]) -> DecideRequest {
-        let (mut request, mut wire) = (DecideRequest::default(), Default::default());
-        for seen in batch.iter().filter_map(|game| game.observe(self.move_time)) {
-            seen.write_to(&mut wire);
-            request.push(&wire);
-        }
-        request
-    }
-
-    fn batch_size(&self) -> MutexGuard<'_, BatchSize> {
-        self.batch.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    async fn reconnect(&self, probe: Option<&DecideRequest>) -> Result<Connection, Gone> {
-        if let Some(gone) = self.gone.get() {
-            return Err(gone.clone());
-        }
-        let mut problem = "it did not answer Describe".to_owned();
-        let reason = match timeout(self.patience, self.keep_trying(probe, &mut problem)).await {
-            Ok(connection) => match self.identity.as_ref().filter(|&was| *was != connection.identity()) {
-                Some(was) => format!(
-                    "it came back as {:?}, but was {:?}",
-                    connection.identity().to_string(),
-                    was.to_string()
-                ),
-                None => {
-                    self.batch_size().limit(connection.description.max_batch);
-                    return Ok(connection);
-                }
-            },
-            Err(_) => format!("it was unreachable for {:?}: {problem}", self.patience),
-        };
-        Err(self.gone.get_or_init(|| Gone { entrant: self.entrant, reason: shortened(reason) }).clone())
-    }
-
-    async fn keep_trying(&self, probe: Option<&DecideRequest>, last_problem: &mut String) -> Connection {
-        let mut pause = FIRST_PAUSE;
-        loop {
-            match Connection::open(&self.source).await {
-                Ok(mut connection) => {
-                    let Some(probe) = probe else { return connection };
-                    *last_problem = "it stayed busy after a time-out".to_owned();
-                    if !connection
-                        .decide(probe.clone(), self.move_time)
-                        .await
-                        .is_err_and(|fault| fault.kind.is_stall())
-                    {
-                        return connection;
-                    }
-                }
-                Err(problem) => *last_problem = problem,
-            }
-            if pause == FIRST_PAUSE {
-                tracing::warn!(agent = ?self.name, problem = ?last_problem, "waiting up to {:?} for an agent", self.patience);
-            }
-            sleep(pause).await;
-            pause = LONGEST_PAUSE.min(self.patience / 4).min(pause * 2).max(2 * FIRST_PAUSE);
-        }
-    }
-}
-
-fn answer(decision: Decision) -> Answer {
-    match decision.answer {
-        Some(decision::Answer::MoveIndex(index)) => Ok(index as usize),
-        Some(decision::Answer::Error(text)) => Err(Fault::new(FaultKind::Error, text)),
-        None => Err(Fault::new(FaultKind::Illegal, "the decision held neither a move nor an error")),
+    fn present(&self) -> impl Iterator<Item = &Replica> {
+        self.replicas.iter().filter(|replica| replica.gone().is_none())
     }
 }

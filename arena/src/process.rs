@@ -2,7 +2,7 @@
 
 use std::{
     collections::VecDeque,
-    env, io,
+    io,
     process::Stdio,
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
@@ -17,9 +17,10 @@ use tokio::{
     time::timeout,
 };
 
-use crate::Launch;
+use crate::{Launch, log::Log};
 
 const START_TIME: Duration = Duration::from_secs(30);
+const END_TIME: Duration = Duration::from_secs(1);
 const KEPT_LINES: usize = 10;
 const MAX_LINE_BYTES: u64 = 1000;
 
@@ -39,22 +40,20 @@ pub(crate) struct Process {
 
 impl Process {
     /// Starts a program, and waits for it to say where it listens.
-    pub async fn start(launch: &Launch) -> Result<(Self, Address), String> {
-        let mut process = Self::spawn(launch).await.map_err(|error| match &launch.folder {
-            Some(folder) if !folder.is_dir() => format!("its folder {folder:?} no longer exists"),
-            _ => format!("cannot run {:?}: {error}", launch.program),
-        })?;
+    pub async fn start(launch: &Launch, log: &Log) -> Result<(Self, Address), String> {
+        let mut process = Self::spawn(launch).await.map_err(|error| launch.explain(&error))?;
         let (announce, announced) = oneshot::channel();
-        process.read_output(announce);
+        process.read_output(log, announce);
 
-        let problem = match timeout(START_TIME, announced).await {
+        let limit = launch.start_time.unwrap_or(START_TIME);
+        let problem = match timeout(limit, announced).await {
             Ok(Ok(place)) => match format!("http://{place}").parse() {
                 Ok(address) => return Ok((process, address)),
                 Err(_) => format!("it says that it is listening on {place:?}, which is not HOST:PORT"),
             },
-            Ok(Err(_)) => "it ended without printing `listening on HOST:PORT`".to_owned(),
+            Ok(Err(_)) => "it ended without printing `listening on HOST:PORT`; it must serve, print that line, and keep running".to_owned(),
             Err(_) => format!(
-                "it did not print `listening on HOST:PORT` within {START_TIME:?}; it must print and flush that line"
+                "it did not print `listening on HOST:PORT` within {limit:?}; it must print that line to standard output and flush it. If it is still loading, give it more with --start-time"
             ),
         };
         Err(problem + &process.stop().await)
@@ -62,13 +61,15 @@ impl Process {
 
     /// Ends the process and its children. Returns its exit status and last lines of output, ready to append to a message.
     pub async fn stop(mut self) -> String {
+        drop(self.agent.stdin.take());
         // `wait` closes the guard's input first. An error means that there is nothing left to end.
         let _ = self.guard.wait().await;
-        let _ = self.agent.kill().await;
-        let code = self.agent.wait().await.ok().and_then(|status| status.code());
+        let _ = self.agent.start_kill();
+        // That fails for another user's process, which should end by its own guard.
+        let code = timeout(END_TIME, self.agent.wait()).await.ok().and_then(|status| status.ok()?.code());
         let ending = code.map(|code| format!(". It exited with status {code}")).unwrap_or_default();
         // A child that left the group could keep the pipes open for ever.
-        let _ = timeout(Duration::from_secs(1), self.readers.join_all()).await;
+        let _ = timeout(END_TIME, self.readers.join_all()).await;
 
         let lines = self.last_lines.lock().unwrap_or_else(PoisonError::into_inner);
         if lines.is_empty() {
@@ -77,7 +78,7 @@ impl Process {
         lines.iter().fold(ending + ". Its last output:", |text, line| text + "\n    " + line)
     }
 
-    async fn spawn(Launch { program, args, folder }: &Launch) -> io::Result<Self> {
+    async fn spawn(launch: &Launch) -> io::Result<Self> {
         let mut guard = Command::new("/bin/sh")
             .args(["-c", GUARD_SCRIPT])
             .env_clear()
@@ -87,16 +88,9 @@ impl Process {
             .stderr(Stdio::null())
             .spawn()?;
         let group = guard.id().ok_or_else(|| io::Error::other("its guard process ended at once"))?;
-        let mut command = Command::new(program);
-        if let Some(folder) = folder {
-            command.current_dir(folder);
-        }
-        let agent = command
-            .env_clear()
-            .envs(env::vars_os().filter(|(name, _)| !is_secret(&name.to_string_lossy())))
-            .args(args)
+        let agent = launch
+            .command()
             .process_group(group.cast_signed())
-            .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .kill_on_drop(true)
@@ -108,29 +102,26 @@ impl Process {
     }
 
     /// Reads both pipes for as long as the process lives, since a full pipe would block it.
-    fn read_output(&mut self, announce: oneshot::Sender<String>) {
+    fn read_output(&mut self, log: &Log, announce: oneshot::Sender<String>) {
         if let Some(stdout) = self.agent.stdout.take() {
-            self.readers.spawn(read_lines(stdout, self.last_lines.clone(), Some(announce)));
+            self.readers.spawn(read_lines(stdout, log.clone(), self.last_lines.clone(), Some(announce)));
         }
         if let Some(stderr) = self.agent.stderr.take() {
-            self.readers.spawn(read_lines(stderr, self.last_lines.clone(), None));
+            self.readers.spawn(read_lines(stderr, log.clone(), self.last_lines.clone(), None));
         }
     }
 }
 
-/// Whether an environment variable holds one of our tokens, such as `BONEYARD_TOKEN`.
-fn is_secret(name: &str) -> bool {
-    name.starts_with("BONEYARD_") && name.ends_with("_TOKEN")
-}
-
 async fn read_lines(
     pipe: impl AsyncRead + Unpin,
+    log: Log,
     last_lines: Arc<Mutex<VecDeque<String>>>,
     mut announce: Option<oneshot::Sender<String>>,
 ) {
     let (mut pipe, mut bytes) = (BufReader::new(pipe), Vec::new());
     while let Ok(1..) = (&mut pipe).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).await {
-        let line = String::from_utf8_lossy(&bytes).trim_end().to_owned();
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        let line = text.trim_end().to_owned();
         bytes.clear();
         if let Some(place) = line.strip_prefix("listening on ")
             && let Some(announce) = announce.take()
@@ -139,6 +130,7 @@ async fn read_lines(
             let _ = announce.send(place.to_owned());
             continue;
         }
+        log.write(&text);
         tracing::debug!(?line, "agent output");
         let mut lines = last_lines.lock().unwrap_or_else(PoisonError::into_inner);
         if lines.len() == KEPT_LINES {

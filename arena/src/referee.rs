@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use boneyard_dominoes::{Match, MatchKey, Rules};
 
 use crate::{
-    player::{Answer, Gone, Player},
+    player::Player,
     record::{Effort, Fault, FaultKind, LONGEST_STREAK, Played, Record, Streaks},
+    replica::{Answer, Gone},
     tournament::occupant,
 };
 
@@ -18,10 +19,17 @@ pub(crate) struct Job {
     pub keys: Vec<MatchKey>,
 }
 
+/// Why a job has no result: one of the pairing's two agents is gone.
+#[derive(Clone, Debug)]
+pub(crate) struct Absence {
+    pub side: usize,
+    pub reason: String,
+}
+
 /// Plays all of a job's matches side by side, so that each agent gets its choices in batches.
 /// `players` are in the pairing's order. It returns early, with the matches up to that point, once
 /// one agent has timed out or crashed in enough of them in a row to stop the pairing.
-pub(crate) async fn play(job: Job, players: [&Player; 2]) -> Result<Played, Gone> {
+pub(crate) async fn play(job: Job, players: [&Player; 2]) -> Result<Played, Absence> {
     let tables = (job.first_index..).zip(job.keys);
     let mut tables: VecDeque<Table> =
         tables.map(|(index, key)| Table::new(index, Match::new(job.rules, key))).collect();
@@ -50,14 +58,18 @@ pub(crate) async fn play(job: Job, players: [&Player; 2]) -> Result<Played, Gone
         // Both calls end even if one agent is gone, so that none is left in flight.
         let (a, b) =
             tokio::join!(consult(players[0], first, effort_a), consult(players[1], second, effort_b));
-        a.and(b)?;
+        for (side, consulted) in [a, b].into_iter().enumerate() {
+            consulted.map_err(|Gone(reason)| Absence { side, reason })?;
+        }
     }
 }
 
 async fn consult(player: &Player, tables: Vec<&mut Table>, effort: &mut Effort) -> Result<(), Gone> {
     let games: Vec<&Match> = tables.iter().map(|table| &table.game).collect();
     let answers = player.choose(&games, effort).await?;
-    tables.into_iter().zip(answers).for_each(|(table, answer)| table.apply(answer));
+    for (table, answer) in tables.into_iter().zip(answers) {
+        answer.into_iter().for_each(|answer| table.apply(answer));
+    }
     Ok(())
 }
 

@@ -2,14 +2,14 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    ffi::OsString,
-    path::PathBuf,
     sync::{Arc, Mutex, PoisonError, Weak},
 };
 
-use boneyard_proto::Address;
+use boneyard_proto::{Address, BadAddress};
 
-/// Where an agent comes from.
+use crate::{Launch, limits, log::Log};
+
+/// Where a copy of an agent comes from.
 #[derive(Clone, Debug)]
 pub enum Source {
     /// It is running already.
@@ -18,23 +18,11 @@ pub enum Source {
     Command(Launch),
 }
 
-/// A program to start. It gets the arena's environment, without any `BONEYARD_*TOKEN`.
-#[derive(Clone, Debug)]
-pub struct Launch {
-    pub(crate) program: OsString,
-    pub(crate) args: Vec<OsString>,
-    pub(crate) folder: Option<PathBuf>,
-}
-
-impl Launch {
-    /// The program is looked up in `PATH` if it has no slash. No shell reads the arguments.
-    pub fn new(program: impl Into<OsString>, args: impl IntoIterator<Item: Into<OsString>>) -> Self {
-        Self { program: program.into(), args: args.into_iter().map(Into::into).collect(), folder: None }
-    }
-
-    /// Runs it in this folder, rather than the arena's.
-    pub fn in_folder(self, folder: impl Into<PathBuf>) -> Self {
-        Self { folder: Some(folder.into()), ..self }
+impl Source {
+    /// The addresses in text such as `http://a:5001,http://b:5001`.
+    #[doc(hidden)]
+    pub fn addresses(text: &str) -> Result<Vec<Address>, BadAddress> {
+        text.split(',').map(str::trim).filter(|part| !part.is_empty()).map(str::parse).collect()
     }
 }
 
@@ -44,7 +32,7 @@ type Builtins = dyn Fn(&str) -> Result<Source, String> + Send + Sync;
 /// The agents that an arena's callers may enter. The default has none, and allows no addresses.
 #[derive(Default)]
 pub struct Roster {
-    listed: BTreeMap<String, Found>,
+    listed: BTreeMap<String, Listed>,
     builtins: Option<Box<Builtins>>,
     addresses_allowed: bool,
     /// By address, for as long as anyone plays there.
@@ -52,30 +40,47 @@ pub struct Roster {
 }
 
 #[derive(Clone)]
+struct Listed {
+    sources: Vec<Source>,
+    names_itself: bool,
+    recipe: Option<String>,
+}
+
+impl Listed {
+    fn new(sources: impl IntoIterator<Item = Source>, names_itself: bool) -> Self {
+        Self { sources: sources.into_iter().collect(), names_itself, recipe: None }
+    }
+}
+
+/// An agent that may be entered.
 pub(crate) struct Found {
-    pub source: Source,
+    /// One for each copy, so never empty.
+    pub places: Vec<Place>,
     /// Whether its default name is the one that it gives, rather than the text that found it.
     pub names_itself: bool,
     pub recipe: Option<String>,
-    /// The right to call it.
+    pub log: Log,
+}
+
+/// How to reach one copy of an agent.
+pub(crate) struct Place {
+    pub source: Source,
+    pub log: Log,
+    /// Held for each call, and shared by all who call the same address. So a call of one observation
+    /// is alone in flight, and the wait for it is not on the agent's clock.
     pub turn: Arc<Turn>,
 }
 
-impl Found {
-    fn new(source: Source, names_itself: bool) -> Self {
-        Self { source, names_itself, recipe: None, turn: Arc::default() }
-    }
-}
-
 impl Roster {
-    /// Lists an agent under a name, which is also its default name in tournaments.
-    pub fn add(&mut self, name: &str, source: Source) {
-        self.listed.insert(name.to_owned(), Found::new(source, false));
+    /// Lists an agent under a name, which is also its default name in tournaments. It has from 1 to
+    /// 64 copies, which share its calls.
+    pub fn add(&mut self, name: &str, copies: impl IntoIterator<Item = Source>) {
+        self.listed.insert(name.to_owned(), Listed::new(copies, false));
     }
 
     /// Lists an agent under `key`, but leaves its default name to its answer to `Describe`.
-    pub fn add_unnamed(&mut self, key: &str, source: Source) {
-        self.listed.insert(key.to_owned(), Found::new(source, true));
+    pub fn add_unnamed(&mut self, key: &str, copies: impl IntoIterator<Item = Source>) {
+        self.listed.insert(key.to_owned(), Listed::new(copies, true));
     }
 
     /// Gives a listed agent a note on how to list it again. It is stored with each of its tournaments,
@@ -98,19 +103,31 @@ impl Roster {
     }
 
     pub(crate) fn find(&self, agent: &str) -> Result<Found, String> {
-        // A command starts a process for each entry, but all the entries of one address share its agent.
-        let mut found = Found { turn: Arc::default(), ..self.look_up(agent)? };
-        if let Source::Address(address) = &found.source {
-            let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
-            turns.retain(|_, turn| turn.strong_count() > 0);
-            let shared = turns.entry(address.to_string()).or_default();
-            found.turn = shared.upgrade().unwrap_or(found.turn);
-            *shared = Arc::downgrade(&found.turn);
+        let Listed { sources, names_itself, recipe } = self.look_up(agent)?;
+        if !limits::COPIES.contains(&sources.len()) {
+            let (least, most) = limits::COPIES.into_inner();
+            return Err(format!(
+                "an agent has {least} to {most} replicas or addresses, not {}",
+                sources.len()
+            ));
         }
-        Ok(found)
+        let log = Log::default();
+        let place = |source| Place { turn: self.turn_at(&source), source, log: log.clone() };
+        Ok(Found { places: sources.into_iter().map(place).collect(), names_itself, recipe, log })
     }
 
-    fn look_up(&self, agent: &str) -> Result<Found, String> {
+    /// A command starts a process for each entry, but all the entries of one address share its agent.
+    fn turn_at(&self, source: &Source) -> Arc<Turn> {
+        let Source::Address(address) = source else { return Arc::default() };
+        let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+        turns.retain(|_, turn| turn.strong_count() > 0);
+        let shared = turns.entry(address.to_string()).or_default();
+        let turn = shared.upgrade().unwrap_or_default();
+        *shared = Arc::downgrade(&turn);
+        turn
+    }
+
+    fn look_up(&self, agent: &str) -> Result<Listed, String> {
         if let Some(found) = self.listed.get(agent) {
             return Ok(found.clone());
         }
@@ -123,11 +140,11 @@ impl Roster {
                     "this arena does not connect to callers' addresses, such as {agent:?}; its operator can allow that"
                 ));
             }
-            let address = agent.parse::<Address>().map_err(|error| error.to_string())?;
-            return Ok(Found::new(Source::Address(address), true));
+            let addresses = Source::addresses(agent).map_err(|error| error.to_string())?;
+            return Ok(Listed::new(addresses.into_iter().map(Source::Address), true));
         }
         match &self.builtins {
-            Some(find) => Ok(Found::new(find(agent)?, false)),
+            Some(find) => Ok(Listed::new([find(agent)?], false)),
             None => Err(format!("unknown agent {agent:?}; it is not in this arena's roster")),
         }
     }

@@ -12,9 +12,9 @@ use tracing::Instrument;
 use crate::{
     Store, StoreError,
     ledger::Ledger,
-    player::{Gone, Player},
+    player::Player,
     record::Played,
-    referee::{self, Job},
+    referee::{self, Absence, Job},
     schedule::Schedule,
     tournament::Tournament,
 };
@@ -73,7 +73,7 @@ struct Run<'a> {
     ledgers: Vec<Ledger>,
     /// By entrant.
     is_withdrawn: Vec<bool>,
-    playing: JoinSet<Result<Played, Gone>>,
+    playing: JoinSet<Result<Played, Absence>>,
     /// The pairing of each job that is still wanted.
     jobs: HashMap<task::Id, (usize, AbortHandle)>,
 }
@@ -116,7 +116,7 @@ impl Run<'_> {
         }
     }
 
-    async fn finish(&mut self, job: task::Id, result: Result<Played, Gone>) -> Result<(), StoreError> {
+    async fn finish(&mut self, job: task::Id, result: Result<Played, Absence>) -> Result<(), StoreError> {
         let Some((position, _)) = self.jobs.remove(&job) else { return Ok(()) };
         let ledger = &mut self.ledgers[position];
         match result {
@@ -127,8 +127,9 @@ impl Run<'_> {
                     return Ok(());
                 }
             }
-            Err(Gone { entrant, reason }) => {
-                tracing::warn!(agent = ?self.tournament.entrants[entrant].name, ?reason, "an agent is withdrawn");
+            Err(Absence { side, reason }) => {
+                let entrant = ledger.pairing.entrants[side];
+                tracing::warn!(agent = ?self.tournament.entrants[entrant].name, "an agent is withdrawn");
                 self.is_withdrawn[entrant] = true;
                 self.store.withdraw(self.tournament.id, entrant, reason).await?;
             }

@@ -6,7 +6,9 @@ mod runs;
 mod tournaments;
 
 use std::{
-    fs, io,
+    fs::{self, File},
+    io,
+    os::unix::fs::OpenOptionsExt,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
@@ -30,6 +32,7 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Store {
     connection: Arc<Mutex<Connection>>,
     locks: Arc<Locks>,
+    logs: PathBuf,
 }
 
 /// A store that cannot be opened, read or written.
@@ -68,6 +71,8 @@ impl Store {
         // An absolute path is also never one of SQLite's special names, such as `:memory:`.
         let path = std::path::absolute(path)?;
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        // It holds the seeds, so a new one is for its owner alone. SQLite reports any failure again.
+        let _ = File::options().write(true).create_new(true).mode(0o600).open(&path);
         let mut connection = Connection::open(&path)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
         check_format(&connection, &path)?;
@@ -83,7 +88,14 @@ impl Store {
         Migrations::from_slice(MIGRATIONS)
             .to_latest(&mut connection)
             .map_err(|error| StoreError::Failed(error.into()))?;
-        Ok(Self { connection: Arc::new(Mutex::new(connection)), locks: Arc::new(locks) })
+        let mut logs = path.into_os_string();
+        logs.push("-logs");
+        Ok(Self { connection: Arc::new(Mutex::new(connection)), locks: Arc::new(locks), logs: logs.into() })
+    }
+
+    /// The folder for what a tournament's started agents print. It exists once one of them has.
+    pub fn logs_of(&self, tournament: u64) -> PathBuf {
+        self.logs.join(tournament.to_string())
     }
 
     /// Runs `work` off the async runtime.
@@ -91,7 +103,7 @@ impl Store {
         &self,
         work: impl FnOnce(&mut Connection, &Locks) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let Self { connection, locks } = self.clone();
+        let (connection, locks) = (self.connection.clone(), self.locks.clone());
         // A panic rolls its transaction back, so the connection stays usable.
         let work = move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner), &locks);
         tokio::task::spawn_blocking(work).await.map_err(|error| StoreError::Failed(error.into()))?

@@ -92,7 +92,7 @@ impl TryFrom<pb::Match> for PlayedMatch {
 
 pub struct Client {
     rpc: ArenaServiceClient<Channel>,
-    own_arena: Option<Arena>,
+    own_arena: Option<(Arena, Store)>,
 }
 
 impl Client {
@@ -116,13 +116,22 @@ impl Client {
 
     /// A client of an arena of our own, which can find these agents.
     pub fn for_playing(location: &Location, roster: Roster) -> anyhow::Result<Self> {
-        let arena = Arena::new(location.open_store()?, roster);
-        Ok(Self { rpc: ArenaServiceClient::new(in_process(arena.service())), own_arena: Some(arena) })
+        let store = location.open_store()?;
+        let arena = Arena::new(store.clone(), roster);
+        Ok(Self {
+            rpc: ArenaServiceClient::new(in_process(arena.service())),
+            own_arena: Some((arena, store)),
+        })
+    }
+
+    /// The folder of a tournament's logs, if the arena is our own and an agent has printed something.
+    pub fn logs_of(&self, id: u64) -> Option<PathBuf> {
+        self.own_arena.as_ref().map(|(_, store)| store.logs_of(id)).filter(|folder| folder.exists())
     }
 
     /// Waits until an arena of our own has stopped its agents.
     pub async fn close(self) {
-        if let Some(arena) = self.own_arena {
+        if let Some((arena, _)) = self.own_arena {
             arena.shut_down().await;
         }
     }

@@ -8,7 +8,7 @@ use boneyard_proto::arena::v1::{CreateTournamentRequest, Tournament};
 use serde::Serialize;
 
 use super::{
-    AgentArg, Location,
+    Location,
     json::{TournamentJson, rounded},
     play,
     report::{self, percent},
@@ -17,6 +17,7 @@ use super::{
 use crate::{
     exit::Outcome,
     output::{self, table},
+    roster::AgentArg,
 };
 
 pub async fn run(location: &Location, options: play::Options, json: bool) -> anyhow::Result<Outcome> {
@@ -24,7 +25,7 @@ pub async fn run(location: &Location, options: play::Options, json: bool) -> any
     let tournament = play::create(
         location,
         &agents,
-        None,
+        &Default::default(),
         options,
         CreateTournamentRequest { rules: Rules::BURRINHO.to_string(), ..Default::default() },
     )

@@ -1,18 +1,17 @@
 //! Starting or resuming a tournament, and following it to its end.
 
-use std::{path::PathBuf, time::Duration};
+use std::time::Duration;
 
 use anyhow::bail;
 use boneyard_proto::arena::v1::{CreateTournamentRequest, RunOptions, Tournament};
 
-use super::{
-    AgentArg, Client, Location,
-    file::TournamentFile,
-    progress::follow,
-    roster::{self, AgentAccess},
-    standings,
+use super::{Client, Location, progress::follow, standings};
+use crate::{
+    exit::wrong_usage,
+    output,
+    roster::{self, AgentArg, AgentOptions, TournamentFile},
+    serve::Interrupts,
 };
-use crate::{exit::wrong_usage, output, serve::Interrupts};
 
 /// What decides a new tournament's results.
 #[derive(clap::Args)]
@@ -48,9 +47,8 @@ pub struct RunArgs {
     /// How many ranges of matches are in play at once; it changes no result [default: twice the cores, or the agents if fewer]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     concurrency: Option<u32>,
-    /// The bearer token to send to every agent that is entered by address [default: $BONEYARD_AGENT_TOKEN]
-    #[arg(long, value_name = "FILE")]
-    agent_token_file: Option<PathBuf>,
+    #[command(flatten)]
+    agents: AgentOptions,
 }
 
 impl Options {
@@ -75,19 +73,20 @@ impl RunArgs {
         })
     }
 
-    fn agent_access(&self, location: &Location) -> anyhow::Result<AgentAccess> {
-        match (location.is_remote(), &self.agent_token_file, &location.access.token_file) {
-            (true, Some(_), _) => Err(wrong_usage(
-                "--arena takes no --agent-token-file; put the agent in that arena's --roster",
-            )),
-            (false, _, Some(_)) => {
-                Err(wrong_usage("--token-file is for --arena; an agent's token goes in --agent-token-file"))
-            }
-            _ => Ok(AgentAccess {
-                token_file: self.agent_token_file.clone(),
-                tls_ca: location.access.tls_ca.clone(),
-            }),
+    fn agent_options(&self, location: &Location) -> anyhow::Result<AgentOptions> {
+        if let Some(flag) = self.agents.given_flag().filter(|_| location.is_remote()) {
+            return Err(wrong_usage(format_args!(
+                "--arena takes no {flag}; put the agent in that arena's --roster"
+            )));
         }
+        if !location.is_remote() && location.access.token_file.is_some() {
+            return Err(wrong_usage(
+                "--token-file is for --arena; an agent's token goes in --agent-token-file",
+            ));
+        }
+        let mut options = self.agents.clone();
+        options.tls_ca = location.access.tls_ca.clone();
+        Ok(options)
     }
 }
 
@@ -99,12 +98,12 @@ fn wire_duration(time: Option<Duration>, flag: &str) -> anyhow::Result<Option<bo
 pub async fn create(
     location: &Location,
     agents: &[AgentArg],
-    file: Option<&TournamentFile>,
+    file: &TournamentFile,
     options: Options,
     base: CreateTournamentRequest,
 ) -> anyhow::Result<Tournament> {
     // Another arena has its own roster, so it is told what an agent is, and ours what we call it.
-    let listed = file.iter().flat_map(|file| &file.agents).map(|listed| match location.is_remote() {
+    let listed = file.agents.iter().map(|listed| match location.is_remote() {
         true => AgentArg { name: listed.name.clone(), what: listed.agent.clone() },
         false => AgentArg::unnamed(listed.key()),
     });
@@ -118,28 +117,18 @@ pub async fn create(
         request_id: options.request_id.unwrap_or_default(),
         ..base
     };
-    let given = options.run.agent_access(location)?;
+    let given = options.run.agent_options(location)?;
     let client = if location.is_remote() {
         all.iter().try_for_each(AgentArg::check_remote)?;
         Client::for_reading(location).await?
     } else {
-        let mut roster = roster::for_command_line(agents, &given)?;
-        if let Some(file) = file {
-            let is_typed = |key: &&str| agents.iter().any(|agent| agent.what == *key);
-            if let Some(key) = file.agents.iter().map(|listed| listed.key()).find(is_typed) {
-                return Err(wrong_usage(format_args!(
-                    "{key:?} is an agent both in the file and on the command line"
-                )));
-            }
-            roster::add_file(&mut roster, file)?;
-        }
-        Client::for_playing(location, roster)?
+        Client::for_playing(location, roster::for_command_line(agents, file, &given)?)?
     };
     play(client, async |client| client.create(request).await).await
 }
 
 pub async fn resume(location: &Location, id: u64, run: RunArgs) -> anyhow::Result<Tournament> {
-    let (options, given) = (run.options()?, run.agent_access(location)?);
+    let (options, given) = (run.options()?, run.agent_options(location)?);
     let mut client = Client::for_reading(location).await?;
     let stored = client.tournament(id).await?;
     if stored.seed.is_some() {
@@ -174,6 +163,9 @@ async fn play(
         }
     }
     .await;
+    if let Some(logs) = played.as_ref().ok().and_then(|tournament| client.logs_of(tournament.id)) {
+        output::note(&format!("What the agents printed is in {logs:?}."));
+    }
     client.close().await;
     played
 }

@@ -6,7 +6,8 @@ use boneyard_arena::paper::FIELD;
 use boneyard_proto::arena::v1::{CreateTournamentRequest, Tournament};
 use clap::builder::NonEmptyStringValueParser;
 
-use super::{AgentArg, Location, file::TournamentFile, play};
+use super::{Location, play};
+use crate::roster::{AgentArg, TournamentFile};
 
 #[derive(clap::Args)]
 #[group(id = "run")]
@@ -42,5 +43,5 @@ pub async fn tournament(location: &Location, mut args: Args) -> anyhow::Result<T
         keep_going: args.keep_going || file.keep_going,
         ..Default::default()
     };
-    play::create(location, &args.agents, Some(&file), args.options.or(&file), base).await
+    play::create(location, &args.agents, &file, args.options.or(&file), base).await
 }

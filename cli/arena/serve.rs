@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use boneyard_arena::Arena;
 
-use super::{Location, roster};
+use super::Location;
 use crate::{
     exit::{Outcome, wrong_usage},
-    serve,
+    roster, serve,
 };
 
 #[derive(clap::Args)]

@@ -64,3 +64,9 @@ pub mod solver {
 
 /// Every contract as an encoded `FileDescriptorSet`, comments included.
 pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
+
+/// The path and the text of each contract that an agent needs.
+pub const AGENT_CONTRACTS: [(&str, &str); 2] = [
+    ("boneyard/agent/v1/agent.proto", include_str!("../boneyard/agent/v1/agent.proto")),
+    ("boneyard/dominoes/v1/dominoes.proto", include_str!("../boneyard/dominoes/v1/dominoes.proto")),
+];

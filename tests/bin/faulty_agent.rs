@@ -36,6 +36,7 @@ impl AgentService for Faulty {
         let mut decisions = Vec::new();
         for fails in request.get_ref().map(|seen| seen.random % self.one_in == 0).unwrap() {
             let index = match self.fault.as_str() {
+                "short" if fails && !decisions.is_empty() => continue,
                 "lie" if fails => 99,
                 "err" if fails => return Err(Status::unknown("the handler threw")),
                 // On its one thread, so it answers nothing more.

@@ -27,17 +27,25 @@ pub struct TournamentFile {
     pub deadline: Option<Duration>,
     #[serde(default, deserialize_with = "duration")]
     pub withdraw_after: Option<Duration>,
+    #[serde(default, deserialize_with = "duration")]
+    pub start_time: Option<Duration>,
     pub agents: Vec<Listed>,
     /// Where its commands run, and its paths start.
     #[serde(skip)]
     pub folder: PathBuf,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Listed {
     pub name: Option<String>,
+    #[serde(deserialize_with = "agent")]
     pub agent: String,
+    #[serde(default, deserialize_with = "replicas")]
+    pub replicas: Option<u8>,
+    #[serde(default, deserialize_with = "duration")]
+    pub start_time: Option<Duration>,
+    pub user: Option<String>,
     pub token_file: Option<PathBuf>,
     pub tls_ca: Option<PathBuf>,
 }
@@ -60,6 +68,28 @@ impl TournamentFile {
         }
         Ok(Self { folder: path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default(), ..file })
     }
+}
+
+fn agent<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    const EXPECTED: &str = "an agent is one text, such as \"cmd:python3 bot.py\", or a list of addresses";
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Agent {
+        One(String),
+        Addresses(Vec<String>),
+    }
+    match Agent::deserialize(deserializer) {
+        Ok(Agent::One(text)) => Ok(text.trim().to_owned()),
+        Ok(Agent::Addresses(list)) if !list.is_empty() && list.iter().all(|text| text.contains("://")) => {
+            Ok(list.join(","))
+        }
+        _ => Err(D::Error::custom(EXPECTED)),
+    }
+}
+
+fn replicas<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D::Error> {
+    let count = u8::deserialize(deserializer).ok().filter(|count| (1..=64).contains(count));
+    count.map(Some).ok_or_else(|| D::Error::custom("replicas is a whole number from 1 to 64"))
 }
 
 fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use boneyard_proto::arena::v1::Entry;
 
-use super::roster;
+use super::needs_this_machine;
 use crate::exit::wrong_usage;
 
 /// `[NAME=]WHAT`.
@@ -40,7 +40,7 @@ impl AgentArg {
 
     /// Refuses what only an arena of our own may be given.
     pub fn check_remote(&self) -> anyhow::Result<()> {
-        if roster::needs_this_machine(&self.what) {
+        if needs_this_machine(&self.what) {
             return Err(wrong_usage(format_args!(
                 "{:?} names a command or a file, which --arena does not take; put it in that arena's --roster, or serve it and give its address",
                 self.what

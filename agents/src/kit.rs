@@ -1,0 +1,178 @@
+//! The projects that `agent new` writes. Their files are in `kits/`, under the name `my-agent`.
+
+use boneyard_proto::AGENT_CONTRACTS;
+
+const MAX_NAME_BYTES: usize = 60;
+/// A project of such a name would replace or hide one of the tools that build it.
+const TAKEN: &[&str] = &[
+    "activate",
+    "boneyard",
+    "packaging",
+    "grpcio-tools",
+    "pygments",
+    "cmakefiles",
+    "eslint",
+    "grpcio",
+    "hatchling",
+    "makefile",
+    "mypy",
+    "pip",
+    "pip3",
+    "protobuf",
+    "pytest",
+    "python",
+    "python3",
+    "ruff",
+    "setuptools",
+    "typescript",
+];
+
+/// A project's template in one language.
+pub struct Kit {
+    names: &'static [&'static str],
+    files: &'static [(&'static str, &'static str)],
+    contracts: &'static str,
+    file_to_edit: &'static str,
+    build: &'static str,
+    start: &'static str,
+}
+
+macro_rules! files {
+    ($folder:literal: $($path:literal),+) => {
+        &[$(($path, include_str!(concat!("../kits/", $folder, "/", $path)))),+]
+    };
+}
+
+const KITS: &[Kit] = &[
+    Kit {
+        names: &["python", "py"],
+        files: files!("python":
+            "README.md", "gitignore", "pyproject.toml", "src/my_agent/__init__.py",
+            "src/my_agent/__main__.py", "src/my_agent/agent.py", "src/my_agent/kit/__init__.py",
+            "src/my_agent/kit/answers.py", "src/my_agent/kit/contracts.py", "src/my_agent/kit/decisions.py",
+            "src/my_agent/kit/game.py", "src/my_agent/kit/observation.py", "src/my_agent/kit/server.py",
+            "src/my_agent/py.typed", "tests/test_agent.py"
+        ),
+        contracts: "src/my_agent/kit/proto",
+        file_to_edit: "src/my_agent/agent.py",
+        build: "python3 -m venv .venv && .venv/bin/pip install -e .",
+        start: ".venv/bin/my-agent",
+    },
+    Kit {
+        names: &["typescript", "ts"],
+        files: files!("typescript":
+            "README.md", "eslint.config.js", "gitignore", "package.json", "src/agent.ts", "src/dominoes.ts",
+            "src/main.ts", "src/reflection.ts", "src/server.ts", "src/wire.ts", "tsconfig.json"
+        ),
+        contracts: "proto",
+        file_to_edit: "src/agent.ts",
+        build: "npm install && npm run build",
+        start: "node dist/main.js",
+    },
+    Kit {
+        names: &["cpp", "c++"],
+        files: files!("cpp":
+            "CMakeLists.txt", "README.md", "gitignore", "proto/grpc/health/v1/health.proto",
+            "src/agent.cpp", "src/agent.hpp", "src/dominoes.hpp", "src/server.cpp", "src/wire.cpp",
+            "src/wire.hpp"
+        ),
+        contracts: "proto",
+        file_to_edit: "src/agent.cpp",
+        build: "cmake -B build && cmake --build build",
+        start: "build/my-agent",
+    },
+];
+
+/// A kit with a name filled in. Its paths and commands start in its folder.
+pub struct Project {
+    /// What the agent calls itself.
+    pub name: String,
+    /// Each file's path and text.
+    pub files: Vec<(String, String)>,
+    /// Where its one function is.
+    pub file_to_edit: String,
+    /// The shell line that builds it.
+    pub build: String,
+    /// The command that starts it.
+    pub start: String,
+}
+
+impl Kit {
+    /// The kit for a language.
+    pub fn of(language: &str) -> Result<&'static Self, String> {
+        KITS.iter().find(|kit| kit.names.contains(&language.to_lowercase().as_str())).ok_or_else(|| {
+            let names: Vec<_> = KITS.iter().map(|kit| kit.names[0]).collect();
+            format!("there is no kit for {language:?}; the kits are {}", names.join(", "))
+        })
+    }
+
+    /// The project for a folder of this name.
+    pub fn project(&self, folder: &str) -> Project {
+        let (name, module) = names(folder);
+        let fill = |text: &str| {
+            let parts = text.split("my-agent").map(|part| part.replace("my_agent", &module));
+            parts.collect::<Vec<_>>().join(&name)
+        };
+        // Cargo would obey a real .gitignore in the template.
+        let own = self
+            .files
+            .iter()
+            .map(|(path, text)| (fill(&path.replace("gitignore", ".gitignore")), fill(text)));
+        let contracts =
+            AGENT_CONTRACTS.map(|(path, text)| (format!("{}/{path}", fill(self.contracts)), text.to_owned()));
+        Project {
+            files: own.chain(contracts).collect(),
+            file_to_edit: fill(self.file_to_edit),
+            build: fill(self.build),
+            start: fill(self.start),
+            name,
+        }
+    }
+}
+
+/// A name that pip, npm and CMake all accept, and a module's name that is neither a keyword nor one of
+/// Python's own.
+fn names(folder: &str) -> (String, String) {
+    let folder = folder[..folder.floor_char_boundary(MAX_NAME_BYTES)].to_lowercase();
+    let words = folder.split(|symbol: char| !symbol.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let name = match words.collect::<Vec<_>>().join("-") {
+        name if name.is_empty() => "my-agent".to_owned(),
+        name if name.starts_with(|symbol: char| symbol.is_ascii_digit()) => format!("agent-{name}"),
+        name if TAKEN.contains(&name.as_str()) => format!("{name}-agent"),
+        name => name,
+    };
+    let is_safe = name.contains('-') || name.ends_with("bot") || name.ends_with("agent");
+    let module = name.replace('-', "_") + if is_safe { "" } else { "_agent" };
+    (name, module)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, path::Path};
+
+    use super::*;
+
+    #[test]
+    fn any_folder_gives_names_that_build() {
+        for (folder, name, module) in [
+            ("bot", "bot", "bot"),
+            ("Ann's Bot (v2)", "ann-s-bot-v2", "ann_s_bot_v2"),
+            ("random", "random", "random_agent"),
+            ("python", "python-agent", "python_agent"),
+            ("2026", "agent-2026", "agent_2026"),
+            ("代理", "my-agent", "my_agent"),
+        ] {
+            assert_eq!(names(folder), (name.to_owned(), module.to_owned()));
+        }
+    }
+
+    #[test]
+    fn every_file_of_a_kit_is_listed() {
+        fn count(path: &Path) -> usize {
+            fs::read_dir(path).map_or(1, |entries| entries.map(|entry| count(&entry.unwrap().path())).sum())
+        }
+        for kit in KITS {
+            assert_eq!(count(&Path::new("kits").join(kit.names[0])), kit.files.len(), "{}", kit.names[0]);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A program that an arena may start, and what to tell its owner if it does not start.
+
+use std::{
+    env,
+    ffi::OsString,
+    io,
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::Duration,
+};
+
+use tokio::process::Command;
+
+/// The arena may not signal another user's processes. So this runs as that user, beside the agent, and
+/// kills their process group when its standard input closes.
+const OTHER_USERS_GUARD: &str =
+    r#"exec 3<&0; { read -r end <&3; kill -s KILL 0; } >/dev/null 2>&1 & exec "$@" </dev/null 3<&-"#;
+
+/// A program to start. It gets the arena's environment, without any `BONEYARD_*TOKEN`.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    program: OsString,
+    args: Vec<OsString>,
+    folder: Option<PathBuf>,
+    user: Option<String>,
+    pub(crate) start_time: Option<Duration>,
+}
+
+impl Launch {
+    /// The program is looked up in `PATH` if it has no slash. No shell reads the arguments.
+    pub fn new(program: impl Into<OsString>, args: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        let args = args.into_iter().map(Into::into).collect();
+        Self { program: program.into(), args, folder: None, user: None, start_time: None }
+    }
+
+    /// Runs it in this folder, rather than the arena's.
+    pub fn in_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..self }
+    }
+
+    /// Runs it as this user, through `sudo`, which must ask for no password and decides its environment.
+    pub fn as_user(self, user: impl Into<String>) -> Self {
+        Self { user: Some(user.into()), ..self }
+    }
+
+    /// Gives it this long to say where it listens, rather than 30 s.
+    pub fn with_start_time(self, time: Duration) -> Self {
+        Self { start_time: Some(time), ..self }
+    }
+
+    /// Whoever spawns it must keep its standard input open for as long as it is to run.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(if self.user.is_some() { "sudo".as_ref() } else { &*self.program });
+        command.stdin(Stdio::null());
+        if let Some(user) = &self.user {
+            command.args(["-n", "-u", user, "--", "/bin/sh", "-c", OTHER_USERS_GUARD, "sh"]);
+            command.arg(&self.program).stdin(Stdio::piped());
+        }
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        let kept = env::vars_os().filter(|(name, _)| !is_secret(&name.to_string_lossy()));
+        command.args(&self.args).env_clear().envs(kept);
+        command
+    }
+
+    /// What a failure to spawn it means, and what to do.
+    pub(crate) fn explain(&self, error: &io::Error) -> String {
+        let (program, folder) = (&self.program, self.folder.as_deref().unwrap_or(Path::new(".")));
+        if !folder.is_dir() {
+            return format!("its folder {folder:?} no longer exists");
+        }
+        if self.user.is_some() {
+            return format!("cannot run sudo, which starts it as another user: {error}; install sudo");
+        }
+        let (is_path, is_here) = (program.as_encoded_bytes().contains(&b'/'), folder.join(program).is_file());
+        let advice = match error.kind() {
+            io::ErrorKind::NotFound if is_path && is_here => {
+                "the interpreter in its #! line is missing, or that line has a Windows ending; mend it, or \
+                 name an interpreter first, as in \"cmd:python3 bot.py\""
+            }
+            io::ErrorKind::NotFound if is_path => "there is no such file; build it, or mend the path",
+            io::ErrorKind::NotFound if is_here => {
+                "it is not in PATH; write ./ before it, or name its interpreter first, as in \"cmd:python3 bot.py\""
+            }
+            io::ErrorKind::NotFound => "it is not in PATH; install it, or give its full path",
+            _ if is_here => &format!(
+                "{error}; make it executable, or name its interpreter first, as in \"cmd:python3 bot.py\""
+            ),
+            _ => &error.to_string(),
+        };
+        format!("cannot run {program:?}: {advice}")
+    }
+}
+
+/// Whether an environment variable holds one of our tokens, such as `BONEYARD_TOKEN`.
+fn is_secret(name: &str) -> bool {
+    name.starts_with("BONEYARD_") && name.ends_with("_TOKEN")
+}

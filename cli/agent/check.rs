@@ -1,0 +1,143 @@
+//! `boneyard agent check`.
+
+use std::{io, path::PathBuf, time::Duration};
+
+use boneyard_arena::check::{self, Check, Finding, Grade, Report};
+use boneyard_dominoes::Rules;
+use serde_json::{Value, json};
+
+use crate::{
+    exit::{Outcome, wrong_usage},
+    observation,
+    output::{self, plain},
+    roster::{self, AgentArg, AgentOptions, TournamentFile},
+};
+
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(5);
+/// A larger call would flood a terminal.
+const PRINTED_OBSERVATIONS: usize = 8;
+const AGAIN: &str = "To send a request again, start the agent, save the line as request.json, and run:\n  \
+                     grpcurl -plaintext -d @ HOST:PORT boneyard.agent.v1.AgentService/Decide < request.json";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in, an address (http://HOST:PORT) or a command to start ("cmd:python3 bot.py")
+    #[arg(required_unless_present = "file", conflicts_with = "file")]
+    agent: Option<AgentArg>,
+    /// Check every agent of a tournament file, and give each a verdict
+    #[arg(long)]
+    file: Option<PathBuf>,
+    /// A rule set that it must play, besides those that it claims [default: the file's]
+    #[arg(long)]
+    rules: Option<String>,
+    /// The time limit of each call [default: the file's, or 5s]
+    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    move_time: Option<Duration>,
+    /// Print JSON instead of tables
+    #[arg(long)]
+    json: bool,
+    /// For https addresses, trust the certificate authorities in this PEM file instead of the system's
+    #[arg(long, value_name = "FILE")]
+    tls_ca: Option<PathBuf>,
+    #[command(flatten)]
+    options: AgentOptions,
+}
+
+pub async fn run(mut args: Args) -> anyhow::Result<Outcome> {
+    let file = args.file.as_deref().map(TournamentFile::read).transpose()?.unwrap_or_default();
+    args.options.tls_ca = args.tls_ca;
+    let roster = roster::for_command_line(args.agent.as_slice(), &file, &args.options)?;
+    let rules = args.rules.or(file.rules.clone()).map(|text| text.parse::<Rules>()).transpose();
+    let rules = rules.map_err(wrong_usage)?.or(args.file.as_ref().map(|_| Rules::default()));
+    let move_time = args.move_time.or(file.move_time).unwrap_or(DEFAULT_MOVE_TIME);
+    if !(Duration::from_millis(1)..=Duration::from_hours(1)).contains(&move_time) {
+        return Err(wrong_usage("the move time must be from 1 ms to 1 hour"));
+    }
+
+    let typed = args.agent.iter().map(|agent| agent.what.as_str());
+    let mut reports = Vec::new();
+    // One at a time, so that none is slowed by another.
+    for key in typed.chain(file.agents.iter().map(|listed| listed.key())) {
+        let report = check::run(&roster, key, rules, move_time).await;
+        if !args.json && (args.file.is_none() || report.grade() != Grade::Passed) {
+            output::print(&paragraphs(key, &report))?;
+        }
+        reports.push((key, report));
+    }
+    if args.json {
+        let mut all: Vec<Value> = reports.iter().map(|(key, report)| report_json(key, report)).collect();
+        output::write_json(io::stdout(), &if args.file.is_some() { all.into() } else { all.remove(0) })?;
+    } else {
+        output::print(&summary(&reports))?;
+    }
+    let has_failed = reports.iter().any(|(_, report)| report.grade() == Grade::Failed);
+    Ok(if has_failed { Outcome::Failed } else { Outcome::Answered })
+}
+
+fn paragraphs(agent: &str, report: &Report) -> Vec<String> {
+    let row = |check: &Check| vec![check.name.clone(), word(check.grade()).to_owned(), plain(&check.summary)];
+    let table =
+        output::table([plain(agent), "result".to_owned(), String::new()], [], report.checks.iter().map(row));
+    let mut paragraphs = vec![table];
+    for Check { name, findings, .. } in &report.checks {
+        for finding in findings {
+            let problem = finding.problem.lines().map(plain).collect::<Vec<_>>().join("\n    ");
+            let call = match finding.observations.len() {
+                0 => String::new(),
+                1..=PRINTED_OBSERVATIONS => format!("\n{}", request_json(finding)),
+                _ => "\nThe request is long; --json prints it.".to_owned(),
+            };
+            paragraphs.push(format!("{name}: {problem}{call}"));
+        }
+    }
+    paragraphs.last_mut().into_iter().for_each(|last| last.push('\n'));
+    paragraphs
+}
+
+fn summary(reports: &[(&str, Report)]) -> Vec<String> {
+    let has_requests = reports
+        .iter()
+        .flat_map(|(_, report)| findings(report))
+        .any(|finding| !finding.observations.is_empty());
+    let row = |(agent, report): &(&str, Report)| {
+        let worst = findings(report).find(|finding| finding.grade == report.grade());
+        let cause = worst.and_then(|finding| finding.problem.lines().next()).unwrap_or_default();
+        vec![plain(agent), word(report.grade()).to_owned(), plain(cause).chars().take(100).collect()]
+    };
+    let verdicts = match reports {
+        [(_, only)] => format!("Verdict: {}", word(only.grade())),
+        _ => output::table(["agent", "verdict", "cause"], [], reports.iter().map(row)),
+    };
+    has_requests.then(|| AGAIN.to_owned()).into_iter().chain([verdicts]).collect()
+}
+
+fn findings(report: &Report) -> impl Iterator<Item = &Finding> {
+    report.checks.iter().flat_map(|check| &check.findings)
+}
+
+fn report_json(agent: &str, report: &Report) -> Value {
+    let finding = |finding: &Finding| {
+        let request = (!finding.observations.is_empty()).then(|| request_json(finding));
+        json!({"result": word(finding.grade), "problem": finding.problem, "request": request})
+    };
+    let check = |check: &Check| {
+        let findings: Value = check.findings.iter().map(finding).collect();
+        json!({"name": check.name, "result": word(check.grade()), "summary": check.summary, "findings": findings})
+    };
+    let (name, version) = report.description.as_ref().map(|said| (&said.name, &said.version)).unzip();
+    let checks: Value = report.checks.iter().map(check).collect();
+    json!({"agent": agent, "name": name, "version": version, "verdict": word(report.grade()), "checks": checks})
+}
+
+/// A `DecideRequest`.
+fn request_json(finding: &Finding) -> Value {
+    json!({"observations": finding.observations.iter().map(observation::to_json).collect::<Value>()})
+}
+
+fn word(grade: Grade) -> &'static str {
+    match grade {
+        Grade::Passed => "passed",
+        Grade::Warning => "warning",
+        Grade::Failed => "failed",
+    }
+}

@@ -1,0 +1,101 @@
+//! Starting agents: what is said when that fails, their logs, their copies and their user.
+
+use std::{
+    fs::{self, Permissions},
+    os::unix::fs::PermissionsExt,
+};
+
+use crate::{
+    mock_agent::{MockAgent, Reaction, description},
+    processes::{descendants, wait_until_gone},
+    sandbox::{BINARY, Running, Sandbox, wait_for},
+};
+
+#[test]
+fn a_command_that_cannot_start_is_told_what_to_do() {
+    let sandbox = Sandbox::new();
+    for (name, text, mode) in [
+        ("plain.py", "", 0o644),
+        ("lost.py", "#!/usr/bin/python9\n", 0o755),
+        ("dos.sh", "#!/bin/sh\r\n", 0o755),
+    ] {
+        fs::write(sandbox.path(name), text).unwrap();
+        fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap();
+    }
+    for (agent, advice) in [
+        ("'cmd:python9 plain.py'", "it is not in PATH; install it"),
+        ("cmd:plain.py", "write ./ before it"),
+        ("cmd:./plain.py", "make it executable"),
+        ("cmd:./lost.py", "the interpreter in its #! line is missing"),
+        ("cmd:./dos.sh", "a Windows ending"),
+        ("'cmd:sleep 600' --start-time 200ms", "give it more with --start-time"),
+    ] {
+        sandbox.refuses(&format!("arena run {agent} http://127.0.0.1:1"), 1, advice);
+    }
+}
+
+#[test]
+fn replicas_print_to_one_log_and_change_no_result() {
+    let sandbox = Sandbox::new();
+    let script = format!("echo loading; echo slowly >&2; exec '{BINARY}' agent serve random");
+    fs::write(sandbox.path("bot.sh"), script).unwrap();
+    let finished = sandbox.run("arena run h1 'my bot=cmd:sh bot.sh' --replicas 3 --matches 200 --seed 1");
+    assert!(finished.code == Some(0) && finished.err.contains("store.db-logs/1"), "{finished:?}");
+    let log = fs::read_to_string(sandbox.path("store.db-logs/1/1-my_bot.log")).unwrap();
+    assert_eq!([log.matches("loading\n").count(), log.matches("slowly\n").count()], [3, 3]);
+
+    sandbox.text("arena run h1 'my bot=random' --matches 200 --seed 1");
+    assert!(sandbox.export(1) == sandbox.export(2) && !sandbox.path("store.db-logs/2").exists());
+}
+
+#[test]
+fn several_addresses_share_the_calls_and_outlast_the_loss_of_one() {
+    let sandbox = Sandbox::new();
+    let [kept, lost] = [(); 2].map(|()| MockAgent::start(description("bot"), |_| Reaction::Choose(0)));
+    let file = format!("withdraw_after = \"300ms\"\n[[agents]]\nagent = [{:?}, {:?}]", kept.url, lost.url);
+    fs::write(sandbox.path("t.toml"), file).unwrap();
+    let running = sandbox.start("arena run --file t.toml h1 --matches 200 --batch 8 --seed 1");
+    sandbox.wait_for_matches(0);
+    assert!([&kept, &lost].iter().all(|agent| agent.batches.lock().unwrap().len() > 10));
+    drop(lost);
+    let finished = running.finish();
+    assert!(finished.code == Some(0) && finished.err.contains("is given up"), "{finished:?}");
+
+    sandbox.text("arena run bot=first h1 --matches 200 --seed 1");
+    assert!(sandbox.export(1) == sandbox.export(2));
+
+    let other = MockAgent::start(description("other"), |_| Reaction::Choose(0));
+    sandbox.refuses(&format!("arena run h1 {},{}", kept.url, other.url), 1, "its copies differ");
+}
+
+/// The arena runs as `daemon` and the bot as `nobody`. The rule that allows it exists only in a mount
+/// namespace of this test's.
+#[test]
+#[ignore = "needs root, sudo and Linux's namespaces"]
+fn a_bot_of_another_user_cannot_read_the_store_and_ends_with_the_arena() {
+    let sandbox = Sandbox::new();
+    fs::set_permissions(sandbox.path(""), Permissions::from_mode(0o777)).unwrap();
+    fs::copy(BINARY, sandbox.path("boneyard")).unwrap();
+    fs::create_dir(sandbox.path("sudoers.d")).unwrap();
+    for (name, text) in [
+        ("sudoers.d/rule", "daemon ALL=(nobody) NOPASSWD: ALL\n"),
+        ("bot.sh", "id -un; ls store.db; cat store.db; sleep 600 & exec ./boneyard agent serve h2"),
+        ("t.toml", "[[agents]]\nagent = \"cmd:sh bot.sh\"\nuser = \"nobody\""),
+    ] {
+        fs::write(sandbox.path(name), text).unwrap();
+    }
+    let script = "mount --bind sudoers.d /etc/sudoers.d && exec setpriv --reuid daemon --regid daemon --clear-groups \
+                  ./boneyard arena run h1 --file t.toml --db store.db --matches 100000000";
+    for (id, signal) in [(1, "KILL"), (2, "TERM")] {
+        let mut running = Running::of(&mut sandbox.program("unshare", ["--mount", "sh", "-c", script]));
+        let log = sandbox.path(&format!("store.db-logs/{id}/0-h2.log"));
+        wait_for("the log", || log.exists().then_some(()));
+        let family = descendants(&mut running);
+        assert!(family.iter().any(|process| process.command == "sleep 600"));
+        running.stop(signal);
+        wait_until_gone(&family);
+
+        let log = fs::read_to_string(log).unwrap();
+        assert!(log.contains("nobody\n") && log.contains("store.db: Permission denied"), "{log}");
+    }
+}
