@@ -4,6 +4,7 @@ mod client;
 mod decisions;
 mod export;
 mod json;
+mod nats;
 mod paper;
 mod play;
 mod progress;
@@ -13,6 +14,8 @@ mod results;
 mod run;
 mod serve;
 mod standings;
+mod worker;
+mod workers;
 
 use boneyard_proto::arena::v1::{CreateTournamentRequest, SequentialTest};
 use clap::Subcommand;
@@ -111,6 +114,8 @@ enum Command {
     },
     /// Serve the arena over gRPC
     Serve(serve::Args),
+    /// Play the matches that arenas put on a NATS server
+    Worker(worker::Args),
 }
 
 pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outcome> {
@@ -137,5 +142,6 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
             Ok(Outcome::Answered)
         }
         Command::Serve(args) => serve::run(&location, args).await,
+        Command::Worker(args) => worker::run(&location, args).await,
     }
 }

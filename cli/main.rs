@@ -38,7 +38,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run domino tournaments, and read their results
-    Arena(arena::Args),
+    Arena(Box<arena::Args>),
     /// Write and check your own agent; list, serve and train the built-in ones
     #[command(subcommand)]
     Agent(agent::Command),
@@ -60,7 +60,7 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
     };
     runtime.enable_all().build()?.block_on(async {
         match command {
-            Command::Arena(args) => arena::run(args).await,
+            Command::Arena(args) => arena::run(*args).await,
             Command::Agent(command) => agent::run(command).await,
             Command::Pegs(args) => pegs::run(args).await,
         }

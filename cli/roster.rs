@@ -38,7 +38,7 @@ pub fn for_command_line(
     given: &AgentOptions,
 ) -> anyhow::Result<Roster> {
     let mut roster = Roster::default();
-    for AgentArg { what, .. } in agents {
+    for AgentArg { what, .. } in agents.iter().filter(|agent| !given.leaves_to_workers(&agent.what)) {
         if file.agents.iter().any(|listed| listed.key() == what) {
             return Err(wrong_usage(format_args!(
                 "{what:?} is an agent both in the file and on the command line"
@@ -67,7 +67,7 @@ pub fn for_resuming(
 }
 
 fn add_file(roster: &mut Roster, file: &TournamentFile, given: &AgentOptions) -> anyhow::Result<()> {
-    for listed in &file.agents {
+    for listed in file.agents.iter().filter(|listed| !given.leaves_to_workers(&listed.agent)) {
         let added =
             Recipe::listed(listed, file).and_then(|recipe| recipe.with(given)?.add_to(roster, listed.key()));
         added.with_context(|| format!("cannot use the agent {:?}", listed.key()))?;

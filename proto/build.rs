@@ -2,10 +2,11 @@
 
 use std::{env, error::Error, fs, path::PathBuf};
 
-const CONTRACTS: [&str; 4] = [
+const CONTRACTS: [&str; 5] = [
     "boneyard/dominoes/v1/dominoes.proto",
     "boneyard/agent/v1/agent.proto",
     "boneyard/arena/v1/arena.proto",
+    "boneyard/arena/v1/queue.proto",
     "boneyard/solver/v1/solver.proto",
 ];
 

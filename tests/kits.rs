@@ -107,7 +107,7 @@ fn the_client_examples_get_their_answers() {
     let [arena, solver, agent] = servers.each_ref().map(|server| server.url.trim_start_matches("http://"));
     for (command, answer) in [
         (format!("python3 '{ROOT}/examples/arena_client.py' {arena}"), "h2"),
-        (format!("python3 '{ROOT}/examples/solver_client.py' {solver}"), "SOLVED"),
+        (format!("python3 '{ROOT}/examples/solver_client.py' {solver}"), "solution: d3-"),
         (format!("bash '{ROOT}/examples/grpcurl.sh' {arena} {solver} {agent}"), "SOLVED"),
     ] {
         let output = sandbox.shell(&command);

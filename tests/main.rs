@@ -2,6 +2,7 @@
 
 mod access;
 mod arena_service;
+mod broker;
 mod checking;
 mod faults;
 mod kits;
@@ -18,3 +19,5 @@ mod started_agents;
 mod tournament_file;
 mod tournaments;
 mod training;
+mod workers;
+mod workers_trust;

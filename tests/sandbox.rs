@@ -3,7 +3,7 @@
 use std::{
     env,
     ffi::OsStr,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Read},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     thread,
@@ -55,7 +55,13 @@ impl Sandbox {
         let folder = Path::new(BINARY).parent().unwrap().display();
         command.env("PATH", format!("{folder}:{}", env::var("PATH").unwrap()));
         command.env("BONEYARD_DB", self.path("store.db"));
-        for name in ["RUST_LOG", "BONEYARD_LOG_FORMAT", "BONEYARD_TOKEN", "BONEYARD_AGENT_TOKEN"] {
+        for name in [
+            "RUST_LOG",
+            "BONEYARD_LOG_FORMAT",
+            "BONEYARD_TOKEN",
+            "BONEYARD_AGENT_TOKEN",
+            "BONEYARD_NATS_TOKEN",
+        ] {
             command.env_remove(name);
         }
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -140,6 +146,14 @@ impl Running {
         self.0.as_mut().unwrap()
     }
 
+    pub fn first_line(&mut self) -> String {
+        first_line(self.child().stdout.as_mut().unwrap())
+    }
+
+    pub fn first_error_line(&mut self) -> String {
+        first_line(self.child().stderr.as_mut().unwrap())
+    }
+
     pub fn finish(mut self) -> Finished {
         let output = self.0.take().unwrap().wait_with_output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -150,6 +164,10 @@ impl Running {
         signal(self.child().id(), name);
         self.finish()
     }
+}
+
+fn first_line(pipe: impl Read) -> String {
+    BufReader::new(pipe).lines().next().transpose().unwrap().unwrap_or_default()
 }
 
 impl Drop for Running {
@@ -163,11 +181,10 @@ impl Drop for Running {
 
 impl Server {
     fn of(mut process: Running) -> Self {
-        let mut first = String::new();
-        BufReader::new(process.child().stdout.as_mut().unwrap()).read_line(&mut first).unwrap();
+        let first = process.first_line();
         let place =
             first.strip_prefix("listening on ").unwrap_or_else(|| panic!("a server printed {first:?}"));
-        Self { process, url: format!("http://{}", place.trim_end()) }
+        Self { process, url: format!("http://{place}") }
     }
 
     pub async fn channel(&self) -> Channel {

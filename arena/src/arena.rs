@@ -13,11 +13,11 @@ use tonic::Status;
 use tracing::Instrument;
 
 use crate::{
-    Roster, Store, StoreError,
+    Broker, Roster, Store, StoreError,
     field::Field,
     limits,
-    player::Player,
-    run::run,
+    queue::Coordinator,
+    run::{RunError, run},
     store::{NewTournament, RunLock},
     tournament::{RunOptions, State, Tournament},
     wire::Order,
@@ -28,6 +28,7 @@ use crate::{
 pub struct Arena {
     pub(crate) store: Store,
     roster: Arc<Roster>,
+    broker: Option<Broker>,
     /// Whether the next arena of its kind on this store takes over what this one leaves unfinished.
     is_lasting: bool,
     running: Arc<Mutex<HashMap<u64, Run>>>,
@@ -52,6 +53,7 @@ impl Arena {
         Self {
             store,
             roster: Arc::new(roster),
+            broker: None,
             is_lasting: false,
             running: Arc::default(),
             failures: Arc::default(),
@@ -61,10 +63,15 @@ impl Arena {
         }
     }
 
-    /// An arena for a server. It resumes, in the background, the tournaments that such an arena was
+    /// Hands its tournaments' matches to the [workers](crate::Worker) on this broker, and plays none itself.
+    pub fn with_broker(self, broker: Broker) -> Self {
+        Self { broker: Some(broker), ..self }
+    }
+
+    /// The same arena, for a server. It resumes, in the background, the tournaments that such an arena was
     /// running when it was shut down or killed.
-    pub async fn lasting(store: Store, roster: Roster) -> Result<Self, StoreError> {
-        let arena = Self { is_lasting: true, ..Self::new(store, roster) };
+    pub async fn lasting(self) -> Result<Self, StoreError> {
+        let arena = Self { is_lasting: true, ..self };
         for id in arena.store.left_by_a_server().await? {
             let resumer = arena.clone();
             arena.tasks.spawn(async move {
@@ -90,7 +97,8 @@ impl Arena {
     }
 
     /// Gathers the agents and stores the tournament, then plays it in the background.
-    pub(crate) async fn start(&self, order: Order) -> Result<Tournament, Status> {
+    pub(crate) async fn start(&self, mut order: Order) -> Result<Tournament, Status> {
+        order.options.is_distributed = self.broker.is_some();
         if let Some(earlier) = self.store.requested_as(order.request_id.clone()).await? {
             return order.repeats(earlier);
         }
@@ -129,10 +137,11 @@ impl Arena {
         let place = self.place()?;
         let taken = || Status::failed_precondition(format!("another process is running tournament {id}"));
         let lock = self.store.claim(id).await?.ok_or_else(taken)?;
-        let field = self.unless_closing(Field::regather(&tournament, &self.roster)).await?;
         // An interrupted run first goes on to the end that it would have had.
         let retries_stalled = options.is_some() && tournament.has_run_out();
         let options = options.map_or(tournament.options, |options| options.following(tournament.options));
+        let options = RunOptions { is_distributed: self.broker.is_some(), ..options };
+        let field = self.unless_closing(Field::regather(&tournament, options, &self.roster)).await?;
         let arena = self.clone();
         self.uninterrupted(async move {
             let tournament = arena
@@ -191,12 +200,8 @@ impl Arena {
         locked(&self.running).insert(id, Run { cancel: cancel.clone(), ended: ended.clone() });
         let task = async move {
             let (_ended, _place) = (ended.drop_guard(), place);
-            let players = field.into_players(&played, &arena.store.logs_of(id));
             tracing::info!("a run starts");
-            let (stop_reason, is_left) = arena.play(&played, &players, &cancel).await;
-            for player in players {
-                player.close().await;
-            }
+            let (stop_reason, is_left) = arena.play(&played, field, &cancel).await;
             tracing::info!("a run ends");
             if let Err(error) = arena.store.end_run(id, stop_reason, is_left && arena.is_lasting).await {
                 tracing::info!("cannot record how the run ended: {error}");
@@ -214,8 +219,35 @@ impl Arena {
     async fn play(
         &self,
         tournament: &Tournament,
-        players: &[Arc<Player>],
+        field: Field,
         cancel: &CancellationToken,
+    ) -> (String, bool) {
+        let Some(broker) = self.broker.clone() else {
+            let players = field.into_players(tournament, &self.store.logs_of(tournament.id));
+            let ending = self.until_stopped(tournament, cancel, run(tournament, &players, &self.store)).await;
+            for player in players {
+                player.close().await;
+            }
+            return ending;
+        };
+        let coordinator =
+            Arc::new(Coordinator::new(broker, self.store.clone(), tournament, field.dismiss().await));
+        let work = async {
+            tokio::select! {
+                ran = run(tournament, &coordinator, &self.store) => ran,
+                Err(failure) = coordinator.attend() => Err(failure),
+            }
+        };
+        let ending = self.until_stopped(tournament, cancel, work).await;
+        coordinator.close().await;
+        ending
+    }
+
+    async fn until_stopped(
+        &self,
+        tournament: &Tournament,
+        cancel: &CancellationToken,
+        work: impl Future<Output = Result<String, RunError>>,
     ) -> (String, bool) {
         let deadline = async {
             match tournament.options.stop_time {
@@ -231,8 +263,8 @@ impl Arena {
             () = self.closing.cancelled() => ("the arena was shut down".to_owned(), true),
             () = cancel.cancelled() => ("it was cancelled".to_owned(), false),
             () = deadline => ("its deadline passed".to_owned(), false),
-            ran = run(tournament, players, &self.store) => match ran {
-                Ok(()) => ("the remaining matches are of withdrawn agents or stopped pairings".to_owned(), false),
+            ran = work => match ran {
+                Ok(reason) => (reason, false),
                 Err(error) => {
                     tracing::error!("the run failed: {error}");
                     locked(&self.failures).insert(tournament.id, error.to_string());

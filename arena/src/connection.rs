@@ -17,7 +17,7 @@ use tokio::time::{Instant, timeout};
 use tonic::{Code, Request};
 
 use crate::{
-    Source, limits,
+    Source,
     process::Process,
     record::{Fault, FaultKind},
     roster::Place,
@@ -53,8 +53,7 @@ impl Connection {
     }
 
     pub fn identity(&self) -> Identity {
-        let cut = |text: &str| text.chars().take(limits::VERSION_CHARS).collect();
-        Identity { name: cut(&self.description.name), version: cut(&self.description.version) }
+        Identity::new(&self.description.name, &self.description.version)
     }
 
     /// Returns how its process ended and what it last printed, ready to append to a message.

@@ -18,12 +18,12 @@ use crate::{
     player::Player,
     replica::Terms,
     roster::{Found, Place},
-    tournament::{Entrant, Tournament},
+    tournament::{Entrant, Identity, RunOptions, Tournament},
     wire::Order,
 };
 
 /// Agents that load all at once on a few cores would run out of time to start.
-const STARTING_AT_ONCE: usize = 8;
+pub(crate) const STARTING_AT_ONCE: usize = 8;
 
 /// A tournament's agents, in the order of entry.
 pub(crate) struct Field {
@@ -39,7 +39,9 @@ impl Field {
         // All that can be refused without starting a process comes first.
         let mut found = Vec::new();
         for (position, entry) in order.entries.iter().enumerate() {
-            found.push(roster.find(&entry.agent).map_err(|problem| bad_agent(position, problem))?);
+            found.push(
+                find(roster, &entry.agent, order.options).map_err(|problem| bad_agent(position, problem))?,
+            );
         }
         let given: Vec<_> =
             order.entries.iter().zip(&found).map(|(entry, found)| given_name(entry, found)).collect();
@@ -93,20 +95,28 @@ impl Field {
     }
 
     /// The agents of a tournament that is resumed. One that is away gets the usual time to come back.
-    pub async fn regather(tournament: &Tournament, roster: &Roster) -> Result<Self, Status> {
-        let find = |Entrant { name, agent, .. }: &Entrant| {
+    pub async fn regather(
+        tournament: &Tournament,
+        options: RunOptions,
+        roster: &Roster,
+    ) -> Result<Self, Status> {
+        let refind = |Entrant { name, agent, .. }: &Entrant| {
             let refuse = |problem| {
-                format!("the agent {name:?} cannot be found: {problem}. Resume it where it was created")
+                format!(
+                    "the agent {name:?} cannot be found: {problem}. Resume it where it was created, and with any --nats that it had"
+                )
             };
-            roster.find(agent).map_err(|problem| Status::failed_precondition(shortened(refuse(problem))))
+            find(roster, agent, options)
+                .map_err(|problem| Status::failed_precondition(shortened(refuse(problem))))
         };
-        let found: Vec<Found> = tournament.entrants.iter().map(find).collect::<Result<_, _>>()?;
+        let found: Vec<Found> = tournament.entrants.iter().map(refind).collect::<Result<_, _>>()?;
         let (mut entrants, mut connections) = (tournament.entrants.clone(), Vec::new());
         for (entrant, opened) in entrants.iter_mut().zip(open_all(&found, tournament.settings.rules).await) {
             entrant.withdrawn = match &opened {
                 Ok(copies) => {
-                    let now = copies[0].identity();
-                    if *entrant.identity.get_or_insert_with(|| now.clone()) != now {
+                    if let Some(now) = copies.first().map(Connection::identity)
+                        && *entrant.identity.get_or_insert_with(|| now.clone()) != now
+                    {
                         entrant.changed_to = Some(now.to_string());
                     }
                     None
@@ -131,9 +141,31 @@ impl Field {
         }
         players
     }
+
+    /// Stops the agents, which were started only to learn who they are. Returns what to tell workers of
+    /// each, and who it must be.
+    pub async fn dismiss(self) -> Vec<(String, Option<Identity>)> {
+        let mut agents = Vec::new();
+        for ((entrant, found), copies) in self.entrants.into_iter().zip(self.found).zip(&self.connections) {
+            // One that only workers have is whoever the first of them finds.
+            let known = entrant.identity.filter(|_| !found.places.is_empty());
+            agents.push((
+                found.portable.unwrap_or(entrant.name),
+                copies.first().map(Connection::identity).or(known),
+            ));
+        }
+        join_all(self.connections.into_iter().flatten().map(Connection::close)).await;
+        agents
+    }
 }
 
-enum Unfit {
+fn find(roster: &Roster, agent: &str, options: RunOptions) -> Result<Found, String> {
+    roster
+        .find(agent)
+        .or_else(|problem| Found::at_workers(agent).filter(|_| options.is_distributed).ok_or(problem))
+}
+
+pub(crate) enum Unfit {
     NotReady(String),
     /// It does not play these rules.
     Unwilling(String),
@@ -144,12 +176,15 @@ async fn open_all(found: &[Found], rules: Rules) -> Vec<Result<Vec<Connection>, 
     join_all(found.iter().map(|found| open_copies(found, rules, &room))).await
 }
 
-async fn open_copies(found: &Found, rules: Rules, room: &Semaphore) -> Result<Vec<Connection>, Unfit> {
+pub(crate) async fn open_copies(
+    found: &Found,
+    rules: Rules,
+    room: &Semaphore,
+) -> Result<Vec<Connection>, Unfit> {
     let opened = join_all(found.places.iter().map(|place| open(place, rules, room))).await;
     let copies = opened.into_iter().collect::<Result<Vec<_>, _>>()?;
-    let first = copies[0].identity();
-    match copies.iter().map(Connection::identity).find(|other| *other != first) {
-        Some(other) => Err(Unfit::NotReady(format!(
+    match copies.windows(2).map(|pair| (pair[0].identity(), pair[1].identity())).find(|(a, b)| a != b) {
+        Some((first, other)) => Err(Unfit::NotReady(format!(
             "its copies differ: one is {:?}, and another {:?}",
             first.to_string(),
             other.to_string()

@@ -76,7 +76,14 @@ mod tests {
         let record = |index| {
             let (victor, kind) = result(index);
             let fault = kind.map(|kind| Fault::new(kind, ""));
-            Record { index, key: [0; 32].into(), choices: Vec::new(), winner: occupant(index, victor), fault }
+            Record {
+                index,
+                key: [0; 32].into(),
+                choices: Vec::new(),
+                winner: occupant(index, victor),
+                fault,
+                worker: None,
+            }
         };
         ledger.add(Played { records: indexes.map(record).collect(), ..Played::default() }).records.len()
     }

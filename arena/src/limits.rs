@@ -21,6 +21,7 @@ pub(crate) const BATCH: u32 = 4096;
 pub(crate) const CONCURRENCY: u32 = 256;
 pub(crate) const RUNNING_TOURNAMENTS: usize = 16;
 
+pub(crate) const LISTED_WORKERS: usize = 500;
 pub(crate) const VERSION_CHARS: usize = 200;
 
 pub(crate) const PAGE_SIZE: u32 = 1000;

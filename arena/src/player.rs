@@ -10,6 +10,7 @@ use crate::{
     record::Effort,
     replica::{Answer, Gone, Replica, Terms},
     roster::Found,
+    tournament::Identity,
 };
 
 pub(crate) struct Player {
@@ -32,20 +33,30 @@ impl Player {
         self.present().map(Replica::batch).sum::<usize>().max(1)
     }
 
+    /// Who it is held to be.
+    pub fn identity(&self) -> Option<Identity> {
+        self.replicas[0].identity()
+    }
+
+    /// Why it is gone, once all its copies are.
+    pub fn gone(&self) -> Option<Gone> {
+        self.replicas[0].gone().filter(|_| self.present().next().is_none())
+    }
+
     /// Whether a call to it may have to wait for a restart.
     pub fn is_stalling(&self) -> bool {
         self.present().any(Replica::is_stalling)
     }
 
     /// An answer for each match, or `None` for one that must be asked again. All must be waiting for
-    /// this agent's choice. It is gone only when all its copies are.
+    /// this agent's choice.
     pub async fn choose(
         &self,
         mut waiting: &[&Match],
         effort: &mut Effort,
     ) -> Result<Vec<Option<Answer>>, Gone> {
         let mut present: Vec<_> = self.present().map(|replica| (replica, replica.batch())).collect();
-        if let Some(gone) = self.replicas.iter().find_map(Replica::gone).filter(|_| present.is_empty()) {
+        if let Some(gone) = self.gone() {
             return Err(gone);
         }
         let first = self.steps.fetch_add(1, Relaxed) % present.len();

@@ -20,6 +20,8 @@ pub(crate) struct Record {
     pub winner: usize,
     /// Why the other side forfeited, if it did.
     pub fault: Option<Fault>,
+    /// The store's id of the worker that played it.
+    pub worker: Option<u64>,
 }
 
 impl Record {

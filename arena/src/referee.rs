@@ -19,17 +19,19 @@ pub(crate) struct Job {
     pub keys: Vec<MatchKey>,
 }
 
-/// Why a job has no result: one of the pairing's two agents is gone.
+/// Why a job has no result.
 #[derive(Clone, Debug)]
-pub(crate) struct Absence {
-    pub side: usize,
-    pub reason: String,
+pub(crate) enum Unplayed {
+    /// One of the pairing's two agents is gone.
+    Absent { side: usize, reason: String },
+    /// No worker can play it, though neither agent alone is to blame.
+    Nowhere(String),
 }
 
 /// Plays all of a job's matches side by side, so that each agent gets its choices in batches.
 /// `players` are in the pairing's order. It returns early, with the matches up to that point, once
 /// one agent has timed out or crashed in enough of them in a row to stop the pairing.
-pub(crate) async fn play(job: Job, players: [&Player; 2]) -> Result<Played, Absence> {
+pub(crate) async fn play(job: Job, players: [&Player; 2]) -> Result<Played, Unplayed> {
     let tables = (job.first_index..).zip(job.keys);
     let mut tables: VecDeque<Table> =
         tables.map(|(index, key)| Table::new(index, Match::new(job.rules, key))).collect();
@@ -59,7 +61,7 @@ pub(crate) async fn play(job: Job, players: [&Player; 2]) -> Result<Played, Abse
         let (a, b) =
             tokio::join!(consult(players[0], first, effort_a), consult(players[1], second, effort_b));
         for (side, consulted) in [a, b].into_iter().enumerate() {
-            consulted.map_err(|Gone(reason)| Absence { side, reason })?;
+            consulted.map_err(|Gone(reason)| Unplayed::Absent { side, reason })?;
         }
     }
 }
@@ -109,6 +111,7 @@ impl Table {
             choices: self.game.choices().to_vec(),
             winner,
             fault: self.fault,
+            worker: None,
         })
     }
 }

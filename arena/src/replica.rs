@@ -29,7 +29,6 @@ use crate::{
     tournament::{Identity, RunOptions},
 };
 
-const DEFAULT_PATIENCE: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
@@ -77,7 +76,7 @@ impl Replica {
             Source::Address(_) => Duration::ZERO,
         };
         Self {
-            patience: terms.options.withdraw_after.unwrap_or(DEFAULT_PATIENCE) + start_time,
+            patience: terms.options.patience() + start_time,
             terms,
             place,
             batch: batch.into(),
@@ -86,6 +85,10 @@ impl Replica {
             known_good: OnceLock::new(),
             connection: Mutex::new(connection),
         }
+    }
+
+    pub fn identity(&self) -> Option<Identity> {
+        self.terms.identity.clone()
     }
 
     pub fn gone(&self) -> Option<Gone> {

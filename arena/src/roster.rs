@@ -44,22 +44,34 @@ struct Listed {
     sources: Vec<Source>,
     names_itself: bool,
     recipe: Option<String>,
+    portable: Option<String>,
 }
 
 impl Listed {
     fn new(sources: impl IntoIterator<Item = Source>, names_itself: bool) -> Self {
-        Self { sources: sources.into_iter().collect(), names_itself, recipe: None }
+        Self { sources: sources.into_iter().collect(), names_itself, recipe: None, portable: None }
     }
 }
 
 /// An agent that may be entered.
 pub(crate) struct Found {
-    /// One for each copy, so never empty.
+    /// One for each copy; none if only workers have it.
     pub places: Vec<Place>,
     /// Whether its default name is the one that it gives, rather than the text that found it.
     pub names_itself: bool,
     pub recipe: Option<String>,
+    /// What to tell workers, unless they must look up its name in the tournament.
+    pub portable: Option<String>,
     pub log: Log,
+}
+
+impl Found {
+    /// An agent that is left to the workers' rosters, if `agent` is a plain name.
+    pub fn at_workers(agent: &str) -> Option<Self> {
+        let (portable, log) = (Some(agent.to_owned()), Log::default());
+        let is_plain = !agent.trim().is_empty() && !agent.contains(':');
+        is_plain.then_some(Self { places: Vec::new(), names_itself: false, recipe: None, portable, log })
+    }
 }
 
 /// How to reach one copy of an agent.
@@ -75,7 +87,8 @@ impl Roster {
     /// Lists an agent under a name, which is also its default name in tournaments. It has from 1 to
     /// 64 copies, which share its calls.
     pub fn add(&mut self, name: &str, copies: impl IntoIterator<Item = Source>) {
-        self.listed.insert(name.to_owned(), Listed::new(copies, false));
+        let portable = Some(name.to_owned()).filter(|name| !name.contains(':'));
+        self.listed.insert(name.to_owned(), Listed { portable, ..Listed::new(copies, false) });
     }
 
     /// Lists an agent under `key`, but leaves its default name to its answer to `Describe`.
@@ -91,6 +104,13 @@ impl Roster {
         }
     }
 
+    /// Says that a listed agent is just this built-in or address, which workers need no roster for.
+    pub fn set_portable(&mut self, name: &str, agent: &str) {
+        if let Some(found) = self.listed.get_mut(name) {
+            found.portable = Some(agent.to_owned());
+        }
+    }
+
     /// Sets what becomes of any other name. `find` receives callers' text as it came, so it must
     /// bound the options, and take no path or command from it.
     pub fn set_builtins(&mut self, find: impl Fn(&str) -> Result<Source, String> + Send + Sync + 'static) {
@@ -103,7 +123,7 @@ impl Roster {
     }
 
     pub(crate) fn find(&self, agent: &str) -> Result<Found, String> {
-        let Listed { sources, names_itself, recipe } = self.look_up(agent)?;
+        let Listed { sources, names_itself, recipe, portable } = self.look_up(agent)?;
         if !limits::COPIES.contains(&sources.len()) {
             let (least, most) = limits::COPIES.into_inner();
             return Err(format!(
@@ -113,7 +133,19 @@ impl Roster {
         }
         let log = Log::default();
         let place = |source| Place { turn: self.turn_at(&source), source, log: log.clone() };
-        Ok(Found { places: sources.into_iter().map(place).collect(), names_itself, recipe, log })
+        Ok(Found { places: sources.into_iter().map(place).collect(), names_itself, recipe, portable, log })
+    }
+
+    /// A worker's own copy of an agent comes before the address that the tournament has for it.
+    pub(crate) fn find_for_worker(&self, agent: &str, name: &str) -> Result<Found, String> {
+        let is_address = agent.contains("://");
+        let key = if is_address && self.listed.contains_key(name) { name } else { agent };
+        self.find(key).map_err(|problem| match is_address {
+            _ if self.listed.contains_key(key) => problem,
+            true if self.addresses_allowed => problem,
+            true => format!("the worker may not connect to {agent:?}; list {name:?} in its --roster, or give it --allow-addresses"),
+            false => format!("{agent:?} is not in the worker's --roster, nor a built-in that needs no file"),
+        })
     }
 
     /// A command starts a process for each entry, but all the entries of one address share its agent.
@@ -134,6 +166,7 @@ impl Roster {
         if agent.starts_with("cmd:") {
             return Err("an arena runs no command for its callers, only those in its roster".to_owned());
         }
+        let portable = Some(agent.to_owned());
         if agent.contains("://") {
             if !self.addresses_allowed {
                 return Err(format!(
@@ -141,10 +174,10 @@ impl Roster {
                 ));
             }
             let addresses = Source::addresses(agent).map_err(|error| error.to_string())?;
-            return Ok(Listed::new(addresses.into_iter().map(Source::Address), true));
+            return Ok(Listed { portable, ..Listed::new(addresses.into_iter().map(Source::Address), true) });
         }
         match &self.builtins {
-            Some(find) => Ok(Listed::new([find(agent)?], false)),
+            Some(find) => Ok(Listed { portable, ..Listed::new([find(agent)?], false) }),
             None => Err(format!("unknown agent {agent:?}; it is not in this arena's roster")),
         }
     }

@@ -1,6 +1,9 @@
-//! Playing a tournament's jobs on this machine, and storing what they return.
+//! Handing a tournament's jobs to a venue, and storing what they return.
 
-use std::{collections::HashMap, num::NonZero, sync::Arc, thread, time::Duration};
+use std::{
+    collections::{BTreeMap, HashMap},
+    time::Duration,
+};
 
 use boneyard_dominoes::MatchKey;
 use tokio::{
@@ -12,11 +15,11 @@ use tracing::Instrument;
 use crate::{
     Store, StoreError,
     ledger::Ledger,
-    player::Player,
     record::Played,
-    referee::{self, Absence, Job},
+    referee::{Job, Unplayed},
     schedule::Schedule,
     tournament::Tournament,
+    venue::Venue,
 };
 
 /// How soon other jobs take the places of those whose agent has stopped answering.
@@ -29,19 +32,21 @@ pub(crate) enum RunError {
     Store(#[from] StoreError),
     #[error("the referee failed: {0}")]
     Referee(#[from] JoinError),
+    #[error("the broker refused to make a queue: {0}")]
+    Broker(String),
 }
 
-/// Plays every unplayed match that can be played. `players` are in the order of the entrants.
+/// Plays every unplayed match that can be played. Returns what to say if any are left.
 /// Dropping the future stops the play, and loses only the jobs that have not been stored.
 pub(crate) async fn run(
     tournament: &Tournament,
-    players: &[Arc<Player>],
+    venue: &impl Venue,
     store: &Store,
-) -> Result<(), RunError> {
+) -> Result<String, RunError> {
     let Tournament { settings, pairings, .. } = tournament;
     let mut run = Run {
         tournament,
-        players,
+        venue,
         store,
         schedule: Schedule::new(
             pairings.iter().map(|pairing| pairing.played()),
@@ -49,6 +54,7 @@ pub(crate) async fn run(
         ),
         ledgers: pairings.iter().map(|pairing| Ledger::new(*settings, pairing.clone())).collect(),
         is_withdrawn: tournament.entrants.iter().map(|entrant| entrant.withdrawn.is_some()).collect(),
+        given_up: BTreeMap::new(),
         playing: JoinSet::new(),
         jobs: HashMap::new(),
     };
@@ -56,7 +62,10 @@ pub(crate) async fn run(
     loop {
         run.start_jobs();
         match timeout(LOOK_INTERVAL, run.playing.join_next_with_id()).await {
-            Ok(None) => return Ok(()),
+            Ok(None) => {
+                let usual = "the remaining matches are of withdrawn agents or stopped pairings";
+                return Ok(run.given_up.into_values().next().unwrap_or(usual.to_owned()));
+            }
             Ok(Some(Ok((job, result)))) => run.finish(job, result).await?,
             Ok(Some(Err(error))) if error.is_panic() => return Err(error.into()),
             Ok(Some(Err(_))) | Err(_) => {}
@@ -64,43 +73,43 @@ pub(crate) async fn run(
     }
 }
 
-struct Run<'a> {
+struct Run<'a, V> {
     tournament: &'a Tournament,
-    players: &'a [Arc<Player>],
+    venue: &'a V,
     store: &'a Store,
     schedule: Schedule,
     /// By pairing.
     ledgers: Vec<Ledger>,
     /// By entrant.
     is_withdrawn: Vec<bool>,
-    playing: JoinSet<Result<Played, Absence>>,
+    /// Why no worker could play a pairing, by its position.
+    given_up: BTreeMap<usize, String>,
+    playing: JoinSet<Result<Played, Unplayed>>,
     /// The pairing of each job that is still wanted.
     jobs: HashMap<task::Id, (usize, AbortHandle)>,
 }
 
-impl Run<'_> {
+impl<V: Venue> Run<'_, V> {
     /// An agent that hangs or is away must not hold up the others. So its jobs do not count against
     /// the concurrency, and it gets a new one only when it has none.
     fn start_jobs(&mut self) {
         let Tournament { settings, options, pairings, .. } = self.tournament;
-        // Two jobs a core keep it busy while one waits for an agent. Each agent takes one call at a
-        // time, so more jobs than agents would only wait.
-        let default =
-            || (2 * thread::available_parallelism().map_or(1, NonZero::get)).min(self.players.len());
-        let concurrency = options.concurrency.map_or_else(default, |jobs| jobs as usize);
+        let concurrency = options.concurrency.map_or_else(|| self.venue.room(), |jobs| jobs as usize);
+        let stalling: Vec<bool> =
+            (0..self.is_withdrawn.len()).map(|entrant| self.venue.is_stalling(entrant)).collect();
         loop {
             let busy: Vec<[usize; 2]> =
                 self.jobs.values().map(|&(position, _)| pairings[position].entrants).collect();
-            let is_well = |&entrant: &usize| !self.players[entrant].is_stalling();
+            let is_well = |&entrant: &usize| !stalling[entrant];
             if busy.iter().filter(|pair| pair.iter().all(is_well)).count() >= concurrency {
                 return;
             }
-            // No more matches than the slower agent takes at once, so that each step is one call to each.
+            let left = self.schedule.left();
             let size = |position: usize| {
                 let pair = pairings[position].entrants;
                 let is_free =
                     pair.iter().all(|entrant| is_well(entrant) || !busy.as_flattened().contains(entrant));
-                pair.iter().map(|&entrant| self.players[entrant].batch() as u32).min().filter(|_| is_free)
+                is_free.then(|| self.venue.job_size(pair, left))
             };
             let Some((position, indexes)) = self.schedule.next(size) else { return };
 
@@ -109,14 +118,13 @@ impl Run<'_> {
             let first_index = indexes.start;
             let keys = indexes.map(|index| MatchKey::derive(settings.seed, &settings.rules, names, index));
             let job = Job { rules: settings.rules, first_index, keys: keys.collect() };
-            let [a, b] = pairings[position].entrants.map(|entrant| self.players[entrant].clone());
             let handle =
-                self.playing.spawn(async move { referee::play(job, [&a, &b]).await }.instrument(span));
+                self.playing.spawn(self.venue.play(pairings[position].entrants, job).instrument(span));
             self.jobs.insert(handle.id(), (position, handle));
         }
     }
 
-    async fn finish(&mut self, job: task::Id, result: Result<Played, Absence>) -> Result<(), StoreError> {
+    async fn finish(&mut self, job: task::Id, result: Result<Played, Unplayed>) -> Result<(), StoreError> {
         let Some((position, _)) = self.jobs.remove(&job) else { return Ok(()) };
         let ledger = &mut self.ledgers[position];
         match result {
@@ -127,7 +135,11 @@ impl Run<'_> {
                     return Ok(());
                 }
             }
-            Err(Absence { side, reason }) => {
+            Err(Unplayed::Nowhere(reason)) => {
+                tracing::warn!(agents = ?self.tournament.names(&ledger.pairing), ?reason, "a pairing is given up");
+                self.given_up.insert(position, reason);
+            }
+            Err(Unplayed::Absent { side, reason }) => {
                 let entrant = ledger.pairing.entrants[side];
                 tracing::warn!(agent = ?self.tournament.entrants[entrant].name, "an agent is withdrawn");
                 self.is_withdrawn[entrant] = true;
@@ -141,7 +153,9 @@ impl Run<'_> {
     fn drop_closed_pairings(&mut self) {
         let is_open = |position: usize| {
             let ledger = &self.ledgers[position];
-            !ledger.is_closed() && !ledger.pairing.entrants.iter().any(|&entrant| self.is_withdrawn[entrant])
+            !ledger.is_closed()
+                && !self.given_up.contains_key(&position)
+                && !ledger.pairing.entrants.iter().any(|&entrant| self.is_withdrawn[entrant])
         };
         self.schedule.retain(is_open);
         self.jobs

@@ -35,6 +35,11 @@ impl Schedule {
         Some((position, start..end))
     }
 
+    /// The matches that have not been handed out.
+    pub fn left(&self) -> u64 {
+        self.pending.iter().map(|&(next, _)| u64::from(self.matches_per_pairing - next)).sum()
+    }
+
     pub fn retain(&mut self, is_open: impl Fn(usize) -> bool) {
         self.pending.retain(|&(_, position)| is_open(position));
     }

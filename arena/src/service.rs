@@ -111,18 +111,12 @@ impl ArenaService for Arena {
         let tournament = self.store.tournament(request.tournament_id).await?;
         'page: for numbers in numbers_of(&tournament, &request.agent)? {
             let wanted = page.size + 1 - page.items.len();
-            for (number, record) in
+            for stored in
                 self.store.matches(&tournament, first.max(numbers.start)..numbers.end, wanted).await?
             {
                 if !page.add(
-                    number,
-                    wire::replayed(
-                        &tournament,
-                        number,
-                        record,
-                        request.include_rounds,
-                        request.include_choices,
-                    )?,
+                    stored.number,
+                    wire::replayed(&tournament, stored, request.include_rounds, request.include_choices)?,
                 ) {
                     break 'page;
                 }
@@ -134,8 +128,7 @@ impl ArenaService for Arena {
     async fn get_match(&self, request: Request<pb::GetMatchRequest>) -> Reply<pb::GetMatchResponse> {
         let pb::GetMatchRequest { tournament_id, number } = request.into_inner();
         let tournament = self.store.tournament(tournament_id).await?;
-        let Some((_, record)) =
-            self.store.matches(&tournament, number..number.saturating_add(1), 1).await?.pop()
+        let Some(stored) = self.store.matches(&tournament, number..number.saturating_add(1), 1).await?.pop()
         else {
             let total = tournament.settings.match_number(tournament.pairings.len(), 0);
             return Err(Status::not_found(if number < total {
@@ -148,7 +141,7 @@ impl ArenaService for Arena {
             }));
         };
         Ok(Response::new(pb::GetMatchResponse {
-            r#match: Some(wire::replayed(&tournament, number, record, true, false)?),
+            r#match: Some(wire::replayed(&tournament, stored, true, false)?),
         }))
     }
 }

@@ -4,6 +4,7 @@ mod lock;
 mod matches;
 mod runs;
 mod tournaments;
+mod workers;
 
 use std::{
     fs::{self, File},
@@ -18,7 +19,7 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
 use self::lock::Locks;
-pub(crate) use self::{lock::RunLock, runs::NewTournament};
+pub(crate) use self::{lock::RunLock, matches::Stored, runs::NewTournament};
 
 /// One step for each format version. A released step is never edited.
 const MIGRATIONS: &[M] = &[M::up(include_str!("store/1.sql"))];

@@ -8,6 +8,7 @@ use std::{
 use boneyard_dominoes::{Rules, Seed};
 
 use crate::{
+    limits,
     record::{Effort, FaultKind, Streaks},
     sprt::Sprt,
 };
@@ -49,16 +50,23 @@ pub(crate) struct RunOptions {
     pub concurrency: Option<u32>,
     pub withdraw_after: Option<Duration>,
     pub stop_time: Option<SystemTime>,
+    /// Whether workers play it. That is up to the arena, not the caller.
+    pub is_distributed: bool,
 }
 
 impl RunOptions {
+    /// How long an agent may be away.
+    pub fn patience(&self) -> Duration {
+        self.withdraw_after.unwrap_or(Duration::from_secs(30))
+    }
+
     /// What is absent stays as it was in the `earlier` run, except the time to stop.
     pub fn following(self, earlier: Self) -> Self {
         Self {
             max_batch: self.max_batch.or(earlier.max_batch),
             concurrency: self.concurrency.or(earlier.concurrency),
             withdraw_after: self.withdraw_after.or(earlier.withdraw_after),
-            stop_time: self.stop_time,
+            ..self
         }
     }
 }
@@ -68,6 +76,13 @@ impl RunOptions {
 pub(crate) struct Identity {
     pub name: String,
     pub version: String,
+}
+
+impl Identity {
+    pub fn new(name: &str, version: &str) -> Self {
+        let cut = |text: &str| text.chars().take(limits::VERSION_CHARS).collect();
+        Self { name: cut(name), version: cut(version) }
+    }
 }
 
 impl fmt::Display for Identity {
@@ -149,7 +164,16 @@ pub(crate) struct Tournament {
     pub entrants: Vec<Entrant>,
     pub gauntlet: Option<usize>,
     pub pairings: Vec<Pairing>,
+    pub workers: Vec<WorkerState>,
     pub state: State,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct WorkerState {
+    pub name: String,
+    pub matches: u64,
+    pub is_live: bool,
+    pub problem: Option<String>,
 }
 
 impl Tournament {

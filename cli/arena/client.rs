@@ -3,7 +3,7 @@
 use std::{env, io, path::PathBuf};
 
 use anyhow::Context;
-use boneyard_arena::{Arena, Roster, Store};
+use boneyard_arena::{Arena, Broker, Roster, Store};
 use boneyard_dominoes::{Round, Rules};
 use boneyard_proto::{
     Address, Channel,
@@ -69,6 +69,7 @@ pub struct PlayedMatch {
     pub fault: Option<pb::Fault>,
     pub rounds: Vec<Round>,
     pub choices: Vec<pb::Choice>,
+    pub worker: Option<String>,
 }
 
 impl TryFrom<pb::Match> for PlayedMatch {
@@ -85,6 +86,7 @@ impl TryFrom<pb::Match> for PlayedMatch {
             scores: wire.scores.try_into().ok().context(two_sides)?,
             fault: wire.fault,
             choices: wire.choices,
+            worker: Some(wire.worker).filter(|name| !name.is_empty()),
             rounds: wire.rounds.iter().map(Round::try_from).collect::<Result<_, _>>()?,
         })
     }
@@ -103,7 +105,9 @@ impl Client {
                 "there is no store at {path:?}; `boneyard arena run` creates one"
             )));
         }
-        let Some(address) = &location.arena else { return Self::for_playing(location, Roster::default()) };
+        let Some(address) = &location.arena else {
+            return Self::for_playing(location, Roster::default(), None);
+        };
         // clap misses a conflict between global options on either side of a subcommand.
         if location.db.is_some() {
             return Err(wrong_usage("--db cannot be used with --arena, which has its own store"));
@@ -115,9 +119,9 @@ impl Client {
     }
 
     /// A client of an arena of our own, which can find these agents.
-    pub fn for_playing(location: &Location, roster: Roster) -> anyhow::Result<Self> {
+    pub fn for_playing(location: &Location, roster: Roster, broker: Option<Broker>) -> anyhow::Result<Self> {
         let store = location.open_store()?;
-        let arena = Arena::new(store.clone(), roster);
+        let arena = broker.into_iter().fold(Arena::new(store.clone(), roster), Arena::with_broker);
         Ok(Self {
             rpc: ArenaServiceClient::new(in_process(arena.service())),
             own_arena: Some((arena, store)),

@@ -16,6 +16,8 @@ pub struct MatchLine<'a> {
     winner: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<FaultJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    worker: Option<&'a str>,
     rounds: Vec<RoundJson>,
 }
 
@@ -75,13 +77,14 @@ impl<'a> MatchLine<'a> {
                 kind: fault_name(fault.kind()),
                 detail: None,
             }),
+            worker: None,
             rounds: game.rounds.iter().map(Into::into).collect(),
         }
     }
 
-    /// The line as `replay --json` prints it: with the fault's text, which may differ between runs.
-    pub fn with_fault_detail(game: &'a PlayedMatch) -> Self {
-        let mut line = Self::new(game);
+    /// The line as `replay --json` prints it: with its worker and the fault's text, which may differ between runs.
+    pub fn with_details(game: &'a PlayedMatch) -> Self {
+        let mut line = Self { worker: game.worker.as_deref(), ..Self::new(game) };
         if let Some((json, fault)) = line.fault.as_mut().zip(game.fault.as_ref()) {
             json.detail = Some(&fault.detail);
         }

@@ -23,6 +23,7 @@ pub struct TournamentJson<'a> {
     pairings: Vec<PairingJson<'a>>,
     standings: Vec<StandingJson<'a>>,
     gauntlet: Option<&'a str>,
+    workers: Vec<WorkerJson<'a>>,
     #[serde(flatten)]
     comparison: Option<ComparisonJson>,
 }
@@ -37,6 +38,14 @@ struct ComparisonJson {
     llr: f64,
     llr_low: f64,
     llr_high: f64,
+}
+
+#[derive(Serialize)]
+struct WorkerJson<'a> {
+    name: &'a str,
+    matches: u64,
+    live: bool,
+    problem: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -119,6 +128,16 @@ impl<'a> From<&'a Tournament> for TournamentJson<'a> {
             pairings: tournament.pairings.iter().map(Into::into).collect(),
             standings: tournament.standings.iter().map(Into::into).collect(),
             gauntlet: unless_empty(&tournament.gauntlet),
+            workers: tournament
+                .workers
+                .iter()
+                .map(|worker| WorkerJson {
+                    name: &worker.name,
+                    matches: worker.matches,
+                    live: worker.is_live,
+                    problem: unless_empty(&worker.problem),
+                })
+                .collect(),
             comparison: tournament.comparison.as_ref().map(Into::into),
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::bail;
 use boneyard_proto::arena::v1::{CreateTournamentRequest, RunOptions, Tournament};
 
-use super::{Client, Location, progress::follow, standings};
+use super::{Client, Location, nats, progress::follow, standings};
 use crate::{
     exit::wrong_usage,
     output,
@@ -44,11 +44,13 @@ pub struct RunArgs {
     /// The most observations in one call; it changes no result [default: 4096]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     batch: Option<u32>,
-    /// How many ranges of matches are in play at once; it changes no result [default: twice the cores, or the agents if fewer]
+    /// How many ranges of matches are in play at once; it changes no result [default: to suit the machine, or the workers]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     concurrency: Option<u32>,
     #[command(flatten)]
     agents: AgentOptions,
+    #[command(flatten)]
+    broker: nats::Args,
 }
 
 impl Options {
@@ -79,12 +81,16 @@ impl RunArgs {
                 "--arena takes no {flag}; put the agent in that arena's --roster"
             )));
         }
+        if location.is_remote() && self.broker.nats.is_some() {
+            return Err(wrong_usage("--arena takes no --nats; give it to that arena's `serve`"));
+        }
         if !location.is_remote() && location.access.token_file.is_some() {
             return Err(wrong_usage(
                 "--token-file is for --arena; an agent's token goes in --agent-token-file",
             ));
         }
         let mut options = self.agents.clone();
+        options.has_workers = self.broker.nats.is_some();
         options.tls_ca = location.access.tls_ca.clone();
         Ok(options)
     }
@@ -102,10 +108,13 @@ pub async fn create(
     options: Options,
     base: CreateTournamentRequest,
 ) -> anyhow::Result<Tournament> {
-    // Another arena has its own roster, so it is told what an agent is, and ours what we call it.
-    let listed = file.agents.iter().map(|listed| match location.is_remote() {
-        true => AgentArg { name: listed.name.clone(), what: listed.agent.clone() },
-        false => AgentArg::unnamed(listed.key()),
+    let given = options.run.agent_options(location)?;
+    // Another arena or a worker has its own roster, so it is told what an agent is, and ours what we call it.
+    let listed = file.agents.iter().map(|listed| {
+        match location.is_remote() || given.leaves_to_workers(&listed.agent) {
+            true => AgentArg { name: listed.name.clone(), what: listed.agent.clone() },
+            false => AgentArg::unnamed(listed.key()),
+        }
     });
     let all: Vec<AgentArg> = listed.chain(agents.iter().cloned()).collect();
     let request = CreateTournamentRequest {
@@ -117,12 +126,12 @@ pub async fn create(
         request_id: options.request_id.unwrap_or_default(),
         ..base
     };
-    let given = options.run.agent_options(location)?;
     let client = if location.is_remote() {
         all.iter().try_for_each(AgentArg::check_remote)?;
         Client::for_reading(location).await?
     } else {
-        Client::for_playing(location, roster::for_command_line(agents, file, &given)?)?
+        let roster = roster::for_command_line(agents, file, &given)?;
+        Client::for_playing(location, roster, options.run.broker.connect().await?)?
     };
     play(client, async |client| client.create(request).await).await
 }
@@ -136,7 +145,8 @@ pub async fn resume(location: &Location, id: u64, run: RunArgs) -> anyhow::Resul
     }
     if !location.is_remote() {
         let recipes = location.open_store()?.recipes(id).await?;
-        client = Client::for_playing(location, roster::for_resuming(recipes, &given)?)?;
+        let roster = roster::for_resuming(recipes, &given)?;
+        client = Client::for_playing(location, roster, run.broker.connect().await?)?;
     }
     play(client, async |client| client.resume(id, options).await).await
 }

@@ -1,15 +1,21 @@
 //! Following a tournament: a bar on a terminal, and otherwise a line now and then.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashSet,
+    time::{Duration, Instant},
+};
 
 use anyhow::Context;
 use boneyard_proto::arena::v1::{Side, Tournament, TournamentState};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use tokio::time::timeout;
 
-use super::{Client, report, standings};
+use super::{Client, report, standings, workers};
 use crate::output::{self, plain};
 
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
+/// The workers that are there have joined by then.
+const CREW_AFTER: Duration = Duration::from_secs(2);
 const LINE_EVERY: Duration = Duration::from_secs(60);
 
 pub async fn follow(client: &mut Client, first: &Tournament) -> anyhow::Result<Tournament> {
@@ -17,16 +23,26 @@ pub async fn follow(client: &mut Client, first: &Tournament) -> anyhow::Result<T
         .with_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?)
         .with_finish(ProgressFinish::AndClear);
     let (started, mut next_line) = (Instant::now(), FIRST_LINE_AFTER);
+    let (mut problems, mut crew) = (HashSet::new(), None);
+    let mut now = first.clone();
     let mut updates = client.watch(first.id).await?;
     loop {
-        let update = updates.message().await?.and_then(|update| update.tournament);
-        let now =
-            update.with_context(|| format!("the arena stopped reporting on tournament {}", first.id))?;
+        // Without workers nothing changes, and that is what must be said.
+        if let Ok(update) = timeout(Duration::from_secs(1), updates.message()).await {
+            let update = update?.and_then(|update| update.tournament);
+            now =
+                update.with_context(|| format!("the arena stopped reporting on tournament {}", first.id))?;
+        }
         if now.state() != TournamentState::Running {
             return Ok(now);
         }
         let line = line(first, &now, started.elapsed());
-        if bar.is_hidden() && started.elapsed() > next_line {
+        for problem in workers::problems(&now).filter(|problem| problems.insert(problem.clone())) {
+            bar.suspend(|| output::note(&problem));
+        }
+        let is_news = workers::live(&now) != crew && started.elapsed() > CREW_AFTER;
+        if bar.is_hidden() && (is_news || started.elapsed() > next_line) {
+            crew = workers::live(&now);
             output::note(&line);
             next_line = started.elapsed() + LINE_EVERY;
         }
@@ -48,6 +64,9 @@ fn line(first: &Tournament, now: &Tournament, elapsed: Duration) -> String {
             if now.comparison.is_some() { "at most" } else { "about" },
             HumanDuration(time)
         );
+    }
+    if let Some(workers) = workers::live(now) {
+        line += &format!("; {workers}");
     }
     let times = now
         .standings

@@ -13,6 +13,9 @@ pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
         "Tournament {id}, match {}: {} (seat 0) v {} (seat 1), {}",
         game.number, names[0], names[1], game.rules
     )];
+    if let Some(worker) = &game.worker {
+        paragraphs[0] += &format!(", played by the worker {}", plain(worker));
+    }
     for (round, number) in game.rounds.iter().zip(1..) {
         let ending = ending(round, &names);
         paragraphs.push(format!("Round {number}\n{}\n{ending}", moves(round, &names)));

@@ -4,7 +4,7 @@ use std::{collections::HashMap, iter, time::SystemTime};
 
 use boneyard_proto::arena::v1::{Comparison, Estimate, Tournament, TournamentState, Verdict};
 
-use super::{export::fault_name, standings};
+use super::{export::fault_name, standings, workers};
 use crate::output::{plain, table};
 
 /// A wider cross table is cut into parts of this many columns, so that each fits a terminal.
@@ -79,6 +79,7 @@ pub fn paragraphs(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
         }
         (None, None) => {}
     }
+    paragraphs.extend(workers::paragraph(tournament).filter(|_| only.is_none()));
     paragraphs
 }
 

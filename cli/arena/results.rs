@@ -108,7 +108,7 @@ pub async fn export(
 pub async fn replay(location: &Location, id: u64, number: u64, json: bool) -> anyhow::Result<Outcome> {
     let game = Client::for_reading(location).await?.one_match(id, number).await?;
     if json {
-        output::write_json(io::stdout(), &MatchLine::with_fault_detail(&game))?;
+        output::write_json(io::stdout(), &MatchLine::with_details(&game))?;
     } else {
         output::print(&replay::paragraphs(id, &game))?;
     }

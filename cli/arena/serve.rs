@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use boneyard_arena::Arena;
 
-use super::Location;
+use super::{Location, nats};
 use crate::{
     exit::{Outcome, wrong_usage},
     roster, serve,
@@ -23,6 +23,8 @@ pub struct Args {
     #[arg(long)]
     allow_addresses: bool,
     #[command(flatten)]
+    broker: nats::Args,
+    #[command(flatten)]
     security: serve::Security,
 }
 
@@ -34,10 +36,11 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
     if args.allow_addresses {
         roster.allow_addresses();
     }
-    let store = location.open_store()?;
+    let broker = args.broker.connect().await?;
+    let arena = broker.into_iter().fold(Arena::new(location.open_store()?, roster), Arena::with_broker);
     let (listener, mut interrupts) =
         serve::listen(&args.listen, &args.security, location.access.token()?).await?;
-    let arena = Arena::lasting(store, roster).await?;
+    let arena = arena.lasting().await?;
     // Tournaments stop before the server does, so that their watchers hear of it.
     let stop = async {
         interrupts.next().await;

@@ -30,9 +30,16 @@ pub struct AgentOptions {
     agent_token_file: Option<PathBuf>,
     #[arg(skip)]
     pub tls_ca: Option<PathBuf>,
+    #[arg(skip)]
+    pub has_workers: bool,
 }
 
 impl AgentOptions {
+    /// Whether it is a plain name, and no built-in's, which only the workers' rosters can know.
+    pub fn leaves_to_workers(&self, what: &str) -> bool {
+        self.has_workers && !what.contains(':') && !names_a_builtin(what)
+    }
+
     /// One of its flags that was given.
     pub fn given_flag(&self) -> Option<&'static str> {
         (self.replicas.map(|_| "--replicas"))
@@ -113,6 +120,9 @@ impl Recipe {
         } else {
             roster.add(key, copies);
         }
+        if !needs_this_machine(what) {
+            roster.set_portable(key, what);
+        }
         let text =
             serde_json::to_string(self).context("an agent's folder and files must have UTF-8 names")?;
         roster.set_recipe(key, text);
@@ -163,9 +173,13 @@ fn is_address(what: &str) -> bool {
     !is_command(what) && what.contains("://")
 }
 
-fn check_builtin(what: &str) -> anyhow::Result<()> {
+fn names_a_builtin(what: &str) -> bool {
     let name = what.split(':').next().unwrap_or_default().trim();
-    let hint = match Builtin::list().iter().any(|listing| listing.name.eq_ignore_ascii_case(name)) {
+    Builtin::list().iter().any(|listing| listing.name.eq_ignore_ascii_case(name))
+}
+
+fn check_builtin(what: &str) -> anyhow::Result<()> {
+    let hint = match names_a_builtin(what) {
         true => "",
         false => ". Another agent is entered as http://HOST:PORT or \"cmd:COMMAND\"",
     };

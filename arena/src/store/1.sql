@@ -15,6 +15,7 @@ CREATE TABLE tournaments (
     concurrency         INTEGER,
     withdraw_after_ms   INTEGER,
     stop_time_ms        INTEGER,
+    is_distributed      INTEGER NOT NULL DEFAULT 0,
     server_resumes      INTEGER NOT NULL DEFAULT 0,  -- a server ran it, and nobody meant it to stop
     stop_reason         TEXT               -- why it ended early, if it could say
 ) STRICT;
@@ -72,6 +73,16 @@ CREATE TABLE fault_counts (
     FOREIGN KEY (tournament, entrant) REFERENCES entrants
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE workers (
+    id         INTEGER PRIMARY KEY,
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    name       TEXT    NOT NULL,
+    matches    INTEGER NOT NULL DEFAULT 0,
+    is_live    INTEGER NOT NULL DEFAULT 0, -- it means nothing unless the tournament is running
+    problem    TEXT,                       -- why it is refused, or lacks an agent
+    UNIQUE (tournament, name)
+) STRICT;
+
 -- The key gives every deal, and the choices every event that the rules do not force.
 CREATE TABLE matches (
     tournament   INTEGER NOT NULL REFERENCES tournaments,
@@ -81,5 +92,6 @@ CREATE TABLE matches (
     winner       INTEGER NOT NULL CHECK (winner IN (0, 1)),  -- a side
     fault_kind   TEXT,                     -- set if the seat to move after the last choice forfeited
     fault_detail TEXT,
+    worker       INTEGER REFERENCES workers,  -- NULL if the arena played it
     PRIMARY KEY (tournament, number)
 ) STRICT, WITHOUT ROWID;

@@ -1,6 +1,6 @@
 //! Matches in the store.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
@@ -9,6 +9,14 @@ use crate::{
     record::{Effort, Fault, FaultKind, Played, Record, Streaks},
     tournament::Tournament,
 };
+
+/// A match as the store has it.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Stored {
+    pub number: u64,
+    pub record: Record,
+    pub worker_name: Option<String>,
+}
 
 impl Store {
     /// Stores matches of the pairing at `position` and adds them to the totals, all or nothing.
@@ -25,27 +33,35 @@ impl Store {
         self.with(move |connection, _| {
             let transaction = connection.transaction()?;
             let mut insert = transaction.prepare_cached(
-                "INSERT INTO matches (tournament, number, key, choices, winner, fault_kind, fault_detail)
-                 VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                "INSERT INTO matches (tournament, number, key, choices, winner, fault_kind, fault_detail, worker)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             )?;
             let mut count_fault = transaction.prepare_cached(
                 "INSERT INTO fault_counts (tournament, entrant, kind, count, first_match) VALUES (?1, ?2, ?3, 1, ?4)
                  ON CONFLICT DO UPDATE SET count = count + 1, first_match = min(first_match, ?4)",
             )?;
-            let (mut wins, mut forfeits) = ([0, 0], [0, 0]);
+            let (mut wins, mut forfeits, mut by_worker) = ([0, 0], [0, 0], HashMap::<u64, u32>::new());
             for record in played.records {
                 let (number, victor) = (settings.match_number(position, record.index), record.victor());
                 let (kind, detail) = record.fault.map(|fault| (fault.kind.name(), fault.detail)).unzip();
-                if insert.execute((id, number, <[u8; 32]>::from(record.key), record.choices, record.winner, kind, detail))? == 0 {
+                let key = <[u8; 32]>::from(record.key);
+                if insert.execute((id, number, key, record.choices, record.winner, kind, detail, record.worker))? == 0 {
                     continue;
                 }
                 wins[victor] += 1;
+                if let Some(worker) = record.worker {
+                    *by_worker.entry(worker).or_default() += 1;
+                }
                 if kind.is_some() {
                     forfeits[1 - victor] += 1;
                     count_fault.execute((id, entrants[1 - victor], kind, number))?;
                 }
             }
             drop((insert, count_fault));
+            for worker_and_count in by_worker {
+                let update = "UPDATE workers SET matches = matches + ?2 WHERE id = ?1";
+                transaction.prepare_cached(update)?.execute(worker_and_count)?;
+            }
             transaction
                 .prepare_cached(
                     "UPDATE pairings SET wins_a = wins_a + ?, wins_b = wins_b + ?,
@@ -67,27 +83,27 @@ impl Store {
         .await
     }
 
-    /// The first `count` matches whose numbers are in the range, with their numbers.
+    /// The first `count` matches whose numbers are in the range.
     pub(crate) async fn matches(
         &self,
         tournament: &Tournament,
         numbers: Range<u64>,
         count: usize,
-    ) -> Result<Vec<(u64, Record)>, StoreError> {
+    ) -> Result<Vec<Stored>, StoreError> {
         let (id, settings) = (tournament.id, tournament.settings);
         self.with(move |connection, _| {
             let mut select = connection.prepare_cached(
-                "SELECT number, key, choices, winner, fault_kind, fault_detail
+                "SELECT number, key, choices, winner, fault_kind, fault_detail, worker,
+                        (SELECT name FROM workers WHERE id = worker)
                  FROM matches WHERE tournament = ? AND number >= ? AND number < ? ORDER BY number LIMIT ?",
             )?;
             let rows = select.query_map((id, bound(numbers.start), bound(numbers.end), count), |row| {
-                let (number, key, choices, winner, kind, detail) =
-                    <(u64, [u8; 32], _, _, Option<FaultKind>, Option<String>)>::try_from(row)?;
+                let (number, key, choices, winner, kind, detail, worker, worker_name) =
+                    <(u64, [u8; 32], _, _, Option<FaultKind>, Option<String>, _, _)>::try_from(row)?;
                 let fault = kind.map(|kind| Fault { kind, detail: detail.unwrap_or_default() });
-                Ok((
-                    number,
-                    Record { index: settings.locate(number).1, key: key.into(), choices, winner, fault },
-                ))
+                let index = settings.locate(number).1;
+                let record = Record { index, key: key.into(), choices, winner, fault, worker };
+                Ok(Stored { number, record, worker_name })
             })?;
             Ok(rows.collect::<Result<_, _>>()?)
         })

@@ -5,7 +5,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{RunLock, Store, StoreError, tournaments::load};
-use crate::tournament::{Entrant, Pairing, RunOptions, Settings, State, Tournament};
+use crate::tournament::{Entrant, Identity, Pairing, RunOptions, Settings, State, Tournament};
 
 pub(crate) struct NewTournament {
     pub settings: Settings,
@@ -84,6 +84,19 @@ impl Store {
     pub(crate) async fn withdraw(&self, id: u64, entrant: usize, reason: String) -> Result<(), StoreError> {
         let update = "UPDATE entrants SET withdrawn = ? WHERE tournament = ? AND position = ?";
         self.with(move |connection, _| Ok(connection.execute(update, (reason, id, entrant)).map(drop)?)).await
+    }
+
+    /// Records who an agent that only workers have has turned out to be.
+    pub(crate) async fn identify(&self, id: u64, entrant: usize, now: Identity) -> Result<(), StoreError> {
+        let update = "UPDATE entrants SET own_name = coalesce(own_name, ?1), version = coalesce(version, ?2),
+                                          changed_to = iif(own_name != ?1 OR version != ?2, ?3, changed_to)
+                      WHERE tournament = ?4 AND position = ?5";
+        self.with(move |connection, _| {
+            Ok(connection
+                .execute(update, (&now.name, &now.version, now.to_string(), id, entrant))
+                .map(drop)?)
+        })
+        .await
     }
 
     /// Records why any matches are left, and whether a server should resume them.
@@ -173,16 +186,18 @@ fn begin_run(
     let withdraw_after = options.withdraw_after.map(|time| time.as_millis() as u64);
     connection.execute(
         "UPDATE tournaments SET max_batch = ?, concurrency = ?, withdraw_after_ms = ?, stop_time_ms = ?,
-                                server_resumes = ?, stop_reason = NULL WHERE id = ?",
+                                is_distributed = ?, server_resumes = ?, stop_reason = NULL WHERE id = ?",
         (
             options.max_batch,
             options.concurrency,
             withdraw_after,
             options.stop_time.map(millis),
+            options.is_distributed,
             is_served,
             id,
         ),
     )?;
+    connection.execute("UPDATE workers SET is_live = 0, problem = NULL WHERE tournament = ?", [id])?;
     let mut update = connection.prepare(
         "UPDATE entrants SET own_name = ?, version = ?, changed_to = ?, withdrawn = ? WHERE tournament = ? AND position = ?",
     )?;

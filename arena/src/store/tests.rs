@@ -38,7 +38,7 @@ fn new() -> NewTournament {
 }
 
 fn record(index: u32, winner: usize, fault: Option<Fault>) -> Record {
-    Record { index, key: [index as u8; 32].into(), choices: vec![0, 2, 1], winner, fault }
+    Record { index, key: [index as u8; 32].into(), choices: vec![0, 2, 1], winner, fault, worker: None }
 }
 
 #[tokio::test]
@@ -67,7 +67,10 @@ async fn a_match_comes_back_whole_and_counts_once() {
     assert_eq!((pairing.entrants, pairing.wins, pairing.forfeits), ([1, 0], [2, 0], [0, 1]));
     assert_eq!(
         store.matches(&stored, 0..u64::MAX, 10).await.unwrap(),
-        (0..).zip(records).collect::<Vec<_>>()
+        (0..)
+            .zip(records)
+            .map(|(number, record)| Stored { number, record, worker_name: None })
+            .collect::<Vec<_>>()
     );
 }
 

@@ -9,7 +9,7 @@ use std::{
 
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, types::Type};
 
-use super::{Store, StoreError, bound, lock::Locks};
+use super::{Store, StoreError, bound, lock::Locks, workers};
 use crate::{
     record::{Effort, Streaks},
     sprt::Sprt,
@@ -80,6 +80,7 @@ pub(super) fn load(connection: &mut Connection, locks: &Locks, id: u64) -> Resul
     } else if running {
         *state = State::Running;
     }
+    tournament.workers = workers::load(&snapshot, id, *state == State::Running)?;
     Ok(tournament)
 }
 
@@ -116,10 +117,12 @@ fn as_stopped(row: &Row) -> rusqlite::Result<Tournament> {
             concurrency: row.get("concurrency")?,
             withdraw_after: duration("withdraw_after_ms")?,
             stop_time: time("stop_time_ms")?,
+            is_distributed: row.get("is_distributed")?,
         },
         entrants: Vec::new(),
         gauntlet: row.get("gauntlet")?,
         pairings: Vec::new(),
+        workers: Vec::new(),
         state: State::Stopped {
             reason: reason.unwrap_or_else(|| "its process ended without warning".to_owned()),
         },

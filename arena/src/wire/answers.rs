@@ -7,10 +7,11 @@ use tonic::Status;
 use crate::{
     StoreError,
     ratings::ranking,
-    record::{FaultKind, Record},
+    record::FaultKind,
     sprt::Sprt,
     statistics::{Estimate, win_rate},
-    tournament::{Pairing, Settings, State, Tournament, occupant},
+    store::Stored,
+    tournament::{Pairing, Settings, State, Tournament, WorkerState, occupant},
 };
 
 impl From<&Tournament> for pb::Tournament {
@@ -46,6 +47,8 @@ impl From<&Tournament> for pb::Tournament {
                 .map(|runner| tournament.entrants[runner].name.clone())
                 .unwrap_or_default(),
             comparison: settings.test.map(|test| comparison(test, &tournament.pairings[0])),
+            is_distributed: tournament.options.is_distributed,
+            workers: tournament.workers.iter().cloned().map(Into::into).collect(),
         }
     }
 }
@@ -125,6 +128,12 @@ fn standings(tournament: &Tournament) -> Vec<pb::Standing> {
     ranked
 }
 
+impl From<WorkerState> for pb::Worker {
+    fn from(WorkerState { name, matches, is_live, problem }: WorkerState) -> Self {
+        Self { name, matches, is_live, problem: problem.unwrap_or_default() }
+    }
+}
+
 impl From<Estimate> for pb::Estimate {
     fn from(Estimate { value, low, high }: Estimate) -> Self {
         Self { value, low, high }
@@ -134,8 +143,7 @@ impl From<Estimate> for pb::Estimate {
 /// Plays a stored match again, and refuses it unless that leads to its stored result.
 pub(crate) fn replayed(
     tournament: &Tournament,
-    number: u64,
-    record: Record,
+    Stored { number, record, worker_name }: Stored,
     with_rounds: bool,
     with_choices: bool,
 ) -> Result<pb::Match, Status> {
@@ -163,6 +171,7 @@ pub(crate) fn replayed(
         winner: record.winner as u32,
         scores: game.scores().into(),
         fault,
+        worker: worker_name.unwrap_or_default(),
         rounds: if with_rounds { rounds.iter().map(Into::into).collect() } else { Vec::new() },
         choices: if with_choices { choices(&tournament.settings, &game) } else { Vec::new() },
     })

@@ -120,6 +120,7 @@ pub(crate) fn run_options(wire: Option<pb::RunOptions>) -> Result<RunOptions, St
             problem,
         )?,
         stop_time: deadline.map(|deadline| SystemTime::now() + deadline),
+        is_distributed: false,
     })
 }
 

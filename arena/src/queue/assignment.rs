@@ -1,0 +1,92 @@
+//! One job on the coordinator's side, from queueing it until its result is in.
+
+use std::{sync::Arc, time::Duration};
+
+use async_nats::jetstream::message::PublishMessage;
+use prost::{Message, bytes::Bytes};
+use tokio::{
+    sync::mpsc,
+    time::{Instant, interval, sleep},
+};
+
+use super::{BEAT, Coordinator, RunId, locked, wire};
+use crate::{
+    record::Played,
+    referee::{Job, Unplayed},
+};
+
+/// What a worker has done with a job.
+pub(super) enum Return {
+    Played(Played),
+    /// It goes to the back of the queue, for another worker.
+    Declined,
+    Failed(String),
+}
+
+/// A job that is still wanted.
+#[derive(Clone)]
+pub(super) struct Assignment {
+    pub entrants: [usize; 2],
+    pub job: Arc<Job>,
+    pub returns: mpsc::UnboundedSender<Return>,
+}
+
+/// Once this is dropped, workers are told to leave the job.
+struct Wanted<'a>(&'a Coordinator, u64);
+
+impl Drop for Wanted<'_> {
+    fn drop(&mut self) {
+        locked(&self.0.assignments).remove(&self.1);
+    }
+}
+
+/// It gives up once every live worker has been unable to play the job for as long as `patience`.
+pub(super) async fn follow(
+    coordinator: &Coordinator,
+    entrants: [usize; 2],
+    job: Job,
+    patience: Duration,
+) -> Result<Played, Unplayed> {
+    let (id, (returns, mut returned)) = (rand::random(), mpsc::unbounded_channel());
+    let message = Bytes::from(wire::job_message(id, entrants, &job).encode_to_vec());
+    locked(&coordinator.assignments).insert(id, Assignment { entrants, job: Arc::new(job), returns });
+    let _wanted = Wanted(coordinator, id);
+
+    let (mut queue, mut beats, mut last_playable) =
+        (coordinator.queue.subscribe(), interval(BEAT), Instant::now());
+    loop {
+        let run = *queue.borrow_and_update();
+        let mut publishing = Box::pin(publish(coordinator, run, message.clone()));
+        loop {
+            tokio::select! {
+                () = &mut publishing => {}
+                _ = queue.changed() => break,
+                Some(returned) = returned.recv() => match returned {
+                    Return::Played(played) => return Ok(played),
+                    Return::Failed(reason) => return Err(Unplayed::Nowhere(reason)),
+                    Return::Declined => break,
+                },
+                _ = beats.tick() => match locked(&coordinator.crew).obstacle(entrants) {
+                    Some(obstacle) if last_playable.elapsed() > patience => return Err(obstacle),
+                    Some(_) => {}
+                    None => last_playable = Instant::now(),
+                },
+            }
+        }
+    }
+}
+
+/// Tries until the broker has the job, and then waits for ever. The broker drops repeats, by their id.
+async fn publish(coordinator: &Coordinator, run: Option<RunId>, payload: Bytes) {
+    let message = PublishMessage::build().payload(payload).message_id(rand::random::<u64>().to_string());
+    while let Some(run) = run {
+        let sent =
+            async { coordinator.broker.jetstream.send_publish(run.jobs(), message.clone()).await?.await };
+        match sent.await {
+            Ok(_) => break,
+            Err(error) => tracing::info!("a job was not queued: {error}"),
+        }
+        sleep(BEAT).await;
+    }
+    std::future::pending().await
+}

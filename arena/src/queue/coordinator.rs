@@ -1,0 +1,272 @@
+//! The arena's side of a distributed run: it keeps the queue, and answers the workers.
+
+use std::{
+    collections::HashMap,
+    convert::Infallible,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use async_nats::{
+    Subscriber,
+    connection::State,
+    jetstream::{consumer::PullConsumer, context::ConsumerInfoErrorKind},
+};
+use boneyard_proto::{arena::v1 as pb, status::shortened};
+use futures_util::StreamExt;
+use prost::Message;
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep},
+};
+
+use super::{
+    BEAT, Broker, LEASE, OFFERS, RunId,
+    assignment::{self, Assignment, Return},
+    crew::{Crew, worker_name},
+    locked, wire,
+};
+use crate::{
+    Store, StoreError, limits,
+    record::Played,
+    referee::{Job, Unplayed},
+    run::RunError,
+    tournament::{Identity, Tournament},
+    venue::Venue,
+};
+
+/// Room in a report for the longest match with the longest fault.
+const BYTES_A_MATCH: usize = 3000;
+
+pub(crate) struct Coordinator {
+    pub(super) broker: Broker,
+    pub(super) crew: Mutex<Crew>,
+    pub(super) assignments: Mutex<HashMap<u64, Assignment>>,
+    /// The present queue, once there is one.
+    pub(super) queue: watch::Sender<Option<RunId>>,
+    store: Store,
+    tournament: u64,
+    briefing: pb::Briefing,
+    patience: Duration,
+}
+
+impl Coordinator {
+    /// `agents` has, for each entrant, how a worker finds it, and who it must be if that is known.
+    pub fn new(
+        broker: Broker,
+        store: Store,
+        tournament: &Tournament,
+        agents: Vec<(String, Option<Identity>)>,
+    ) -> Self {
+        let Tournament { id, settings, options, entrants, .. } = tournament;
+        let (agents, identities): (Vec<_>, Vec<_>) = agents.into_iter().unzip();
+        let entries = entrants.iter().zip(agents).map(|(entrant, agent)| match entrant.withdrawn {
+            Some(_) => pb::Entry::default(),
+            None => pb::Entry { agent, name: entrant.name.clone() },
+        });
+        let briefing = pb::Briefing {
+            rules: settings.rules.to_string(),
+            move_time: settings.move_time.try_into().ok(),
+            options: Some(pb::RunOptions {
+                max_batch: options.max_batch.unwrap_or_default(),
+                withdraw_after: options.patience().try_into().ok(),
+                ..Default::default()
+            }),
+            entries: entries.collect(),
+        };
+        let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        Self {
+            broker,
+            crew: Crew::new(names, identities).into(),
+            assignments: Mutex::default(),
+            queue: watch::Sender::new(None),
+            store,
+            tournament: *id,
+            briefing,
+            patience: options.patience(),
+        }
+    }
+
+    /// Must be polled for as long as jobs are played. It ends only with a failure.
+    pub async fn attend(&self) -> Result<Infallible, RunError> {
+        let keep_a_queue = async {
+            self.broker.sweep().await;
+            loop {
+                let (run, reports, consumer) = self.open_queue().await?;
+                tokio::select! {
+                    failure = self.answer(reports) => failure?,
+                    () = self.offer(run, consumer) => tracing::warn!("the broker has lost the queue; making a new one"),
+                }
+                self.broker.delete_queue(run).await;
+            }
+        };
+        tokio::select! {
+            failure = keep_a_queue => failure,
+            failure = self.keep_the_roll() => Ok(failure?),
+        }
+    }
+
+    /// Call it once [`attend`](Self::attend) is dropped, which is what tells the workers to stop.
+    pub async fn close(&self) {
+        if let Some(run) = self.queue.send_replace(None) {
+            self.broker.delete_queue(run).await;
+        }
+    }
+
+    /// It waits for a broker that is away, but not for one that is there and refuses.
+    async fn open_queue(&self) -> Result<(RunId, Subscriber, PullConsumer), RunError> {
+        let (run, mut last_away) = (RunId(rand::random()), Instant::now());
+        let refused = |error: async_nats::Error| RunError::Broker(error.to_string());
+        // First, since a queue that nobody answers for is swept away.
+        let reports =
+            self.broker.client.subscribe(run.reports()).await.map_err(|error| refused(error.into()))?;
+        self.queue.send_replace(Some(run));
+        loop {
+            match self.broker.create_queue(run).await {
+                Ok(consumer) => return Ok((run, reports, consumer)),
+                Err(_) if self.broker.client.connection_state() != State::Connected => {
+                    last_away = Instant::now()
+                }
+                Err(error) if last_away.elapsed() > LEASE => return Err(refused(error)),
+                Err(_) => {}
+            }
+            sleep(BEAT).await;
+        }
+    }
+
+    /// Invites workers until the queue is found to be lost.
+    async fn offer(&self, run: RunId, mut consumer: PullConsumer) {
+        let offer = pb::Offer { run: run.to_string() }.encode_to_vec();
+        loop {
+            // The next offer follows soon.
+            let _ = self.broker.client.publish(OFFERS, offer.clone().into()).await;
+            sleep(BEAT).await;
+            let kind = consumer.info().await.err().map(|error| error.kind());
+            if matches!(kind, Some(ConsumerInfoErrorKind::NotFound | ConsumerInfoErrorKind::StreamNotFound)) {
+                return;
+            }
+        }
+    }
+
+    async fn answer(&self, mut reports: Subscriber) -> Result<(), StoreError> {
+        while let Some(message) = reports.next().await {
+            // A sweep's request is empty.
+            let report = pb::WorkerReport::decode(message.payload).ok().filter(|report| report.format > 0);
+            let directions = match report {
+                Some(report) => self.direct(report).await?,
+                None => pb::Directions::default(),
+            };
+            if let Some(reply) = message.reply {
+                // A worker that gets no answer asks again.
+                let _ = self.broker.client.publish(reply, directions.encode_to_vec().into()).await;
+            }
+        }
+        Ok(())
+    }
+
+    async fn direct(&self, mut report: pb::WorkerReport) -> Result<pb::Directions, StoreError> {
+        let (mut directions, newly_known) = {
+            let mut crew = locked(&self.crew);
+            let unknown: Vec<usize> =
+                (0..crew.identities.len()).filter(|&at| crew.identities[at].is_none()).collect();
+            let directions = crew.hear(&report);
+            (
+                directions,
+                unknown
+                    .into_iter()
+                    .filter_map(|at| Some((at, crew.identities[at].clone()?)))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        for (entrant, identity) in newly_known {
+            self.store.identify(self.tournament, entrant, identity).await?;
+        }
+        // A job that is not there was done by another worker, or is no longer needed.
+        let outcome = report.outcome.take();
+        let assignment =
+            outcome.as_ref().and_then(|outcome| locked(&self.assignments).get(&outcome.job_id).cloned());
+        if let Some((outcome, assignment)) = outcome.zip(assignment) {
+            let returned = self.judge(&report, outcome, &assignment, &mut directions).await?;
+            // Its receiver is gone if the job has just been given up.
+            let _ = assignment.returns.send(returned);
+        }
+        let assignments = locked(&self.assignments);
+        directions.unwanted_jobs =
+            report.jobs.into_iter().filter(|job| !assignments.contains_key(job)).collect();
+        directions.briefing =
+            (report.wants_briefing && directions.refusal.is_empty()).then(|| self.briefing.clone());
+        Ok(directions)
+    }
+
+    async fn judge(
+        &self,
+        report: &pb::WorkerReport,
+        outcome: pb::JobOutcome,
+        Assignment { entrants, job, .. }: &Assignment,
+        directions: &mut pb::Directions,
+    ) -> Result<Return, StoreError> {
+        let is_refused = |&entrant: &usize| directions.refused_agents.contains_key(&(entrant as u32));
+        if !directions.refusal.is_empty() || entrants.iter().any(is_refused) {
+            return Ok(Return::Declined);
+        }
+        if !outcome.failure.is_empty() {
+            return Ok(Return::Failed(shortened(outcome.failure)));
+        }
+        if outcome.matches.is_empty() {
+            return Ok(Return::Declined);
+        }
+        let worker = self.store.worker_id(self.tournament, worker_name(report)).await?;
+        Ok(wire::replayed(job, outcome, worker).map(Return::Played).unwrap_or_else(|problem| {
+            directions.refusal = format!("its results cannot be trusted: {problem}");
+            locked(&self.crew).dismiss(report.worker_id, directions.refusal.clone());
+            Return::Declined
+        }))
+    }
+
+    /// Watchers read the live workers from the store, as they do all else.
+    async fn keep_the_roll(&self) -> Result<Infallible, StoreError> {
+        let mut stored = None;
+        loop {
+            let roll = {
+                let mut crew = locked(&self.crew);
+                crew.forget_the_silent();
+                crew.roll(|entrant| !self.briefing.entries[entrant].agent.is_empty())
+            };
+            if stored.as_ref() != Some(&roll) {
+                self.store.set_live_workers(self.tournament, roll.clone()).await?;
+                stored = Some(roll);
+            }
+            sleep(BEAT).await;
+        }
+    }
+}
+
+impl Venue for Arc<Coordinator> {
+    /// One job waits for each that is in play, so that no worker does.
+    fn room(&self) -> usize {
+        (2 * locked(&self.crew).slots()).max(1)
+    }
+
+    fn is_stalling(&self, entrant: usize) -> bool {
+        locked(&self.crew).is_stalling(entrant)
+    }
+
+    /// Jobs shrink towards the end, so that the workers finish together.
+    fn job_size(&self, pair: [usize; 2], matches_left: u64) -> u32 {
+        let share = matches_left.div_ceil(self.room() as u64);
+        let fits = self.broker.client.max_payload() / BYTES_A_MATCH;
+        let crew = locked(&self.crew);
+        u64::from(crew.batch(pair[0]).min(crew.batch(pair[1])))
+            .min(share)
+            .min(fits.min(limits::BATCH as usize) as u64) as u32
+    }
+
+    fn play(
+        &self,
+        pair: [usize; 2],
+        job: Job,
+    ) -> impl Future<Output = Result<Played, Unplayed>> + Send + 'static {
+        let coordinator = self.clone();
+        async move { assignment::follow(&coordinator, pair, job, coordinator.patience).await }
+    }
+}

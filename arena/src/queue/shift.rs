@@ -1,0 +1,261 @@
+//! A worker's part in one run: reporting to its coordinator, and playing its jobs.
+
+mod hall;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, OnceLock},
+    time::Duration,
+};
+
+use async_nats::{
+    RequestErrorKind,
+    jetstream::{self, AckKind, consumer::PullConsumer},
+};
+use boneyard_proto::arena::v1 as pb;
+use futures_util::StreamExt;
+use prost::Message;
+use tokio::{
+    sync::{OwnedSemaphorePermit, Semaphore},
+    time::{sleep, timeout},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tracing::Instrument;
+
+use self::hall::Hall;
+use super::{BEAT, CONSUMER, FORMAT, LEASE, RunId, Worker, locked, wire};
+use crate::{player::Player, referee, venue::jobs_for_this_machine};
+
+/// The wait after finding the queue empty, or a job that is for another worker.
+const PAUSE: Duration = Duration::from_millis(50);
+/// How long a leaving worker goes on with its jobs.
+const GRACE: Duration = Duration::from_secs(3);
+/// A job that has outlasted so many workers probably kills them.
+const DELIVERIES: i64 = 10;
+
+struct Shift {
+    worker: Arc<Worker>,
+    run: RunId,
+    hall: OnceLock<Result<Hall, String>>,
+    /// What the coordinator has last refused.
+    refused: Mutex<pb::Directions>,
+    /// Each job in play, and what makes it stop.
+    jobs: Mutex<HashMap<u64, CancellationToken>>,
+    tasks: TaskTracker,
+    over: CancellationToken,
+}
+
+/// Returns once the run is over, or the worker has left it.
+pub(super) async fn work(worker: Arc<Worker>, run: RunId) {
+    let shift = Arc::new(Shift {
+        worker,
+        run,
+        hall: OnceLock::new(),
+        refused: Mutex::default(),
+        jobs: Mutex::default(),
+        tasks: TaskTracker::new(),
+        over: CancellationToken::new(),
+    });
+    tracing::info!("joining a run");
+    let play = async {
+        shift.worker.leaving.run_until_cancelled(shift.take_part()).await;
+        shift.tasks.close();
+        let _ = timeout(GRACE, shift.tasks.wait()).await;
+    };
+    tokio::select! {
+        () = play => {}
+        () = shift.keep_reporting() => {}
+        () = shift.over.cancelled() => shift.worker.broker.delete_queue(run).await,
+    }
+    shift.over.cancel();
+    shift.tasks.close();
+    // Unheard, its jobs' leases run out and it drops off the list, only later.
+    let _ = timeout(GRACE, async {
+        shift.tasks.wait().await;
+        shift.send(pb::WorkerReport { is_leaving: true, ..shift.report() }).await
+    })
+    .await;
+    if let Some(Ok(hall)) = shift.hall.get() {
+        hall.close().await;
+    }
+    tracing::info!("leaving a run");
+}
+
+impl Shift {
+    /// Starts the agents, and then takes a job whenever it has a slot for one. It never returns.
+    async fn take_part(self: &Arc<Self>) {
+        let briefing = loop {
+            match self.send(pb::WorkerReport { wants_briefing: true, ..self.report() }).await {
+                Some(pb::Directions { briefing: Some(briefing), .. }) => break briefing,
+                _ => sleep(BEAT).await,
+            }
+        };
+        let logs = self.worker.logs.as_ref().map(|folder| folder.join(self.run.to_string()));
+        let opened = Hall::open(briefing, &self.worker.roster, logs.as_deref()).await;
+        let Ok(hall) = self
+            .hall
+            .get_or_init(|| opened)
+            .as_ref()
+            .inspect_err(|problem| tracing::warn!(?problem, "a run cannot be played"))
+        else {
+            return std::future::pending().await;
+        };
+        let consumer: PullConsumer = loop {
+            // The coordinator hears of the agents, and may refuse some, before any job is taken.
+            let is_heard = self.send(self.report()).await.is_some();
+            match self.worker.broker.jetstream.get_consumer_from_stream(CONSUMER, self.run.stream()).await {
+                Ok(consumer) if is_heard => break consumer,
+                _ => sleep(BEAT).await,
+            }
+        };
+        let own_slots = Arc::new(Semaphore::new(self.slots(hall)));
+        loop {
+            let can_play = (0..hall.players.len()).filter_map(|entrant| self.player(entrant)).count() >= 2;
+            if !can_play || !self.take_job(hall, &consumer, &own_slots).await {
+                sleep(PAUSE).await;
+            }
+        }
+    }
+
+    /// Returns whether it has started one.
+    async fn take_job(
+        self: &Arc<Self>,
+        hall: &Hall,
+        consumer: &PullConsumer,
+        own_slots: &Arc<Semaphore>,
+    ) -> bool {
+        let slots = [
+            own_slots.clone().acquire_owned().await.ok(),
+            self.worker.slots.clone().acquire_owned().await.ok(),
+        ];
+        let fetch = async { consumer.fetch().max_messages(1).messages().await.ok()?.next().await?.ok() };
+        let Ok(Some(message)) = timeout(GRACE, fetch).await else { return false };
+        let wire = pb::Job::decode(message.payload.clone()).unwrap_or_default();
+        let Some((entrants, job)) = wire::job(&wire, hall.rules) else {
+            let _ = message.ack_with(AckKind::Term).await;
+            return false;
+        };
+        let mut outcome = pb::JobOutcome { job_id: wire.id, ..Default::default() };
+        if message.info().is_ok_and(|info| info.delivered > DELIVERIES) {
+            outcome.failure = format!("a job was lost with its worker {DELIVERIES} times");
+        }
+        let players =
+            self.player(entrants[0]).zip(self.player(entrants[1])).filter(|_| outcome.failure.is_empty());
+        let Some((a, b)) = players else {
+            drop(slots);
+            self.hand_in(outcome, &message).await;
+            return false;
+        };
+        let (shift, unwanted) = (self.clone(), CancellationToken::new());
+        locked(&self.jobs).insert(wire.id, unwanted.clone());
+        let task = async move {
+            let play = async {
+                // If an agent is gone, the empty outcome leaves the job to others.
+                let played = referee::play(job, [&a, &b]).await;
+                shift
+                    .hand_in(played.map_or(outcome, |played| wire::outcome(wire.id, played)), &message)
+                    .await;
+            };
+            // A lost acknowledgement costs only a repeat, which the coordinator ignores.
+            let _ = tokio::select! {
+                () = play => Ok(()),
+                () = hold(&message, slots, [&a, &b]) => Ok(()),
+                () = unwanted.cancelled() => message.ack().await,
+                () = shift.over.cancelled() => message.ack_with(AckKind::Nak(None)).await,
+            };
+            locked(&shift.jobs).remove(&wire.id);
+        };
+        self.tasks.spawn(task.in_current_span());
+        true
+    }
+
+    /// A job leaves the queue only after the coordinator has heard how it ended.
+    async fn hand_in(&self, mut outcome: pb::JobOutcome, job: &jetstream::Message) {
+        let most = self.worker.broker.client.max_payload();
+        if (pb::WorkerReport { outcome: Some(outcome.clone()), ..self.report() }).encoded_len() > most {
+            let failure = format!("a job's result is larger than the broker's max_payload of {most} bytes");
+            outcome = pb::JobOutcome { job_id: outcome.job_id, failure, ..Default::default() };
+        }
+        while self.send(pb::WorkerReport { outcome: Some(outcome.clone()), ..self.report() }).await.is_none()
+        {
+            sleep(BEAT).await;
+        }
+        let _ = job.ack().await;
+    }
+
+    async fn keep_reporting(&self) {
+        loop {
+            sleep(BEAT).await;
+            self.send(self.report()).await;
+        }
+    }
+
+    fn report(&self) -> pb::WorkerReport {
+        let hall = self.hall.get().and_then(|hall| hall.as_ref().ok());
+        pb::WorkerReport {
+            worker_id: self.worker.id,
+            name: self.worker.name.clone(),
+            format: FORMAT,
+            slots: hall.map_or(0, |hall| self.slots(hall)) as u32,
+            problem: self.hall.get().and_then(|hall| hall.as_ref().err().cloned()).unwrap_or_default(),
+            agents: hall.map(Hall::reports).unwrap_or_default(),
+            jobs: locked(&self.jobs).keys().copied().collect(),
+            ..Default::default()
+        }
+    }
+
+    /// Sends a report, and follows the directions, if any come.
+    async fn send(&self, report: pb::WorkerReport) -> Option<pb::Directions> {
+        let answer =
+            self.worker.broker.client.request(self.run.reports(), report.encode_to_vec().into()).await;
+        if answer.as_ref().is_err_and(|error| error.kind() == RequestErrorKind::NoResponders) {
+            self.over.cancel();
+        }
+        let directions = pb::Directions::decode(answer.ok()?.payload).ok()?;
+        let jobs = locked(&self.jobs);
+        directions.unwanted_jobs.iter().filter_map(|job| jobs.get(job)).for_each(CancellationToken::cancel);
+
+        let mut refused = locked(&self.refused);
+        if refused.refusal.is_empty() && !directions.refusal.is_empty() {
+            tracing::warn!(reason = ?directions.refusal, "the coordinator refuses this worker");
+            refused.refusal.clone_from(&directions.refusal);
+        }
+        for (&entrant, reason) in &directions.refused_agents {
+            if refused.refused_agents.insert(entrant, reason.clone()).is_none() {
+                tracing::warn!(?reason, "the coordinator refuses an agent of this worker");
+            }
+        }
+        Some(directions)
+    }
+
+    /// An entrant, if this worker can and may play it.
+    fn player(&self, entrant: usize) -> Option<Arc<Player>> {
+        let refused = locked(&self.refused);
+        let player = self.hall.get()?.as_ref().ok()?.players.get(entrant)?.as_ref().ok()?;
+        let is_allowed =
+            refused.refusal.is_empty() && !refused.refused_agents.contains_key(&(entrant as u32));
+        (is_allowed && player.gone().is_none()).then(|| player.clone())
+    }
+
+    /// Each agent takes one call at a time, so more jobs than agents would only wait.
+    fn slots(&self, hall: &Hall) -> usize {
+        self.worker
+            .concurrency
+            .unwrap_or_else(|| jobs_for_this_machine().min(hall.players.iter().flatten().count()))
+    }
+}
+
+/// Keeps a job's lease alive. A job whose agent hangs gives up its slots, so that others go on.
+async fn hold(
+    message: &jetstream::Message,
+    mut slots: [Option<OwnedSemaphorePermit>; 2],
+    players: [&Player; 2],
+) {
+    loop {
+        sleep(LEASE / 8).await;
+        let _ = message.ack_with(AckKind::Progress).await;
+        if players.iter().any(|player| player.is_stalling()) {
+            slots.fill_with(|| None);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Jobs and their results, to and from the queue's messages. Neither side takes the other's word.
+
+use std::time::Duration;
+
+use boneyard_dominoes::{Match, MatchKey, Rules};
+use boneyard_proto::arena::v1 as pb;
+
+use crate::{
+    limits,
+    record::{Effort, Fault, FaultKind, Played, Record, Streaks},
+    referee::Job,
+};
+
+/// No sum of these overflows the store's integers in any real tournament.
+const LONGEST_EFFORT: Duration = Duration::from_hours(24 * 30);
+
+pub(super) fn job_message(id: u64, entrants: [usize; 2], job: &Job) -> pb::Job {
+    pb::Job {
+        id,
+        entrants: entrants.map(|entrant| entrant as u32).into(),
+        first_index: job.first_index,
+        keys: job.keys.iter().map(|&key| <[u8; 32]>::from(key).into()).collect(),
+    }
+}
+
+/// The job and its two entrants, unless the message is malformed.
+pub(super) fn job(wire: &pb::Job, rules: Rules) -> Option<([usize; 2], Job)> {
+    let entrants = <[u32; 2]>::try_from(wire.entrants.as_slice()).ok()?.map(|entrant| entrant as usize);
+    let key = |bytes: &Vec<u8>| <[u8; 32]>::try_from(bytes.as_slice()).ok().map(MatchKey::from);
+    let job =
+        Job { rules, first_index: wire.first_index, keys: wire.keys.iter().map(key).collect::<Option<_>>()? };
+    let is_bounded =
+        job.first_index < *limits::MATCHES_PER_PAIRING.end() && job.keys.len() <= limits::BATCH as usize;
+    is_bounded.then_some((entrants, job))
+}
+
+pub(super) fn outcome(job_id: u64, Played { records, efforts }: Played) -> pb::JobOutcome {
+    let played = |Record { choices, fault, .. }| {
+        let (kind, detail) =
+            fault.map(|fault: Fault| (pb::FaultKind::from(fault.kind), fault.detail)).unzip();
+        pb::PlayedMatch {
+            choices,
+            fault_kind: kind.unwrap_or_default().into(),
+            fault_detail: detail.unwrap_or_default(),
+        }
+    };
+    let time = |effort: Effort| pb::ThinkTime {
+        decisions: effort.decisions as u32,
+        total: effort.time.try_into().ok(),
+        worst: effort.worst.try_into().ok(),
+    };
+    pb::JobOutcome {
+        job_id,
+        matches: records.into_iter().map(played).collect(),
+        think_times: efforts.map(time).into(),
+        failure: String::new(),
+    }
+}
+
+/// Plays every returned match again from its key. The winners are those that this finds.
+pub(super) fn replayed(job: &Job, outcome: pb::JobOutcome, worker: u64) -> Result<Played, String> {
+    let (count, mut records, mut streaks) = (outcome.matches.len(), Vec::new(), Streaks::default());
+    for ((index, &key), played) in (job.first_index..).zip(&job.keys).zip(outcome.matches) {
+        let record = record(job.rules, index, key, played)
+            .map_err(|problem| format!("the match of index {index} does not replay: {problem}"))?;
+        streaks.add(&record);
+        records.push(Record { worker: Some(worker), ..record });
+    }
+    if count > job.keys.len() || count < job.keys.len() && streaks.stalled_by().is_none() {
+        return Err(format!("it returned {count} matches of a job of {}", job.keys.len()));
+    }
+    let time = |time: Option<boneyard_proto::Duration>| {
+        time.and_then(|time| Duration::try_from(time).ok()).unwrap_or_default().min(LONGEST_EFFORT)
+    };
+    let efforts = [0, 1].map(|side| {
+        let pb::ThinkTime { decisions, total, worst } =
+            outcome.think_times.get(side).copied().unwrap_or_default();
+        Effort { decisions: decisions.into(), time: time(total), worst: time(worst) }
+    });
+    Ok(Played { records, efforts })
+}
+
+fn record(rules: Rules, index: u32, key: MatchKey, played: pb::PlayedMatch) -> Result<Record, String> {
+    let mut game = Match::new(rules, key);
+    played
+        .choices
+        .iter()
+        .try_for_each(|&choice| game.choose(choice.into()))
+        .map_err(|error| error.to_string())?;
+    let kind = FaultKind::ALL.into_iter().find(|&kind| pb::FaultKind::from(kind) == played.fault_kind());
+    let winner = match kind {
+        Some(_) => 1 - game.turn().ok_or("it has a forfeit after its end")? % 2,
+        None => game.winner().ok_or("its choices end before it does")?,
+    };
+    let fault = kind.map(|kind| Fault::new(kind, played.fault_detail));
+    Ok(Record { index, key, choices: played.choices, winner, fault, worker: None })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_whole_legal_matches_are_taken() {
+        let job = Job { rules: Rules::BURRINHO, first_index: 7, keys: vec![[1; 32].into(); 2] };
+        let mut game = Match::new(job.rules, job.keys[0]);
+        while game.choose(0).is_ok() {}
+        let whole = pb::PlayedMatch { choices: game.choices().to_vec(), ..Default::default() };
+        let take = |matches| replayed(&job, pb::JobOutcome { matches, ..Default::default() }, 1);
+        assert_eq!(take(vec![whole.clone(); 2]).unwrap().records[1].winner, game.winner().unwrap());
+
+        let with = |choices: &[u8]| {
+            vec![whole.clone(), pb::PlayedMatch { choices: choices.into(), ..whole.clone() }]
+        };
+        let forfeit = pb::PlayedMatch { fault_kind: pb::FaultKind::Crash.into(), ..whole.clone() };
+        for (matches, cause) in [
+            (with(&[99]), "index 8 does not replay: chose move 99"),
+            (with(&[0]), "its choices end before it does"),
+            (with(&[game.choices(), &[0]].concat()), "there are 0 legal moves"),
+            (vec![forfeit; 2], "a forfeit after its end"),
+            (vec![whole.clone()], "returned 1 matches of a job of 2"),
+            (vec![whole.clone(); 3], "returned 3 matches"),
+        ] {
+            assert!(take(matches).unwrap_err().contains(cause), "{cause}");
+        }
+    }
+}

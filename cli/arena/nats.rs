@@ -1,0 +1,54 @@
+//! The options that reach a broker.
+
+use std::{env, path::PathBuf};
+
+use boneyard_arena::{Broker, BrokerError, BrokerOptions};
+
+use crate::{access, exit::wrong_usage};
+
+#[derive(clap::Args)]
+#[group(id = "broker")]
+#[command(next_help_heading = "Workers")]
+pub struct Args {
+    /// The NATS server through which workers get their matches, as nats://[USER@]HOST:PORT or tls://...
+    #[arg(long, value_name = "URL")]
+    pub nats: Option<String>,
+    /// Its token, or the password of the URL's user [default: $BONEYARD_NATS_TOKEN]
+    #[arg(long, value_name = "FILE", requires = "nats")]
+    nats_token_file: Option<PathBuf>,
+    /// A NATS .creds file
+    #[arg(long, value_name = "FILE", requires = "nats")]
+    nats_creds: Option<PathBuf>,
+    /// Require TLS, and trust the certificate authorities in this PEM file instead of the system's
+    #[arg(long, value_name = "FILE", requires = "nats")]
+    nats_ca: Option<PathBuf>,
+    /// Our own certificate, as PEM, for a server that verifies its clients
+    #[arg(long, value_name = "FILE", requires_all = ["nats", "nats_key"])]
+    nats_cert: Option<PathBuf>,
+    /// Its private key, as PEM
+    #[arg(long, value_name = "FILE", requires = "nats_cert")]
+    nats_key: Option<PathBuf>,
+}
+
+impl Args {
+    /// `None` without `--nats`.
+    pub async fn connect(&self) -> anyhow::Result<Option<Broker>> {
+        let Some(url) = &self.nats else { return Ok(None) };
+        let secret = self.nats_token_file.as_deref().map(access::read_text).transpose()?;
+        let secret = secret.or(env::var("BONEYARD_NATS_TOKEN").ok()).map(|text| text.trim().to_owned());
+        // The client would read these only while connecting, and not say which one it missed.
+        for path in [&self.nats_ca, &self.nats_cert, &self.nats_key].into_iter().flatten() {
+            access::read(path)?;
+        }
+        let mut options = BrokerOptions::default();
+        options.url.clone_from(url);
+        options.secret = secret.filter(|text| !text.is_empty());
+        options.credentials = self.nats_creds.as_deref().map(access::read_text).transpose()?;
+        options.authority = self.nats_ca.clone();
+        options.certificate = self.nats_cert.clone().zip(self.nats_key.clone());
+        match Broker::connect(options).await {
+            Err(BrokerError::BadOptions(problem)) => Err(wrong_usage(problem)),
+            connected => Ok(Some(connected?)),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `boneyard arena worker`.
+
+use std::{path::PathBuf, process};
+
+use boneyard_arena::Worker;
+
+use super::{Location, nats};
+use crate::{
+    exit::{Outcome, wrong_usage},
+    output::{self, plain},
+    roster,
+    serve::Interrupts,
+};
+
+#[derive(clap::Args)]
+#[group(id = "worker")]
+pub struct Args {
+    /// A TOML file of this machine's agents, which tournaments find by name; built-ins need no entry
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Connect to the agents' addresses that a tournament names
+    #[arg(long)]
+    allow_addresses: bool,
+    /// What tables call this worker [default: HOST-PID]
+    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    name: Option<String>,
+    /// How many ranges of matches it plays at once [default: twice the cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    concurrency: Option<u16>,
+    /// Keep what its agents print in this folder
+    #[arg(long, value_name = "DIR")]
+    agent_logs: Option<PathBuf>,
+    #[command(flatten)]
+    broker: nats::Args,
+}
+
+pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
+    if location.is_given() {
+        return Err(wrong_usage(
+            "a worker has no store and calls no arena, so it takes neither --db nor --arena",
+        ));
+    }
+    let mut roster = roster::for_callers(args.roster.as_deref())?;
+    if args.allow_addresses {
+        roster.allow_addresses();
+    }
+    let broker = args.broker.connect().await?;
+    let broker =
+        broker.ok_or_else(|| wrong_usage("a worker needs --nats, such as --nats nats://127.0.0.1:4222"))?;
+    let name =
+        args.name.unwrap_or_else(|| format!("{}-{}", gethostname::gethostname().display(), process::id()));
+    let mut worker = Worker::new(&name, broker, roster);
+    worker = args.concurrency.map(usize::from).into_iter().fold(worker, Worker::with_concurrency);
+    worker = args.agent_logs.into_iter().fold(worker, Worker::with_logs);
+
+    let mut interrupts = Interrupts::catch()?;
+    output::print(&[format!("working as {}", plain(&name))])?;
+    worker.work(interrupts.next()).await?;
+    Ok(Outcome::Answered)
+}

@@ -1,0 +1,191 @@
+//! Tournaments that workers play give the results of a local run, whatever goes wrong.
+
+use std::{
+    fs,
+    process::Command,
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+    time::Duration,
+};
+
+use serde_json::Value;
+
+use crate::{
+    broker::Broker,
+    mock_agent::{MockAgent, Reaction, description},
+    processes::descendants,
+    sandbox::{BINARY, Running, Sandbox, faulty, played, wait_for},
+};
+
+/// Small batches make many short jobs.
+const LONG_RUN: &str = "arena run h1 h2 random --matches 400 --batch 8 --seed 3";
+
+/// Tournament 1 has the export of a local run of `command`, and each match is counted once.
+#[track_caller]
+fn assert_is_as_local(sandbox: &Sandbox, command: &str) {
+    let (theirs, ours) = (sandbox.json("arena show 1"), sandbox.json(&command.replace("--batch 8", "")));
+    assert!(sandbox.text("arena export 1") == sandbox.text(&format!("arena export {}", ours["id"])));
+    assert_eq!(theirs["pairings"], ours["pairings"]);
+    let workers = theirs["workers"].as_array().unwrap();
+    assert_eq!(workers.iter().map(|worker| worker["matches"].as_u64().unwrap()).sum::<u64>(), played(&ours));
+}
+
+/// Waits until what the newest tournament says of a worker passes `test`.
+#[track_caller]
+pub fn wait_for_worker(sandbox: &Sandbox, name: &str, test: impl Fn(&Value) -> bool) -> Value {
+    wait_for(name, || {
+        let list = sandbox.json("arena list");
+        list[0]["workers"].as_array()?.iter().find(|worker| worker["name"] == name && test(worker)).cloned()
+    })
+}
+
+fn has_played(worker: &Value) -> bool {
+    worker["matches"] != 0
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn one_worker_or_four_give_the_export_of_a_local_run_and_leave_nothing_behind() {
+    for count in [1, 4] {
+        let sandbox = Sandbox::new();
+        let broker = Broker::start(&sandbox);
+        let bot = faulty("lie 400");
+        fs::write(sandbox.path("r.toml"), format!("[[agents]]\nname = \"bot\"\nagent = {bot}")).unwrap();
+        // Only the first has the bot, so the others must leave its jobs.
+        let mut workers = vec![broker.worker(&sandbox, "has-bot", "--roster r.toml")];
+        workers.extend((1..count).map(|at| broker.worker(&sandbox, &format!("w{at}"), "")));
+
+        let command = format!("arena run h1 five=knn:k=5 bot={bot} --matches 300 --seed 3");
+        let run = sandbox.json(&format!("{command} --nats {}", broker.url));
+        assert!(run["pairings"][0]["forfeits_a"] != 0 && broker.streams().is_empty());
+        assert_is_as_local(&sandbox, &command);
+        assert_eq!(sandbox.json("arena replay 1 0")["worker"], "has-bot");
+    }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn killing_workers_the_broker_and_the_coordinator_loses_no_match() {
+    let sandbox = Sandbox::new();
+    let mut broker = Broker::start(&sandbox);
+    let running = sandbox.start(&format!("{LONG_RUN} --nats {}", broker.url));
+    for (name, signal) in [("killed", "KILL"), ("stopped", "TERM")] {
+        let worker = broker.worker(&sandbox, name, "");
+        wait_for_worker(&sandbox, name, has_played);
+        assert_eq!(worker.stop(signal).code, (signal == "TERM").then_some(0));
+    }
+    let _lasting = broker.worker(&sandbox, "lasting", "");
+    wait_for_worker(&sandbox, "lasting", has_played);
+
+    broker = broker.replace(&sandbox);
+    sandbox.wait_for_matches(sandbox.wait_for_matches(0) + 50);
+    assert_eq!(running.stop("KILL").code, None);
+    assert_eq!(sandbox.json("arena list")[0]["complete"], false);
+
+    sandbox.text(&format!("arena resume 1 --nats {}", broker.url));
+    assert!(broker.streams().is_empty());
+    assert_is_as_local(&sandbox, LONG_RUN);
+}
+
+#[test]
+#[ignore = "needs nats-server and Python"]
+fn a_python_agent_that_only_the_workers_have_plays_as_it_would_locally() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("boneyard agent new python bot; python3 -m venv venv; venv/bin/pip install -q ./bot");
+    fs::write(sandbox.path("r.toml"), "[[agents]]\nname = \"ann\"\nagent = \"cmd:venv/bin/bot\"").unwrap();
+    let broker = Broker::start(&sandbox);
+    let _workers = ["a", "b"].map(|name| broker.worker(&sandbox, name, "--roster r.toml"));
+    let run = sandbox.json(&format!("arena run ann h2 --matches 200 --seed 3 --nats {}", broker.url));
+    assert_eq!(run["entrants"][0]["version"], "1");
+    assert_is_as_local(&sandbox, "arena run ann=cmd:venv/bin/bot h2 --matches 200 --seed 3");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_small_tournament_passes_a_huge_one_and_cancelling_stops_the_workers() {
+    let sandbox = Sandbox::new();
+    let broker = Broker::start(&sandbox);
+    let server = sandbox.serve(&format!("arena serve --nats {}", broker.url));
+    let mut huge = sandbox.start(&format!("arena run h1 h2 --matches 100000000 --arena {}", server.url));
+    assert!(huge.first_error_line().contains("no workers"));
+
+    let mut worker = broker.worker(&sandbox, "only", "--concurrency 1");
+    sandbox.wait_for_matches(0);
+    let verdict = sandbox.json(&format!("arena compare blocker first --nats {}", broker.url));
+    assert_eq!(verdict["verdict"], "better");
+    assert_eq!(broker.streams().len(), 1);
+
+    sandbox.text(&format!("arena cancel 1 --arena {}", server.url));
+    assert!(broker.streams().is_empty());
+    wait_for("the worker's agents to end", || descendants(&mut worker).is_empty().then_some(()));
+    let finished = huge.finish();
+    assert!(finished.code == Some(3) && finished.out.contains("only"), "{finished:?}");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_job_that_outlasts_its_lease_stays_with_its_worker() {
+    let sandbox = Sandbox::new();
+    let broker = Broker::start(&sandbox);
+    // One call takes 12 s. A second delivery of the job would show as a repeated observation.
+    let is_first = AtomicBool::new(true);
+    let slow = MockAgent::start(description("slow"), move |_| {
+        if is_first.swap(false, Ordering::Relaxed) {
+            tokio::task::block_in_place(|| thread::sleep(Duration::from_secs(12)));
+        }
+        Reaction::Choose(0)
+    });
+    let _workers = ["a", "b"].map(|name| broker.worker(&sandbox, name, "--allow-addresses"));
+    sandbox.text(&format!("arena run h1 {} --matches 1 --move-time 1m --nats {}", slow.url, broker.url));
+    let batches = slow.batches.lock().unwrap();
+    assert_eq!(batches.iter().filter(|batch| **batch == batches[0]).count(), 1);
+}
+
+/// Network namespaces, which are deleted when this is dropped.
+struct Hosts([String; 3]);
+
+impl Drop for Hosts {
+    fn drop(&mut self) {
+        for host in &self.0 {
+            Command::new("ip").args(["netns", "delete", host]).status().unwrap();
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs nats-server, root and Linux's namespaces"]
+fn a_worker_on_another_host_can_be_cut_off_and_let_back() {
+    let sandbox = Sandbox::new();
+    let hosts = Hosts(["hub", "near", "far"].map(|name| format!("boneyard-{}-{name}", std::process::id())));
+    let [hub, spokes @ ..] = &hosts.0;
+    for host in &hosts.0 {
+        sandbox.shell(&format!("ip netns add {host}; ip -n {host} link set lo up"));
+    }
+    for (net, host) in spokes.iter().enumerate() {
+        sandbox.shell(&format!(
+            "ip -n {hub} link add wire{net} up type veth peer name wire netns {host}; ip -n {host} link set wire up
+             ip -n {hub} address add 10.9.{net}.1/24 dev wire{net}; ip -n {host} address add 10.9.{net}.2/24 dev wire"
+        ));
+    }
+    let on = |host: &str, line: String| {
+        let words =
+            ["netns", "exec", host, BINARY].map(String::from).into_iter().chain(shlex::split(&line).unwrap());
+        Running::of(&mut sandbox.program("ip", words))
+    };
+    let _broker = Broker::with(&sandbox, &format!("ip netns exec {hub} nats-server -js"));
+    let running = on(hub, format!("{LONG_RUN} --nats nats://127.0.0.1:4222"));
+    let _far = on(&spokes[1], "arena worker --name far --nats nats://10.9.1.1:4222".into());
+    wait_for_worker(&sandbox, "far", has_played);
+
+    sandbox.shell(&format!("ip -n {hub} link set wire1 down"));
+    let before = wait_for_worker(&sandbox, "far", |worker| worker["live"] == false);
+    // The other worker gets the jobs whose leases have run out, and leaves before the end.
+    let near = on(&spokes[0], "arena worker --name near --nats nats://10.9.0.1:4222".into());
+    wait_for_worker(&sandbox, "near", has_played);
+    near.stop("TERM");
+
+    sandbox.shell(&format!("ip -n {hub} link set wire1 up"));
+    assert_eq!(running.finish().code, Some(0));
+    wait_for_worker(&sandbox, "far", |worker| worker["matches"].as_u64() > before["matches"].as_u64());
+    assert_is_as_local(&sandbox, LONG_RUN);
+}
