@@ -2,15 +2,17 @@
 
 cargo build --release
 pip install -r benches/requirements.txt
-python benches/arena.py {speed,paper,scale}
+python benches/arena.py {speed,paper,scale,python}
 """
 
 import argparse
 import contextlib
+import json
 import random
 import resource
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -109,8 +111,21 @@ def scale(folder: Path) -> None:
         )
 
 
+def python(folder: Path) -> None:
+    """The Python kit as `agent new` writes it. The clock covers the whole command, start-up included."""
+    subprocess.run([BINARY, "agent", "new", "python", folder / "bot"], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+    subprocess.run([folder / "venv/bin/pip", "install", "--quiet", folder / "bot"], check=True)
+    for turn in range(3):
+        store = folder / f"{turn}.db"
+        cost = measure(store, "run", f"cmd:{folder}/venv/bin/bot", "h2", "--matches", "5000")
+        result = json.loads(subprocess.check_output([BINARY, "arena", "--db", store, "show", "1", "--json"]))
+        decisions = next(row["decisions"] for row in result["standings"] if row["agent"] == "bot")
+        print(f"{decisions / cost.wall_seconds:,.0f} decisions a second")
+
+
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (speed, paper, scale)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (speed, paper, scale, python)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("benchmark", choices=benchmarks)
     benchmark = benchmarks[parser.parse_args().benchmark]

@@ -1,0 +1,105 @@
+"""Benchmarks of distributed tournaments, through the release binary and a real nats-server.
+
+cargo build --release
+pip install -r benches/requirements.txt
+python benches/workers.py {scaling,coordinator}
+"""
+
+import argparse
+import contextlib
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import grpc
+import psutil
+
+from arena import BINARY, measure
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "proto"))
+messages, services = grpc.protos_and_services("boneyard/agent/v1/agent.proto")
+
+
+class WaitingAgent:
+    """Stands for an agent whose work is elsewhere, such as on a GPU: a call takes 20 ms, and no processor."""
+
+    def Describe(self, request: Any, context: Any) -> Any:
+        return messages.DescribeResponse(name="waiting", rule_sets=["burrinho"], max_batch=4)
+
+    def Decide(self, request: Any, context: Any) -> Any:
+        time.sleep(0.02)
+        return messages.DecideResponse(decisions=[{"move_index": 0} for _ in request.observations])
+
+
+@contextlib.contextmanager
+def running(*command: str | Path) -> Iterator[psutil.Process]:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield psutil.Process(process.pid)
+        finally:
+            process.terminate()
+
+
+@contextlib.contextmanager
+def cluster(workers: int) -> Iterator[tuple[str, psutil.Process, list[psutil.Process]]]:
+    """A broker's URL, its process, and its workers."""
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        options = ["-js", "-a", "127.0.0.1", "-p", "-1", "--store_dir", folder, "--ports_file_dir", folder]
+        broker = stack.enter_context(running("nats-server", *options))
+        while not (ports := "".join(file.read_text() for file in Path(folder).glob("*.ports"))):
+            if broker.status() == psutil.STATUS_ZOMBIE:
+                raise SystemExit("nats-server did not start")
+            time.sleep(0.05)
+        url = json.loads(ports)["nats"][0]
+        worker: list[str | Path] = [BINARY, "arena", "worker", "--nats", url, "--allow-addresses"]
+        yield url, broker, [stack.enter_context(running(*worker)) for _ in range(workers)]
+
+
+def scaling(folder: Path) -> None:
+    server = grpc.server(ThreadPoolExecutor(32))
+    services.add_AgentServiceServicer_to_server(WaitingAgent(), server)
+    agent = f"http://127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
+    server.start()
+    seconds = {}
+    for workers in (1, 8):
+        with cluster(workers) as (url, _, _):
+            arguments = ["run", agent, "h1", "--matches", "640", "--seed", "1", "--nats", url]
+            seconds[workers] = measure(folder / f"{workers}.db", *arguments).wall_seconds
+        print(
+            f"{workers} workers: {seconds[workers]:.1f} s, {seconds[1] / seconds[workers]:.2f} times as fast"
+        )
+    server.stop(None)
+
+
+def coordinator(folder: Path) -> None:
+    matches = 100_000
+    with cluster(2) as (url, broker, workers):
+        cost = measure(folder / "store.db", "run", "h1", "h2", "--matches", str(matches), "--nats", url)
+        # A worker's times include its agents' once it has waited for them.
+        while any(worker.children() for worker in workers):
+            time.sleep(0.05)
+        for part, cpu_seconds in [
+            ("the coordinator", cost.cpu_seconds),
+            ("the broker", sum(broker.cpu_times()[:2])),
+            ("the workers and their agents", sum(sum(worker.cpu_times()[:4]) for worker in workers)),
+        ]:
+            print(f"{part}: {matches / cpu_seconds:,.0f} matches per CPU-second")
+
+
+def main() -> None:
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (scaling, coordinator)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("benchmark", choices=benchmarks)
+    with tempfile.TemporaryDirectory() as folder:
+        benchmarks[parser.parse_args().benchmark](Path(folder))
+
+
+if __name__ == "__main__":
+    main()
