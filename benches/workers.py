@@ -47,7 +47,9 @@ def running(*command: str | Path) -> Iterator[psutil.Process]:
 
 
 @contextlib.contextmanager
-def cluster(workers: int) -> Iterator[tuple[str, psutil.Process, list[psutil.Process]]]:
+def cluster(
+    workers: int, *worker_options: str | Path
+) -> Iterator[tuple[str, psutil.Process, list[psutil.Process]]]:
     """A broker's URL, its process, and its workers."""
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
@@ -58,7 +60,7 @@ def cluster(workers: int) -> Iterator[tuple[str, psutil.Process, list[psutil.Pro
                 raise SystemExit("nats-server did not start")
             time.sleep(0.05)
         url = json.loads(ports)["nats"][0]
-        worker: list[str | Path] = [BINARY, "arena", "worker", "--nats", url, "--allow-addresses"]
+        worker: list[str | Path] = [BINARY, "arena", "worker", "--nats", url, *worker_options]
         yield url, broker, [stack.enter_context(running(*worker)) for _ in range(workers)]
 
 
@@ -67,10 +69,12 @@ def scaling(folder: Path) -> None:
     services.add_AgentServiceServicer_to_server(WaitingAgent(), server)
     agent = f"http://127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
     server.start()
+    roster = folder / "roster.toml"
+    roster.write_text(f'[[agents]]\nname = "waiting"\nagent = "{agent}"')
     seconds = {}
     for workers in (1, 8):
-        with cluster(workers) as (url, _, _):
-            arguments = ["run", agent, "h1", "--matches", "640", "--seed", "1", "--nats", url]
+        with cluster(workers, "--roster", roster) as (url, _, _):
+            arguments = ["run", "waiting", "h1", "--matches", "640", "--seed", "1", "--nats", url]
             seconds[workers] = measure(folder / f"{workers}.db", *arguments).wall_seconds
         print(
             f"{workers} workers: {seconds[workers]:.1f} s, {seconds[1] / seconds[workers]:.2f} times as fast"

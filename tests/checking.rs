@@ -106,6 +106,7 @@ fn what_is_not_a_fit_agent_fails_before_any_position() {
         (&chess.url, "it plays no rule set"),
         (&nameless.url, "it has no name"),
         ("'cmd:sleep 600' --start-time 200ms", "must print that line to standard output and flush it"),
+        ("'cmd:cd bot'", "no shell reads"),
         ("'cmd:python9 bot.py'", "install it"),
     ] {
         let (code, findings) = check(agent);
@@ -125,4 +126,17 @@ fn a_file_gives_one_verdict_for_each_entrant() {
         finished.out.lines().rev().take(3).map(|line| line.split_whitespace().take(2).collect::<Vec<_>>());
     assert_eq!(rows.collect::<Vec<_>>(), [["cy", "failed"], ["bob", "failed"], ["ann", "passed"]]);
     assert_eq!(finished.code, Some(1));
+}
+
+#[test]
+fn a_dead_copy_and_a_file_without_agents_do_not_pass() {
+    let sandbox = Sandbox::new();
+    let [alive, dead] = [(); 2].map(|()| sandbox.serve("agent serve h1"));
+    dead.process.stop("TERM");
+    let (code, findings) = check(&format!("{},{}", alive.url, dead.url));
+    assert_eq!(code, Some(1));
+    assert_says(&findings[0], dead.url.trim_start_matches("http://"));
+
+    fs::write(sandbox.path("t.toml"), "matches = 10").unwrap();
+    sandbox.refuses("agent check --file t.toml", 2, "agents");
 }

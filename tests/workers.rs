@@ -141,6 +141,35 @@ fn a_job_that_outlasts_its_lease_stays_with_its_worker() {
     assert_eq!(batches.iter().filter(|batch| **batch == batches[0]).count(), 1);
 }
 
+#[test]
+#[ignore = "needs nats-server"]
+fn workers_never_call_one_address_at_the_same_time() {
+    let sandbox = Sandbox::new();
+    let broker = Broker::start(&sandbox);
+    let is_busy = AtomicBool::new(false);
+    let agent = MockAgent::start(description("shared"), move |_| {
+        let was_busy = is_busy.swap(true, Ordering::SeqCst);
+        tokio::task::block_in_place(|| thread::sleep(Duration::from_millis(5)));
+        is_busy.store(false, Ordering::SeqCst);
+        Reaction::Choose(if was_busy { 99 } else { 0 })
+    });
+    let _workers = ["a", "b", "c"].map(|name| broker.worker(&sandbox, name, "--allow-addresses"));
+    let rest = format!("--matches 40 --rules burrinho:target=2 --nats {}", broker.url);
+    assert_eq!(sandbox.json(&format!("arena run h1 {} {rest}", agent.url))["pairings"][0]["forfeits_b"], 0);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_small_tournament_does_not_wait_for_another_ones_long_job() {
+    let sandbox = Sandbox::new();
+    let broker = Broker::start(&sandbox);
+    let hung = MockAgent::start(description("hung"), |_| Reaction::Hang);
+    let _worker = broker.worker(&sandbox, "only", "--allow-addresses --concurrency 1");
+    let _long = sandbox.start(&format!("arena run h1 {} --move-time 1h --nats {}", hung.url, broker.url));
+    wait_for("the long job", || hung.batches.lock().unwrap().first().map(drop));
+    sandbox.text(&format!("arena run h1 h2 --matches 10 --deadline 2m --nats {}", broker.url));
+}
+
 /// Network namespaces, which are deleted when this is dropped.
 struct Hosts([String; 3]);
 

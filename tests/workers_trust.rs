@@ -32,6 +32,9 @@ fn a_broker_that_is_not_there_is_named_without_its_password() {
     }
     sandbox.refuses("arena worker --nats http://127.0.0.1:1", 2, "nats://HOST:PORT");
     sandbox.refuses("arena worker", 2, "needs --nats");
+    sandbox.refuses("arena run h1 h2 --replicas 2 --nats nats://127.0.0.1:1", 2, "each worker's --roster");
+    fs::write(sandbox.path("r.toml"), "[[agents]]\nagent = \"cmd:bot\"").unwrap();
+    sandbox.refuses("arena worker --roster r.toml --nats nats://127.0.0.1:1", 2, "give \"cmd:bot\" a name");
 }
 
 #[test]
@@ -75,6 +78,29 @@ fn what_no_worker_can_play_stays_unplayed_with_its_reason() {
         assert!(standing.unwrap()["withdrawn"].as_str().unwrap().contains(reason), "{standing:?}");
     }
     assert!(remote.batches.lock().unwrap().is_empty() && worker.stop("TERM").err.contains("bot new"));
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_resumed_tournament_keeps_an_agents_version_until_that_has_withdrawn_it() {
+    let sandbox = Sandbox::new();
+    let broker = Broker::start(&sandbox);
+    fs::write(sandbox.path("r.toml"), format!("[[agents]]\nname = \"ann\"\nagent = {}", faulty("none 1")))
+        .unwrap();
+    fs::write(sandbox.path("version"), "old").unwrap();
+    let _worker = broker.worker(&sandbox, "w", "--roster r.toml");
+    let running = sandbox.start(&format!("arena run ann h1 --matches 300 --batch 2 --nats {}", broker.url));
+    sandbox.wait_for_matches(0);
+    assert!(running.stop("INT").out.contains("resume 1 --nats URL"));
+
+    fs::write(sandbox.path("version"), "new").unwrap();
+    let resume = format!("arena resume 1 --batch 100 --withdraw-after 1s --nats {}", broker.url);
+    let refused = sandbox.run(&resume);
+    assert!(
+        refused.code == Some(3) && refused.out.contains("the tournament's is \"bot old\""),
+        "{refused:?}"
+    );
+    assert_eq!(sandbox.json(&resume)["entrants"][0]["changed_to"], "bot new");
 }
 
 #[test]

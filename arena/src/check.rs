@@ -9,7 +9,11 @@ use boneyard_dominoes::Rules;
 use boneyard_proto::{agent::v1::DescribeResponse, dominoes::v1::Observation};
 
 use self::trial::Trial;
-use crate::{Roster, connection::Connection, field::name_problem};
+use crate::{
+    Roster,
+    connection::Connection,
+    field::{difference, name_problem},
+};
 
 /// How a check ended, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,17 +72,22 @@ impl Report {
 }
 
 impl Finding {
-    fn general(grade: Grade, problem: String) -> Self {
+    /// One that no call caused.
+    pub fn general(grade: Grade, problem: String) -> Self {
         Self { grade, problem, observations: Vec::new() }
     }
 }
 
-/// Starts or dials the agent's first copy, and tries it with this time limit a call. If the organiser
+/// Starts or dials the agent's copies, and tries the first with this time limit a call. If the organiser
 /// has chosen a rule set, the agent must play that one, and it is tried first.
 pub async fn run(roster: &Roster, agent: &str, wanted: Option<Rules>, move_time: Duration) -> Report {
     let opened = async {
         let found = roster.find(agent)?;
-        Ok((Connection::open(&found.places[0]).await?, found))
+        let mut copies = Vec::new();
+        for place in &found.places {
+            copies.push(Connection::open(place).await?);
+        }
+        difference(&copies).map_or_else(|| Ok((copies.swap_remove(0), found)), Err)
     };
     let (connection, found) = match opened.await {
         Ok(opened) => opened,

@@ -31,6 +31,8 @@ pub(crate) struct Field {
     found: Vec<Found>,
     /// To each of an agent's copies, or to none.
     connections: Vec<Vec<Connection>>,
+    /// The entrants that only workers have, and that may come back as another version.
+    changeable: Vec<usize>,
 }
 
 impl Field {
@@ -91,7 +93,7 @@ impl Field {
         let names = told_apart(order, entrants.iter().map(|entrant| Some(entrant.name.clone())).collect());
         check_names(order, &names)?;
         entrants.iter_mut().zip(names.into_iter().flatten()).for_each(|(entrant, name)| entrant.name = name);
-        Ok(Self { entrants, found, connections })
+        Ok(Self { entrants, found, connections, changeable: Vec::new() })
     }
 
     /// The agents of a tournament that is resumed. One that is away gets the usual time to come back.
@@ -126,7 +128,12 @@ impl Field {
             };
             connections.push(opened.unwrap_or_default());
         }
-        Ok(Self { entrants, found, connections })
+        let is_changeable = |&position: &usize| {
+            let Entrant { withdrawn, changed_to, .. } = &tournament.entrants[position];
+            found[position].places.is_empty() && (withdrawn.is_some() || changed_to.is_some())
+        };
+        let changeable = (0..found.len()).filter(is_changeable).collect();
+        Ok(Self { entrants, found, connections, changeable })
     }
 
     /// What the agents print goes to files in `logs`.
@@ -147,8 +154,8 @@ impl Field {
     pub async fn dismiss(self) -> Vec<(String, Option<Identity>)> {
         let mut agents = Vec::new();
         for ((entrant, found), copies) in self.entrants.into_iter().zip(self.found).zip(&self.connections) {
-            // One that only workers have is whoever the first of them finds.
-            let known = entrant.identity.filter(|_| !found.places.is_empty());
+            // Without one, it is whoever the first worker finds.
+            let known = entrant.identity.filter(|_| !self.changeable.contains(&agents.len()));
             agents.push((
                 found.portable.unwrap_or(entrant.name),
                 copies.first().map(Connection::identity).or(known),
@@ -183,14 +190,13 @@ pub(crate) async fn open_copies(
 ) -> Result<Vec<Connection>, Unfit> {
     let opened = join_all(found.places.iter().map(|place| open(place, rules, room))).await;
     let copies = opened.into_iter().collect::<Result<Vec<_>, _>>()?;
-    match copies.windows(2).map(|pair| (pair[0].identity(), pair[1].identity())).find(|(a, b)| a != b) {
-        Some((first, other)) => Err(Unfit::NotReady(format!(
-            "its copies differ: one is {:?}, and another {:?}",
-            first.to_string(),
-            other.to_string()
-        ))),
-        None => Ok(copies),
-    }
+    difference(&copies).map_or(Ok(copies), |problem| Err(Unfit::NotReady(problem)))
+}
+
+pub(crate) fn difference(copies: &[Connection]) -> Option<String> {
+    let mut neighbours = copies.windows(2).map(|pair| (pair[0].identity(), pair[1].identity()));
+    let (first, other) = neighbours.find(|(a, b)| a != b)?;
+    Some(format!("its copies differ: one is {:?}, and another {:?}", first.to_string(), other.to_string()))
 }
 
 async fn open(place: &Place, rules: Rules, room: &Semaphore) -> Result<Connection, Unfit> {

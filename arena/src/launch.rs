@@ -74,7 +74,13 @@ impl Launch {
             return format!("cannot run sudo, which starts it as another user: {error}; install sudo");
         }
         let (is_path, is_here) = (program.as_encoded_bytes().contains(&b'/'), folder.join(program).is_file());
+        let text = program.to_string_lossy();
+        let needs_shell =
+            text.starts_with(['~', '$']) || text.contains('=') || ["cd", "source"].contains(&&*text);
         let advice = match error.kind() {
+            io::ErrorKind::NotFound if needs_shell => {
+                "no shell reads the command; to have one, write \"cmd:sh -c 'COMMAND'\""
+            }
             io::ErrorKind::NotFound if is_path && is_here => {
                 "the interpreter in its #! line is missing, or that line has a Windows ending; mend it, or \
                  name an interpreter first, as in \"cmd:python3 bot.py\""

@@ -1,6 +1,6 @@
 //! `boneyard agent check`.
 
-use std::{io, path::PathBuf, time::Duration};
+use std::{collections::HashSet, io, path::PathBuf, time::Duration};
 
 use boneyard_arena::check::{self, Check, Finding, Grade, Report};
 use boneyard_dominoes::Rules;
@@ -45,6 +45,9 @@ pub struct Args {
 
 pub async fn run(mut args: Args) -> anyhow::Result<Outcome> {
     let file = args.file.as_deref().map(TournamentFile::read).transpose()?.unwrap_or_default();
+    if args.agent.is_none() && file.agents.is_empty() {
+        return Err(wrong_usage("the file lists no [[agents]] to check"));
+    }
     args.options.tls_ca = args.tls_ca;
     let roster = roster::for_command_line(args.agent.as_slice(), &file, &args.options)?;
     let rules = args.rules.or(file.rules.clone()).map(|text| text.parse::<Rules>()).transpose();
@@ -56,9 +59,18 @@ pub async fn run(mut args: Args) -> anyhow::Result<Outcome> {
 
     let typed = args.agent.iter().map(|agent| agent.what.as_str());
     let mut reports = Vec::new();
+    let mut names: HashSet<String> = file.agents.iter().map(|listed| listed.key().to_owned()).collect();
     // One at a time, so that none is slowed by another.
     for key in typed.chain(file.agents.iter().map(|listed| listed.key())) {
-        let report = check::run(&roster, key, rules, move_time).await;
+        let mut report = check::run(&roster, key, rules, move_time).await;
+        let is_unnamed = file.agents.iter().any(|listed| listed.name.is_none() && listed.agent == key);
+        if let Some(own) = report.description.as_ref().filter(|own| is_unnamed && own.name != key)
+            && !names.insert(own.name.clone())
+        {
+            let problem =
+                format!("another agent is named {:?} too; give this one a name in the file", own.name);
+            report.checks[0].findings.push(Finding::general(Grade::Failed, problem));
+        }
         if !args.json && (args.file.is_none() || report.grade() != Grade::Passed) {
             output::print(&paragraphs(key, &report))?;
         }

@@ -77,17 +77,22 @@ impl TryFrom<pb::Match> for PlayedMatch {
 
     fn try_from(wire: pb::Match) -> anyhow::Result<Self> {
         let two_sides = "the arena sent a match without two sides";
+        let rules = Rules::try_from(&wire.rules.unwrap_or_default())?;
         Ok(Self {
             number: wire.number,
             index: wire.index,
-            rules: Rules::try_from(&wire.rules.unwrap_or_default())?,
+            rules,
             seats: wire.seats.try_into().ok().context(two_sides)?,
             winner: Some(wire.winner as usize).filter(|&side| side < 2).context(two_sides)?,
             scores: wire.scores.try_into().ok().context(two_sides)?,
             fault: wire.fault,
             choices: wire.choices,
             worker: Some(wire.worker).filter(|name| !name.is_empty()),
-            rounds: wire.rounds.iter().map(Round::try_from).collect::<Result<_, _>>()?,
+            rounds: wire
+                .rounds
+                .iter()
+                .map(|round| Round::try_from((rules, round)))
+                .collect::<Result<_, _>>()?,
         })
     }
 }

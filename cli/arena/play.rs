@@ -89,6 +89,9 @@ impl RunArgs {
                 "--token-file is for --arena; an agent's token goes in --agent-token-file",
             ));
         }
+        if self.broker.nats.is_some() && self.agents.replicas.is_some() {
+            return Err(wrong_usage("with --nats, each worker's --roster says how many replicas it starts"));
+        }
         let mut options = self.agents.clone();
         options.has_workers = self.broker.nats.is_some();
         options.tls_ca = location.access.tls_ca.clone();

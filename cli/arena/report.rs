@@ -151,8 +151,9 @@ pub fn heading(tournament: &Tournament) -> String {
         }
         TournamentState::Running => format!("{settings}\nRunning: {progress} are played."),
         _ => format!(
-            "{settings}\nStopped after {progress}: {}. `boneyard arena resume {id}` goes on.",
-            plain(stop_reason)
+            "{settings}\nStopped after {progress}: {}. `boneyard arena resume {id}{}` goes on.",
+            plain(stop_reason),
+            if tournament.is_distributed { " --nats URL" } else { "" }
         ),
     }
 }

@@ -8,7 +8,7 @@ use super::{Location, nats};
 use crate::{
     exit::{Outcome, wrong_usage},
     output::{self, plain},
-    roster,
+    roster::{self, TournamentFile, needs_this_machine},
     serve::Interrupts,
 };
 
@@ -39,6 +39,13 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
         return Err(wrong_usage(
             "a worker has no store and calls no arena, so it takes neither --db nor --arena",
         ));
+    }
+    let file = args.roster.as_deref().map(TournamentFile::read).transpose()?.unwrap_or_default();
+    if let Some(unnamed) = file.agents.iter().find(|listed| needs_this_machine(listed.key())) {
+        let agent = &unnamed.agent;
+        return Err(wrong_usage(format_args!(
+            "tournaments find a worker's agents by name, so give {agent:?} a name"
+        )));
     }
     let mut roster = roster::for_callers(args.roster.as_deref())?;
     if args.allow_addresses {

@@ -13,7 +13,8 @@ pub fn live(tournament: &Tournament) -> Option<String> {
     names.sort();
     let is_running = tournament.is_distributed && tournament.state() == TournamentState::Running;
     is_running.then(|| match names.len() {
-        0 => "no workers: start `boneyard arena worker` with the same --nats".to_owned(),
+        0 => "no workers: is the broker up, and `boneyard arena worker` running with the same --nats?"
+            .to_owned(),
         1 => format!("1 worker ({})", names[0]),
         count @ ..=NAMED => format!("{count} workers ({})", names.join(", ")),
         count => format!("{count} workers"),
@@ -38,7 +39,7 @@ pub fn paragraph(tournament: &Tournament) -> Option<String> {
         ]
     };
     if tournament.workers.is_empty() {
-        return live(tournament).map(|none| format!("There are {none}."));
+        return live(tournament).map(|none| format!("There are {none}"));
     }
     let table = table(["worker", "matches", ""], [1], tournament.workers.iter().map(row));
     Some(problems(tournament).fold(table, |text, line| text + "\n" + &line))

@@ -29,6 +29,7 @@ pub struct TournamentFile {
     pub withdraw_after: Option<Duration>,
     #[serde(default, deserialize_with = "duration")]
     pub start_time: Option<Duration>,
+    #[serde(default)]
     pub agents: Vec<Listed>,
     /// Where its commands run, and its paths start.
     #[serde(skip)]
@@ -38,6 +39,7 @@ pub struct TournamentFile {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Listed {
+    #[serde(default, deserialize_with = "name")]
     pub name: Option<String>,
     #[serde(deserialize_with = "agent")]
     pub agent: String,
@@ -68,6 +70,11 @@ impl TournamentFile {
         }
         Ok(Self { folder: path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default(), ..file })
     }
+}
+
+fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let name = Some(String::deserialize(deserializer)?).filter(|name| !name.trim().is_empty());
+    name.map(Some).ok_or_else(|| D::Error::custom("the name is empty; write one, or leave this line out"))
 }
 
 fn agent<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {

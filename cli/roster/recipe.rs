@@ -21,7 +21,7 @@ use crate::{access, exit::wrong_usage};
 pub struct AgentOptions {
     /// Start so many copies of each agent, which share its calls [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
-    replicas: Option<u8>,
+    pub replicas: Option<u8>,
     /// How long a started agent may take to print `listening on` [default: 30s]
     #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
     start_time: Option<Duration>,

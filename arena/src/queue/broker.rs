@@ -81,13 +81,14 @@ impl Broker {
         })?;
         let mut jetstream = jetstream::new(client.clone());
         jetstream.set_timeout(PATIENCE);
-        jetstream.query_account().await.map_err(|error| match error.kind() {
-            AccountErrorKind::TimedOut => {
-                unusable("did not answer about JetStream; may this user call $JS.API.>?")
+        match jetstream.query_account().await.err().map(|error| error.kind()) {
+            // `Other` is an answer that async-nats cannot read, which is what NATS 2.9 gives.
+            None | Some(AccountErrorKind::Other) => Ok(Self { client, jetstream }),
+            Some(AccountErrorKind::TimedOut) => {
+                Err(unusable("did not answer about JetStream; may this user call $JS.API.>?"))
             }
-            _ => unusable("has no JetStream for this account; start it as `nats-server -js`"),
-        })?;
-        Ok(Self { client, jetstream })
+            Some(_) => Err(unusable("has no JetStream for this account; start it as `nats-server -js`")),
+        }
     }
 
     pub(super) async fn create_queue(&self, run: RunId) -> Result<PullConsumer, async_nats::Error> {

@@ -12,6 +12,7 @@ use async_nats::{
     connection::State,
     jetstream::{consumer::PullConsumer, context::ConsumerInfoErrorKind},
 };
+use boneyard_dominoes::Rules;
 use boneyard_proto::{arena::v1 as pb, status::shortened};
 use futures_util::StreamExt;
 use prost::Message;
@@ -35,8 +36,10 @@ use crate::{
     venue::Venue,
 };
 
-/// Room in a report for the longest match with the longest fault.
-const BYTES_A_MATCH: usize = 3000;
+/// Room in a report for a long match with the longest fault. A higher target makes a longer match.
+fn bytes_a_match(rules: Rules) -> usize {
+    2000 + 8 * rules.target() as usize
+}
 
 pub(crate) struct Coordinator {
     pub(super) broker: Broker,
@@ -44,10 +47,14 @@ pub(crate) struct Coordinator {
     pub(super) assignments: Mutex<HashMap<u64, Assignment>>,
     /// The present queue, once there is one.
     pub(super) queue: watch::Sender<Option<RunId>>,
+    /// By entrant, for those at an address. Workers cannot take turns at one, so its jobs do. Otherwise a
+    /// call could wait behind another worker's, on the agent's clock.
+    turns: Vec<Option<tokio::sync::Mutex<()>>>,
     store: Store,
     tournament: u64,
     briefing: pb::Briefing,
     patience: Duration,
+    bytes_a_match: usize,
 }
 
 impl Coordinator {
@@ -80,10 +87,16 @@ impl Coordinator {
             crew: Crew::new(names, identities).into(),
             assignments: Mutex::default(),
             queue: watch::Sender::new(None),
+            turns: briefing
+                .entries
+                .iter()
+                .map(|entry| entry.agent.contains("://").then(Default::default))
+                .collect(),
             store,
             tournament: *id,
             briefing,
             patience: options.patience(),
+            bytes_a_match: bytes_a_match(settings.rules),
         }
     }
 
@@ -254,7 +267,7 @@ impl Venue for Arc<Coordinator> {
     /// Jobs shrink towards the end, so that the workers finish together.
     fn job_size(&self, pair: [usize; 2], matches_left: u64) -> u32 {
         let share = matches_left.div_ceil(self.room() as u64);
-        let fits = self.broker.client.max_payload() / BYTES_A_MATCH;
+        let fits = self.broker.client.max_payload() / self.bytes_a_match;
         let crew = locked(&self.crew);
         u64::from(crew.batch(pair[0]).min(crew.batch(pair[1])))
             .min(share)
@@ -267,6 +280,15 @@ impl Venue for Arc<Coordinator> {
         job: Job,
     ) -> impl Future<Output = Result<Played, Unplayed>> + Send + 'static {
         let coordinator = self.clone();
-        async move { assignment::follow(&coordinator, pair, job, coordinator.patience).await }
+        async move {
+            let mut held = Vec::new();
+            // In one order, so that no two jobs wait for each other.
+            for entrant in [pair[0].min(pair[1]), pair[0].max(pair[1])] {
+                if let Some(turn) = &coordinator.turns[entrant] {
+                    held.push(turn.lock().await);
+                }
+            }
+            assignment::follow(&coordinator, pair, job, coordinator.patience).await
+        }
     }
 }

@@ -41,6 +41,8 @@ struct Shift {
     refused: Mutex<pb::Directions>,
     /// Each job in play, and what makes it stop.
     jobs: Mutex<HashMap<u64, CancellationToken>>,
+    /// Every run has one slot of its own, so that a small one never waits for the long jobs of others.
+    first_slot: Arc<Semaphore>,
     tasks: TaskTracker,
     over: CancellationToken,
 }
@@ -53,6 +55,7 @@ pub(super) async fn work(worker: Arc<Worker>, run: RunId) {
         hall: OnceLock::new(),
         refused: Mutex::default(),
         jobs: Mutex::default(),
+        first_slot: Arc::new(Semaphore::new(1)),
         tasks: TaskTracker::new(),
         over: CancellationToken::new(),
     });
@@ -126,7 +129,11 @@ impl Shift {
     ) -> bool {
         let slots = [
             own_slots.clone().acquire_owned().await.ok(),
-            self.worker.slots.clone().acquire_owned().await.ok(),
+            tokio::select! {
+                biased;
+                own = self.first_slot.clone().acquire_owned() => own.ok(),
+                shared = self.worker.slots.clone().acquire_owned() => shared.ok(),
+            },
         ];
         let fetch = async { consumer.fetch().max_messages(1).messages().await.ok()?.next().await?.ok() };
         let Ok(Some(message)) = timeout(GRACE, fetch).await else { return false };

@@ -23,7 +23,7 @@ pub struct Worker {
     pub(super) roster: Roster,
     pub(super) concurrency: Option<usize>,
     pub(super) logs: Option<PathBuf>,
-    /// It serves in the order of asking, so runs take turns, whatever their size.
+    /// Those beyond each run's first. It serves in the order of asking, so runs take turns.
     pub(super) slots: Arc<Semaphore>,
     pub(super) leaving: CancellationToken,
 }
@@ -38,15 +38,15 @@ impl Worker {
             roster,
             concurrency: None,
             logs: None,
-            slots: Arc::new(Semaphore::new(jobs_for_this_machine())),
+            slots: Arc::new(Semaphore::new(jobs_for_this_machine() - 1)),
             leaving: CancellationToken::new(),
         }
     }
 
-    /// Plays so many jobs at once, from 1 to 256, rather than two for each core.
+    /// Plays so many jobs at once, from 1 to 256, rather than two for each core. Each further run adds one.
     pub fn with_concurrency(self, jobs: usize) -> Self {
         let jobs = jobs.clamp(1, limits::CONCURRENCY as usize);
-        Self { concurrency: Some(jobs), slots: Arc::new(Semaphore::new(jobs)), ..self }
+        Self { concurrency: Some(jobs), slots: Arc::new(Semaphore::new(jobs - 1)), ..self }
     }
 
     /// Keeps what its agents print in this folder.

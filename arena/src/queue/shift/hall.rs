@@ -8,13 +8,17 @@ use boneyard_proto::{
     status::{explain, shortened},
 };
 use futures_util::future::join_all;
-use tokio::sync::Semaphore;
+use tokio::{
+    sync::Semaphore,
+    time::{Instant, sleep},
+};
 
 use crate::{
     Roster,
     field::{STARTING_AT_ONCE, Unfit, open_copies},
     limits,
     player::Player,
+    queue::BEAT,
     replica::{Gone, Terms},
     wire,
 };
@@ -38,12 +42,19 @@ impl Hall {
         };
         let order = wire::Order::try_from(request).map_err(|status| explain(&status))?;
         let (order, room) = (&order, &Semaphore::new(STARTING_AT_ONCE));
+        // Only a part of the usual patience, since the worker's other agents wait too.
+        let give_up = Instant::now() + order.options.patience() / 4;
         let open = async |position: usize| {
             let pb::Entry { agent, name } = &order.entries[position];
             let found = roster.find_for_worker(agent, name)?;
             logs.inspect(|folder| found.log.place(folder, position, name));
-            let copies = open_copies(&found, order.settings.rules, room).await;
-            let copies = copies.map_err(|(Unfit::NotReady(problem) | Unfit::Unwilling(problem))| problem)?;
+            let copies = loop {
+                match open_copies(&found, order.settings.rules, room).await {
+                    Ok(copies) => break copies,
+                    Err(Unfit::NotReady(_)) if Instant::now() < give_up => sleep(BEAT).await,
+                    Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem)) => return Err(problem),
+                }
+            };
             let terms = Terms {
                 name: name.clone(),
                 identity: None,
