@@ -23,6 +23,7 @@ pub fn to_json(seen: &Observation) -> Value {
         scores,
         time_limit_ms,
         random,
+        is_opening_free,
     } = seen;
     let rules = rules.as_ref().map(|rules| {
         json!({
@@ -51,5 +52,6 @@ pub fn to_json(seen: &Observation) -> Value {
         "scores": scores,
         "time_limit_ms": time_limit_ms,
         "random": random,
+        "is_opening_free": is_opening_free,
     })
 }

@@ -48,11 +48,14 @@ fn every_kit_builds_passes_the_check_and_plays_like_h1() {
 
     let kits =
         "a=cmd:my-agent/.venv/bin/my-agent 'b=cmd:node node-bot/dist/main.js' c=cmd:cpp-bot/build/cpp-bot";
-    let [theirs, ours] = [kits, "a=h1 b=h1 c=h1"].map(|agents| {
-        let run = sandbox.json(&format!("arena run {agents} random --matches 100 --seed 5"));
-        sandbox.export(run["id"].as_u64().unwrap())
-    });
-    assert!(theirs.len() == 600 && theirs == ours);
+    for rules in ["burrinho", "block:hand=5", "draw", "partners"] {
+        let [theirs, ours] = [kits, "a=h1 b=h1 c=h1"].map(|agents| {
+            let run =
+                sandbox.json(&format!("arena run {agents} random --rules {rules} --matches 100 --seed 5"));
+            sandbox.export(run["id"].as_u64().unwrap())
+        });
+        assert!(theirs.len() == 600 && theirs == ours, "{rules}");
+    }
 
     // In the same batch as a sound observation, one without moves makes each kit's function fail.
     let report: Value =
@@ -94,7 +97,7 @@ fn the_tutorial_ends_with_a_bot_that_beats_h2() {
     }
     let sandbox = Sandbox::new();
     sandbox.shell(&script);
-    let tournaments = sandbox.json("arena list");
+    let tournaments = sandbox.json("arena list --db tutorial.db");
     let beats_h2 = |run: &Value| run["verdict"] == "better" && run["entrants"][1]["agent"] == "h2";
     assert!(tournaments.as_array().unwrap().iter().any(beats_h2), "{tournaments}");
 }
@@ -113,4 +116,26 @@ fn the_client_examples_get_their_answers() {
         let output = sandbox.shell(&command);
         assert!(output.contains(answer), "{command}: {output}");
     }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_wrapped_search_player_plays_partners_and_nothing_else() {
+    let sandbox = Sandbox::new();
+    let example = fs::read_to_string(Path::new(ROOT).join("examples/alphabeta_agent.py")).unwrap();
+    let commands: Vec<&str> = example
+        .lines()
+        .take_while(|&line| line != "\"\"\"")
+        .filter(|line| line.starts_with("    "))
+        .collect();
+    sandbox.shell(&format!(
+        "ln -s '{ROOT}/examples'\n{}",
+        commands.join("\n").replace("--matches 20", "--matches 2")
+    ));
+    let pairing = &sandbox.json("arena show 1")["pairings"][0];
+    assert!(
+        pairing["a"] == "alphabeta" && pairing["forfeits_a"] == 0 && pairing["unplayed"] == 0,
+        "{pairing}"
+    );
+    sandbox.refuses("arena run h1 cmd:my-agent/.venv/bin/my-agent", 2, "burrinho");
 }

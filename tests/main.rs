@@ -11,6 +11,7 @@ mod pegs;
 mod processes;
 mod refusals;
 mod resuming;
+mod rule_sets;
 mod sandbox;
 mod servers;
 mod solver_service;

@@ -66,12 +66,13 @@ async fn every_listed_agent_serves_and_answers_a_bad_observation_with_its_own_er
     let listed = sandbox.json("agent list");
     let names: Vec<&str> =
         listed.as_array().unwrap().iter().map(|agent| agent["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["h1", "h2", "knn", "first", "random", "heavy", "blocker"]);
+    assert_eq!(names, ["h1", "h2", "knn", "first", "random", "heavy", "blocker", "knn-plus", "expert"]);
     for name in names {
         let server = sandbox.serve(&format!("agent serve {name}"));
         let mut agent = AgentServiceClient::new(server.channel().await);
         let description = agent.describe(DescribeRequest {}).await.unwrap().into_inner();
-        assert_eq!((description.name.as_str(), description.rule_sets), (name, vec!["burrinho".to_owned()]));
+        assert_eq!(description.name, name);
+        assert_eq!(description.rule_sets, ["burrinho", "block", "draw", "partners"]);
 
         let decisions = agent.decide(batch.clone()).await.unwrap().into_inner().decisions;
         let answers: Vec<Answer> = decisions.into_iter().filter_map(|decision| decision.answer).collect();

@@ -8,7 +8,9 @@ use crate::{
     Strategy,
     baselines::{First, Heavy, Random},
     counting::{Blocker, Combine, Heuristic, Scope},
+    expert::{self, Expert},
     knn::{self, Knn},
+    knn_plus::{self, KnnPlus},
 };
 
 /// One entry in the list of built-in agents.
@@ -58,6 +60,21 @@ const LISTINGS: &[Listing] = &[
         options: &[],
         build: |_| Ok(Arc::new(Blocker)),
     },
+    Listing {
+        name: "knn-plus",
+        summary: "the move whose effect is nearest to those that won most",
+        options: &["k=N", "matches=N", "features=GROUP+GROUP"],
+        build: better_neighbours,
+    },
+    Listing {
+        name: "expert",
+        summary: "the move that does best over samples of the hidden tiles",
+        options: &["samples=N"],
+        build: |options| {
+            let samples = options.spec.number("samples", 0..=expert::MAX_SAMPLES)?;
+            Ok(Arc::new(Expert { samples: samples.unwrap_or(expert::DEFAULT_SAMPLES) }))
+        },
+    },
 ];
 
 fn heuristic(scope: Scope, options: &mut Options) -> Built {
@@ -76,6 +93,13 @@ fn nearest_neighbours(options: &mut Options) -> Built {
         None => knn::default_rows(),
     };
     Ok(Arc::new(Knn::new(k as usize, &rows)?))
+}
+
+fn better_neighbours(Options { spec, .. }: &mut Options) -> Built {
+    let k = spec.number("k", 1..=knn::MAX_K)?.unwrap_or(knn_plus::DEFAULT_K);
+    let matches = spec.number("matches", 1..=knn_plus::MAX_MATCHES)?.unwrap_or(knn_plus::DEFAULT_MATCHES);
+    let groups = spec.text("features").map(str::parse).transpose()?.unwrap_or_default();
+    Ok(Arc::new(KnnPlus::new(k, matches, groups)))
 }
 
 /// A built-in's options, and whether whoever wrote them may name files.
@@ -162,6 +186,8 @@ mod tests {
             ("first:k=3", "first takes no options"),
             ("knn:k=0", "from 1 to 10000"),
             ("knn:k=9999", "k is 9999, but the data has only"),
+            ("knn-plus:features=own+luck", "not \"luck\""),
+            ("expert:samples=-1", "from 0 to 1000000"),
             ("knn:data=", "needs a file's name"),
             ("knn:data=no-such-file.csv", "no-such-file.csv"),
         ] {

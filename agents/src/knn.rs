@@ -8,7 +8,6 @@ mod row;
 mod training;
 
 use boneyard_dominoes::{Observation, Tile};
-use sha2::{Digest, Sha256};
 
 use self::index::Index;
 pub(crate) use self::training::default_rows;
@@ -18,7 +17,7 @@ pub use self::{
     row::{Features, Row},
     training::{DEFAULT_MATCHES, DEFAULT_PLAYERS, DEFAULT_SEED, generated_rounds, rows},
 };
-use crate::strategy::{Strategy, best_move};
+use crate::strategy::{Strategy, best_move, fingerprint};
 
 pub(crate) const PAPER_K: u32 = 10;
 pub(crate) const MAX_K: u32 = 10_000;
@@ -36,12 +35,8 @@ impl Knn {
         if k > rows.len() {
             return Err(format!("k is {k}, but the data has only {} rows; lower k or add data", rows.len()));
         }
-        let mut hash = Sha256::new();
-        for row in rows {
-            hash.update(row.features.values());
-            hash.update([u8::from(row.won)]);
-        }
-        let fingerprint = hash.finalize()[..4].iter().map(|byte| format!("{byte:02x}")).collect();
+        let fingerprint =
+            fingerprint(rows.iter().map(|row| [&row.features.values()[..], &[row.won.into()]].concat()));
         Ok(Self { k, index: Index::new(rows), won: rows.iter().map(|row| row.won).collect(), fingerprint })
     }
 }
@@ -49,7 +44,7 @@ impl Knn {
 impl Strategy for Knn {
     fn choose(&self, seen: &Observation) -> usize {
         let table = seen.table().count() + 1;
-        let opponent = seen.hand_sizes()[1 - seen.seat()];
+        let opponent = seen.hand_sizes()[(seen.seat() + 1) % seen.rules().seats()];
         best_move(seen, |play| {
             let hand: Vec<Tile> = seen.hand().iter().copied().filter(|&tile| tile != play.tile()).collect();
             let position = Features::of(&hand, table, opponent, seen.ends().after(play));

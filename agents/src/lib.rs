@@ -14,12 +14,16 @@
 mod baselines;
 mod builtin;
 mod counting;
+mod expert;
 #[doc(hidden)]
 pub mod kit;
 pub mod knn;
+mod knn_plus;
 mod service;
 mod strategy;
 
 pub use builtin::{BadAgent, Builtin, Listing};
+#[doc(hidden)]
+pub use expert::learn as learn_policy;
 pub use service::Agent;
 pub use strategy::{Strategy, play_match};

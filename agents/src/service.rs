@@ -1,6 +1,9 @@
 //! The Agent service, around any strategy.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use boneyard_dominoes::{Observation, Rules};
 use boneyard_proto::{
@@ -23,8 +26,9 @@ pub struct Agent {
 }
 
 impl Agent {
-    /// An agent that claims every rule set, and takes batches of any size.
+    /// An agent that claims every rule set. It warms the strategy up.
     pub fn new(name: &str, version: &str, strategy: Arc<dyn Strategy>) -> Self {
+        strategy.warm_up();
         let description = DescribeResponse {
             name: name.to_owned(),
             version: match strategy.fingerprint() {
@@ -32,7 +36,7 @@ impl Agent {
                 None => version.to_owned(),
             },
             rule_sets: Rules::ALL.iter().map(|rules| rules.name().to_owned()).collect(),
-            max_batch: 0,
+            max_batch: strategy.max_batch(),
         };
         Self { description, strategy }
     }
@@ -45,7 +49,11 @@ impl Agent {
 
 impl From<Builtin> for Agent {
     fn from(builtin: Builtin) -> Self {
-        Self::new(&builtin.text, env!("CARGO_PKG_VERSION"), builtin.strategy)
+        // Copies may keep their data in different places, and the version has its hash.
+        let is_path =
+            |part: &&str| part.split('=').next().is_some_and(|key| key.trim().eq_ignore_ascii_case("data"));
+        let name: String = builtin.text.split_inclusive([':', ',']).filter(|part| !is_path(part)).collect();
+        Self::new(name.trim_end_matches([':', ',']), env!("CARGO_PKG_VERSION"), builtin.strategy)
     }
 }
 
@@ -57,17 +65,37 @@ impl AgentService for Agent {
 
     async fn decide(&self, request: Request<DecideRequest>) -> Result<Response<DecideResponse>, Status> {
         let (strategy, batch) = (self.strategy.clone(), request.into_inner());
+        let mut clock = Clock { started: Instant::now(), observations_left: batch.len() as u32 };
         // Thinking stays off the runtime, which must go on answering health checks and cancels.
-        let thinking = tokio::task::spawn_blocking(move || batch.map(|wire| decide(&*strategy, wire)));
+        let thinking =
+            tokio::task::spawn_blocking(move || batch.map(|wire| decide(&*strategy, wire, &mut clock)));
         let decisions = thinking.await.map_err(|panic| Status::internal(panic.to_string()))?;
         let decisions = decisions.map_err(|error| invalid("observations", error))?;
         Ok(Response::new(DecideResponse { decisions }))
     }
 }
 
-fn decide(strategy: &dyn Strategy, wire: &pb::Observation) -> Decision {
+/// Shares a call's time among its observations.
+struct Clock {
+    started: Instant,
+    observations_left: u32,
+}
+
+impl Clock {
+    /// Half the limit is kept back, for the transport and a busy machine.
+    fn next_share(&mut self, limit: Duration) -> Duration {
+        let share = (limit / 2).saturating_sub(self.started.elapsed()) / self.observations_left.max(1);
+        self.observations_left = self.observations_left.saturating_sub(1);
+        share
+    }
+}
+
+fn decide(strategy: &dyn Strategy, wire: &pb::Observation, clock: &mut Clock) -> Decision {
     let answer = match Observation::try_from(wire) {
-        Ok(seen) => Answer::MoveIndex(strategy.choose(&seen).try_into().unwrap_or(u32::MAX)),
+        Ok(seen) => {
+            let index = strategy.choose_within(&seen, clock.next_share(seen.time_limit()));
+            Answer::MoveIndex(index.try_into().unwrap_or(u32::MAX))
+        }
         Err(error) => Answer::Error(format!("impossible observation: {error}")),
     };
     Decision { answer: Some(answer) }

@@ -3,12 +3,28 @@
 use std::{cmp::Reverse, time::Duration};
 
 use boneyard_dominoes::{IllegalChoice, Match, MatchKey, Move, Observation, Rules};
+use sha2::{Digest, Sha256};
 
 /// A way of choosing moves. It keeps no state, and takes any randomness from
 /// [`Observation::random`], so the same observation always gets the same answer.
 pub trait Strategy: Send + Sync {
     /// The index of the chosen move in [`Observation::moves`].
     fn choose(&self, seen: &Observation) -> usize;
+
+    /// As [`choose`](Self::choose), when the answer is due in `time`. That is this observation's share of its
+    /// call's limit. A strategy that thinks for long should stop early.
+    fn choose_within(&self, seen: &Observation, time: Duration) -> usize {
+        let _ = time;
+        self.choose(seen)
+    }
+
+    /// The most observations that it wants in one call; 0 leaves that to the arena.
+    fn max_batch(&self) -> u32 {
+        0
+    }
+
+    /// Does any slow loading now, so that it does not fall in a timed call.
+    fn warm_up(&self) {}
 
     /// Text that changes with any data that it has learned from.
     fn fingerprint(&self) -> Option<String> {
@@ -21,6 +37,12 @@ pub(crate) fn best_move<S: Ord>(seen: &Observation, score: impl Fn(Move) -> S) -
     let moves = seen.moves().iter().enumerate();
     let best = moves.max_by_key(|&(index, &play)| (score(play), play.tile().weight(), Reverse(index)));
     best.map_or(0, |(index, _)| index)
+}
+
+/// A short hash of learned data.
+pub(crate) fn fingerprint(parts: impl IntoIterator<Item: AsRef<[u8]>>) -> String {
+    let hash = parts.into_iter().fold(Sha256::new(), Digest::chain_update).finalize();
+    hash[..4].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Plays a whole match in this process, with a strategy for each side.

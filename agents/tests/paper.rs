@@ -9,6 +9,7 @@ use boneyard_proto::dominoes::v1 as pb;
 fn worked_example() -> Observation {
     let (play, draw) = (pb::Action::Play.into(), pb::Action::Draw.into());
     let wire = pb::Observation {
+        is_opening_free: false,
         rules: Some((&Rules::BURRINHO).into()),
         seat: 0,
         hand: vec![61, 31, 60],

@@ -34,6 +34,7 @@ struct RoundJson {
     hands: Vec<Vec<TileJson>>,
     stock: Vec<TileJson>,
     winner: Option<usize>,
+    points: u32,
     events: Vec<EventJson>,
 }
 
@@ -99,6 +100,7 @@ impl From<&Round> for RoundJson {
             hands: round.deal().hands().map(tiles).collect(),
             stock: tiles(round.deal().stock()),
             winner: round.ending().and_then(Ending::winner),
+            points: round.points(),
             events: round.events_with_tiles().map(|(event, tile)| EventJson::new(event, tile)).collect(),
         }
     }

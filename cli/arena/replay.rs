@@ -2,23 +2,30 @@
 
 use std::fmt::Display;
 
-use boneyard_dominoes::{Action, Ending, Round, Tile};
+use boneyard_dominoes::{Action, Ending, Round, Rules};
 
 use super::{client::PlayedMatch, export::fault_name};
 use crate::output::{plain, table};
 
 pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
     let names = game.seats.each_ref().map(|name| plain(name));
+    let (seats, places) = match game.rules.seats() {
+        2 => (names.to_vec(), ["seat 0", "seat 1"]),
+        all => (
+            (0..all).map(|seat| format!("{} ({seat})", names[seat % 2])).collect(),
+            ["seats 0 and 2", "seats 1 and 3"],
+        ),
+    };
     let mut paragraphs = vec![format!(
-        "Tournament {id}, match {}: {} (seat 0) v {} (seat 1), {}",
-        game.number, names[0], names[1], game.rules
+        "Tournament {id}, match {}: {} ({}) v {} ({}), {}",
+        game.number, names[0], places[0], names[1], places[1], game.rules
     )];
     if let Some(worker) = &game.worker {
         paragraphs[0] += &format!(", played by the worker {}", plain(worker));
     }
     for (round, number) in game.rounds.iter().zip(1..) {
-        let ending = ending(round, &names);
-        paragraphs.push(format!("Round {number}\n{}\n{ending}", moves(round, &names)));
+        let ending = ending(round, game.rules, &names, &seats);
+        paragraphs.push(format!("Round {number}\n{}\n{ending}", moves(round, &seats)));
     }
 
     let (winner, loser) = (game.winner, 1 - game.winner);
@@ -36,11 +43,10 @@ pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
     paragraphs
 }
 
-fn moves(round: &Round, names: &[String; 2]) -> String {
+fn moves(round: &Round, seats: &[String]) -> String {
     let dealt = round.deal().hands().enumerate();
-    let dealt = dealt.map(|(seat, hand)| {
-        vec![names[seat % 2].clone(), "is dealt".to_owned(), String::new(), spaced(hand)]
-    });
+    let dealt = dealt
+        .map(|(seat, hand)| vec![seats[seat].clone(), "is dealt".to_owned(), String::new(), spaced(hand)]);
     let events = round.events_with_tiles().zip(round.positions().skip(1)).map(|((event, tile), after)| {
         let tile = spaced(tile.as_slice());
         let action = match event.action() {
@@ -50,27 +56,29 @@ fn moves(round: &Round, names: &[String; 2]) -> String {
             Action::Draw => format!("draws {tile}"),
             Action::Pass => "passes".to_owned(),
         };
-        let hand = after.hands().nth(event.seat()).unwrap_or_default();
-        vec![names[event.seat() % 2].clone(), action, spaced(after.ends().numbers()), spaced(hand)]
+        let hand = after.hand(event.seat());
+        vec![seats[event.seat()].clone(), action, spaced(after.ends().numbers()), spaced(hand)]
     });
     table(["agent", "action", "ends", "its hand"], [], dealt.chain(events))
 }
 
-fn ending(round: &Round, names: &[String; 2]) -> String {
-    let pips = |hand: &[Tile]| hand.iter().map(|tile| tile.weight()).sum::<u8>().to_string();
-    let weights = round.hands().map(pips).collect::<Vec<_>>().join(" to ");
+fn ending(round: &Round, rules: Rules, sides: &[String; 2], seats: &[String]) -> String {
+    let blocked = format!("Blocked, with pips of {} to {}", round.pips(0), round.pips(1));
+    let prize = match round.points() {
+        _ if !rules.counts_pips() => "the round".to_owned(),
+        1 => "1 point".to_owned(),
+        points => format!("{points} points"),
+    };
     match round.ending() {
-        Some(Ending::WentOut { seat }) => format!("{} goes out, and wins the round.", names[seat % 2]),
-        Some(Ending::Blocked { winner: Some(side) }) => {
-            format!("Blocked, with pips of {weights}: {} wins the round.", names[side])
-        }
-        Some(Ending::Blocked { winner: None }) => format!("Blocked, with pips of {weights}: a tie."),
+        Some(Ending::WentOut { seat }) => format!("{} goes out, and wins {prize}.", seats[seat]),
+        Some(Ending::Blocked { winner: Some(side) }) => format!("{blocked}: {} wins {prize}.", sides[side]),
+        Some(Ending::Blocked { winner: None }) => format!("{blocked}: a tie."),
         None => {
-            format!("{} is to choose, holding {}.", names[round.turn() % 2], spaced(round.hand_to_move()))
+            format!("{} is to choose, holding {}.", seats[round.turn()], spaced(round.hand(round.turn())))
         }
     }
 }
 
-fn spaced(items: &[impl Display]) -> String {
-    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+fn spaced(items: impl IntoIterator<Item: Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
 }

@@ -2,20 +2,21 @@
 
 use rand_chacha::rand_core::Rng;
 
-use crate::{MatchKey, Tile, rules::SEATS};
+use crate::{MatchKey, Tile, rules::MAX_SEATS};
 
 /// Where every tile lies at the start of a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deal {
     /// Each hand in seat order, then the stock.
     pub(crate) tiles: [Tile; Tile::COUNT],
-    pub(crate) hand_sizes: [usize; SEATS],
+    /// 0 for a seat that is not there.
+    pub(crate) hand_sizes: [usize; MAX_SEATS],
 }
 
 impl Deal {
     /// Stored matches hold only their key, so this shuffle can never change. That is why it is
     /// not `rand`'s, which may.
-    pub(crate) fn shuffled(key: MatchKey, round: u64, hand_sizes: [usize; SEATS]) -> Self {
+    pub(crate) fn shuffled(key: MatchKey, round: u64, hand_sizes: [usize; MAX_SEATS]) -> Self {
         let mut stream = key.shuffle_stream(round);
         let mut tiles = Tile::ALL;
         for last in (1..Tile::COUNT).rev() {
@@ -28,7 +29,10 @@ impl Deal {
 
     /// Each seat's tiles, in the order dealt.
     pub fn hands(&self) -> impl Iterator<Item = &[Tile]> {
-        self.hand_sizes.iter().scan(self.tiles.as_slice(), |rest, &size| rest.split_off(..size))
+        self.hand_sizes
+            .iter()
+            .filter(|&&size| size > 0)
+            .scan(self.tiles.as_slice(), |rest, &size| rest.split_off(..size))
     }
 
     /// The tiles dealt to nobody, in drawing order.

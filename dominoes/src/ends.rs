@@ -69,21 +69,25 @@ impl Ends {
         Some(Move { tile, end: end as u8, on })
     }
 
+    /// The move that joins `tile` to the lower or the higher of the two numbers, which it must fit.
+    pub(crate) fn join_by_rank(self, tile: Tile, higher: bool) -> Move {
+        let end = self.0.map_or(0, |numbers| u8::from((numbers[1] < numbers[0]) != higher));
+        Move { tile, end, on: self.0.map(|numbers| numbers[usize::from(end)]) }
+    }
+
     /// The legal moves of a hand. Stored matches are indexes into this list, and the contract
     /// promises its order, so the order can never change.
     pub(crate) fn moves(self, hand: &[Tile]) -> Moves {
-        let Some(numbers) = self.0 else {
-            return hand.iter().map(|&tile| Move { tile, end: 0, on: None }).collect();
+        let Some([a, b]) = self.0 else {
+            return hand.iter().map(|&tile| self.join_by_rank(tile, false)).collect();
         };
-        let lower_end = u8::from(numbers[1] < numbers[0]);
-        let (lower, higher) = (numbers[0].min(numbers[1]), numbers[0].max(numbers[1]));
         let mut moves = Moves::new();
         for &tile in hand {
-            if tile.has(lower) {
-                moves.push(Move { tile, end: lower_end, on: Some(lower) });
+            if tile.has(a.min(b)) {
+                moves.push(self.join_by_rank(tile, false));
             }
-            if higher != lower && tile.has(higher) {
-                moves.push(Move { tile, end: 1 - lower_end, on: Some(higher) });
+            if a != b && tile.has(a.max(b)) {
+                moves.push(self.join_by_rank(tile, true));
             }
         }
         moves

@@ -1,10 +1,10 @@
 //! A match: rounds until a side reaches the target.
 
-use std::time::Duration;
+use std::{array, time::Duration};
 
 use rand_chacha::{ChaCha8Rng, rand_core::Rng};
 
-use crate::{Action, Deal, MatchKey, Observation, Round, Rules, ends::Moves};
+use crate::{Deal, MatchKey, Observation, Round, Rules, round::Options};
 
 /// A match in play. It makes forced moves, draws and passes itself, and stops at each choice.
 ///
@@ -18,7 +18,7 @@ pub struct Match {
     round: Round,
     round_number: u64,
     /// The moves to choose from; none once the match is over.
-    moves: Moves,
+    options: Options,
     choices: Vec<u8>,
     agent_stream: ChaCha8Rng,
     /// The agent's random number for the present choice.
@@ -45,7 +45,7 @@ impl Match {
     /// unfinished if the choices end before the match does.
     pub fn replay(rules: Rules, key: MatchKey, choices: &[u8]) -> Result<(Self, Vec<Round>), IllegalChoice> {
         let mut rounds = Vec::new();
-        let mut keep = |round: Round| rounds.push(round);
+        let mut keep = |round: &Round| rounds.push(round.clone());
         let mut game = Self::dealt(rules, key);
         game.advance(&mut keep);
         for &choice in choices {
@@ -66,7 +66,12 @@ impl Match {
 
     /// The seat that must choose; `None` once the match is over.
     pub fn turn(&self) -> Option<usize> {
-        (!self.moves.is_empty()).then(|| self.round.turn())
+        self.options.is_a_choice().then(|| self.round.turn())
+    }
+
+    /// How many moves that seat chooses from; 0 once the match is over.
+    pub fn move_count(&self) -> usize {
+        self.options.len()
     }
 
     /// What the seat that must choose may know; `None` once the match is over. The time limit is
@@ -76,12 +81,13 @@ impl Match {
         Some(Observation {
             rules: self.rules,
             seat,
-            hand: round.hands[seat].clone(),
-            drawn: round.drawn[seat].clone(),
+            hand: round.hand(seat).collect(),
+            drawn: round.drawn(seat).collect(),
             ends: round.ends(),
-            moves: self.moves.clone(),
+            moves: round.moves(),
+            is_opening_free: round.free_opener().is_some(),
             history: round.events().to_vec(),
-            hand_sizes: round.hands.each_ref().map(|hand| hand.len()),
+            hand_sizes: array::from_fn(|seat| round.hand(seat).len()),
             stock_size: round.stock().len(),
             scores: self.scores,
             time_limit,
@@ -119,9 +125,9 @@ impl Match {
             rules,
             key,
             scores: [0, 0],
-            round: Round::new(Deal::shuffled(key, 0, rules.hand_sizes([0, 0]))),
+            round: Round::new(rules, Deal::shuffled(key, 0, rules.hand_sizes([0, 0])), None),
             round_number: 0,
-            moves: Moves::new(),
+            options: Options::default(),
             choices: Vec::new(),
             agent_stream: key.agent_stream(),
             random: 0,
@@ -129,32 +135,37 @@ impl Match {
     }
 
     fn play(&mut self, index: usize) -> Result<(), IllegalChoice> {
-        let &play = self.moves.get(index).ok_or(IllegalChoice { index, moves: self.moves.len() })?;
+        let mut options = self.options;
+        let option = options.nth(index).ok_or_else(|| IllegalChoice { index, moves: self.move_count() })?;
         self.choices.push(index as u8);
-        self.round.act(Action::Play(play));
+        self.round.take(option);
         Ok(())
     }
 
-    /// Does all that is forced. `replaced` receives each round that gives way to a new deal.
-    fn advance(&mut self, replaced: &mut impl FnMut(Round)) {
+    /// Does all that is forced. `replaced` sees each round that gives way to a new deal.
+    fn advance(&mut self, replaced: &mut impl FnMut(&Round)) {
         loop {
             if let Some(ending) = self.round.ending() {
                 if let Some(side) = ending.winner() {
-                    self.scores[side] += 1;
+                    self.scores[side] += self.round.points();
                 }
                 if self.winner().is_some() {
-                    return self.moves.clear();
+                    return self.options = Options::default();
                 }
+                replaced(&self.round);
                 self.round_number += 1;
-                let deal = Deal::shuffled(self.key, self.round_number, self.rules.hand_sizes(self.scores));
-                replaced(std::mem::replace(&mut self.round, Round::new(deal)));
+                let hand_sizes = self.rules.hand_sizes(self.scores);
+                self.round.deal_again(Deal::shuffled(self.key, self.round_number, hand_sizes));
             }
-            self.moves = self.round.moves();
-            match *self.moves.as_slice() {
-                [] => self.round.act(self.round.action_when_stuck()),
-                [only] => self.round.act(Action::Play(only)),
+            let mut options = self.round.options();
+            if options.is_a_choice() {
+                self.options = options;
                 // 53 bits, so that JavaScript and JSON hold it exactly.
-                _ => return self.random = self.agent_stream.next_u64() >> 11,
+                return self.random = self.agent_stream.next_u64() >> 11;
+            }
+            match options.next() {
+                Some(only) => self.round.take(only),
+                None => self.round.act(self.round.action_when_stuck()),
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Ends, Event, Move, Rules, Tile, ends::Moves, rules::SEATS, tile::Tiles};
+use crate::{Ends, Event, Move, Rules, Tile, ends::Moves, rules::MAX_SEATS, tile::Tiles};
 
 /// All that a seat knows when it must choose. It comes from [`Match::observe`](crate::Match::observe),
 /// or from its wire form through `TryFrom`, which checks it.
@@ -14,8 +14,9 @@ pub struct Observation {
     pub(crate) drawn: Tiles,
     pub(crate) ends: Ends,
     pub(crate) moves: Moves,
+    pub(crate) is_opening_free: bool,
     pub(crate) history: Vec<Event>,
-    pub(crate) hand_sizes: [usize; SEATS],
+    pub(crate) hand_sizes: [usize; MAX_SEATS],
     pub(crate) stock_size: usize,
     pub(crate) scores: [u32; 2],
     pub(crate) time_limit: Duration,
@@ -54,6 +55,12 @@ impl Observation {
         &self.moves
     }
 
+    /// Whether the round's opener may lay any tile first. Otherwise the first is the one
+    /// [ranked highest](Tile::opening_rank) of all that were dealt.
+    pub fn is_opening_free(&self) -> bool {
+        self.is_opening_free
+    }
+
     /// All that happened in this round, oldest first.
     pub fn history(&self) -> &[Event] {
         &self.history
@@ -66,10 +73,10 @@ impl Observation {
 
     /// How many tiles each seat holds.
     pub fn hand_sizes(&self) -> &[usize] {
-        &self.hand_sizes
+        &self.hand_sizes[..self.rules.seats()]
     }
 
-    /// How many tiles are left to draw.
+    /// How many tiles lie face down, received by nobody.
     pub fn stock_size(&self) -> usize {
         self.stock_size
     }

@@ -1,19 +1,30 @@
 //! One round, from the deal to its ending.
 
-use std::{array, iter};
+mod places;
 
-use crate::{Action, Deal, Ends, Event, Move, Tile, ends::Moves, rules::SEATS, tile::Tiles};
+use std::{cmp::Ordering, iter, mem};
 
-/// Enough history for nearly every round, so that it allocates once.
+pub(crate) use self::places::Options;
+use self::places::Places;
+use crate::{Action, Deal, Ends, Event, Move, Rules, Tile, ends::Moves, rules::MAX_SEATS};
+
+/// Enough history for nearly every round, so that a match allocates it once.
 const USUAL_EVENTS: usize = 64;
 
 /// A round with nothing hidden: its deal, its history, and where that leaves the tiles.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Round {
-    pub(crate) deal: Deal,
-    pub(crate) hands: [Tiles; SEATS],
-    /// The tiles that each seat has drawn.
-    pub(crate) drawn: [Tiles; SEATS],
+    rules: Rules,
+    deal: Deal,
+    free_opener: Option<usize>,
+    /// The tiles that show each number.
+    suits: [Places; 7],
+    hands: [Places; MAX_SEATS],
+    drawn: [Places; MAX_SEATS],
+    /// The place in the deal of the next tile to draw.
+    stock_top: usize,
+    /// The tiles that may open the round.
+    openings: Places,
     ends: Ends,
     turn: usize,
     passes_in_a_row: usize,
@@ -31,7 +42,7 @@ pub enum Ending {
     },
     /// Every seat passed in turn.
     Blocked {
-        /// The side with the lighter hand; `None` if they weigh the same.
+        /// The side with fewer pips in hand; `None` if they have as many.
         winner: Option<usize>,
     },
 }
@@ -46,25 +57,41 @@ impl Ending {
     }
 }
 
-/// Any double opens before any other tile; then the heavier; then the one with the higher half.
-fn opening_rank(tile: Tile) -> (bool, u8, u8) {
-    (tile.is_double(), tile.weight(), tile.high())
-}
-
 impl Round {
-    /// The round before its first tile. Every hand of the deal must hold a tile.
-    pub(crate) fn new(deal: Deal) -> Self {
-        let mut dealt = deal.hands();
-        let hands: [Tiles; SEATS] = array::from_fn(|_| dealt.next().into_iter().flatten().copied().collect());
-        let opener = (0..SEATS).max_by_key(|&seat| hands[seat].iter().copied().map(opening_rank).max());
+    /// The round before its first tile. The deal must give a tile to every seat of the rules.
+    pub(crate) fn new(rules: Rules, deal: Deal, free_opener: Option<usize>) -> Self {
+        Self::reusing(Vec::with_capacity(USUAL_EVENTS), rules, deal, free_opener)
+    }
+
+    /// Becomes the round that follows it.
+    pub(crate) fn deal_again(&mut self, deal: Deal) {
+        *self = Self::reusing(mem::take(&mut self.events), self.rules, deal, self.next_opener());
+    }
+
+    fn reusing(mut events: Vec<Event>, rules: Rules, deal: Deal, free_opener: Option<usize>) -> Self {
+        events.clear();
+        let mut stock_top = 0;
+        let hands = deal.hand_sizes.map(|size| {
+            stock_top += size;
+            Places::range(stock_top - size, stock_top)
+        });
+        let (turn, openings) = free_opener.map(|seat| (seat, hands[seat])).unwrap_or_else(|| {
+            let highest = (0..stock_top).max_by_key(|&place| deal.tiles[place].opening_rank()).unwrap_or(0);
+            (hands.iter().position(|hand| hand.has(highest)).unwrap_or(0), Places::one(highest))
+        });
         Self {
+            rules,
             deal,
+            free_opener,
+            suits: Places::suits(&deal.tiles),
             hands,
             drawn: Default::default(),
+            stock_top,
+            openings,
             ends: Ends::default(),
-            turn: opener.unwrap_or(0),
+            turn,
             passes_in_a_row: 0,
-            events: Vec::with_capacity(USUAL_EVENTS),
+            events,
             ending: None,
         }
     }
@@ -74,19 +101,52 @@ impl Round {
         &self.deal
     }
 
-    /// Each seat's tiles now, in the order received.
-    pub fn hands(&self) -> impl Iterator<Item = &[Tile]> {
-        self.hands.iter().map(Tiles::as_slice)
+    /// The seat that won the right to open with any tile; `None` if the highest tile dealt had to open.
+    pub fn free_opener(&self) -> Option<usize> {
+        self.free_opener
     }
 
-    /// The tiles of the seat to move, in the order received.
-    pub fn hand_to_move(&self) -> &[Tile] {
-        &self.hands[self.turn]
+    /// A seat's tiles now, in the order received.
+    pub fn hand(&self, seat: usize) -> impl ExactSizeIterator<Item = Tile> {
+        self.tiles(self.hands.get(seat).copied().unwrap_or_default())
     }
 
-    /// The tiles left to draw, in drawing order.
+    /// The tiles that a seat has drawn, oldest first.
+    pub(crate) fn drawn(&self, seat: usize) -> impl Iterator<Item = Tile> {
+        self.tiles(self.drawn[seat])
+    }
+
+    fn tiles(&self, places: Places) -> impl ExactSizeIterator<Item = Tile> {
+        places.map(|place| self.deal.tiles[place])
+    }
+
+    /// The tiles that nobody has received, in drawing order.
     pub fn stock(&self) -> &[Tile] {
-        &self.deal.stock()[self.drawn.iter().map(Tiles::len).sum()..]
+        &self.deal.tiles[self.stock_top..]
+    }
+
+    /// The pips in a side's hands.
+    pub fn pips(&self, side: usize) -> u32 {
+        self.weight(side) + self.weight(side + 2)
+    }
+
+    fn weight(&self, seat: usize) -> u32 {
+        self.hand(seat).map(|tile| u32::from(tile.weight())).sum()
+    }
+
+    /// What its winner scores; 0 if it has none.
+    pub fn points(&self) -> u32 {
+        let winner = self.ending.and_then(Ending::winner);
+        winner.map_or(0, |side| if self.rules.counts_pips() { self.pips(1 - side) } else { 1 })
+    }
+
+    fn next_opener(&self) -> Option<usize> {
+        match self.ending.filter(|_| self.rules.counts_pips())? {
+            Ending::WentOut { seat } => Some(seat),
+            Ending::Blocked { winner } => {
+                (winner?..self.rules.seats()).step_by(2).min_by_key(|&seat| self.weight(seat))
+            }
+        }
     }
 
     /// The open ends.
@@ -122,129 +182,88 @@ impl Round {
     /// The round as dealt, and then after each of its events.
     pub fn positions(&self) -> impl Iterator<Item = Self> {
         let mut events = self.events.iter();
-        iter::successors(Some(Self::new(self.deal)), move |before| {
+        iter::successors(Some(Self::new(self.rules, self.deal, self.free_opener)), move |before| {
             let mut after = before.clone();
             after.act(events.next()?.action());
             Some(after)
         })
     }
 
-    /// The legal moves of the seat to move.
-    pub(crate) fn moves(&self) -> Moves {
-        let hand = self.hand_to_move();
-        if self.events.is_empty() {
-            let opening = hand.iter().copied().max_by_key(|&tile| opening_rank(tile));
-            return self.ends.moves(opening.as_slice());
+    /// The legal moves of the seat to move, in the order of [`Ends::moves`].
+    pub(crate) fn options(&self) -> Options {
+        let hand = self.hands[self.turn];
+        match *self.ends.numbers() {
+            [a, b] => {
+                let [lower, higher] =
+                    [a.min(b), a.max(b)].map(|number| hand & self.suits[usize::from(number)]);
+                Options::new(lower, if a == b { Places::default() } else { higher })
+            }
+            _ => Options::new(self.openings, Places::default()),
         }
-        self.ends.moves(hand)
+    }
+
+    pub(crate) fn moves(&self) -> Moves {
+        self.options().map(|(place, higher)| self.ends.join_by_rank(self.deal.tiles[place], higher)).collect()
     }
 
     /// What the seat to move must do when it has no move.
     pub(crate) fn action_when_stuck(&self) -> Action {
-        if self.stock().is_empty() { Action::Pass } else { Action::Draw }
+        if self.rules.draws() && self.stock_top < Tile::COUNT { Action::Draw } else { Action::Pass }
     }
 
     /// Does one of [`moves`](Self::moves) or, if there are none, [`action_when_stuck`](Self::action_when_stuck).
     pub(crate) fn act(&mut self, action: Action) {
-        self.events.push(Event::new(self.turn, action));
         match action {
-            Action::Play(play) => self.play(play),
+            Action::Play(play) => {
+                let place = self.deal.tiles.iter().position(|&tile| tile == play.tile());
+                self.lay(place.unwrap_or_default(), play);
+            }
             Action::Draw => self.draw(),
             Action::Pass => self.pass(),
         }
     }
 
-    fn play(&mut self, play: Move) {
-        let hand = &mut self.hands[self.turn];
-        hand.retain(|tile| *tile != play.tile());
-        if hand.is_empty() {
+    /// Makes one of the [`options`](Self::options).
+    pub(crate) fn take(&mut self, (place, higher): (usize, bool)) {
+        self.lay(place, self.ends.join_by_rank(self.deal.tiles[place], higher));
+    }
+
+    fn lay(&mut self, place: usize, play: Move) {
+        self.events.push(Event::new(self.turn, Action::Play(play)));
+        self.hands[self.turn].remove(place);
+        if self.hands[self.turn] == Places::default() {
             self.ending = Some(Ending::WentOut { seat: self.turn });
         }
         self.ends = self.ends.after(play);
         self.passes_in_a_row = 0;
-        self.turn = (self.turn + 1) % SEATS;
+        self.end_turn();
     }
 
     fn draw(&mut self) {
-        let tile = self.stock()[0];
-        self.hands[self.turn].push(tile);
-        self.drawn[self.turn].push(tile);
+        self.events.push(Event::new(self.turn, Action::Draw));
+        self.hands[self.turn].insert(self.stock_top);
+        self.drawn[self.turn].insert(self.stock_top);
+        self.stock_top += 1;
     }
 
     fn pass(&mut self) {
+        self.events.push(Event::new(self.turn, Action::Pass));
         self.passes_in_a_row += 1;
-        if self.passes_in_a_row == SEATS {
-            let weights = self.hands.each_ref().map(|hand| hand.iter().map(|tile| tile.weight()).sum::<u8>());
-            let winner = (weights[0] != weights[1]).then_some(usize::from(weights[1] < weights[0]));
+        if self.passes_in_a_row == self.rules.seats() {
+            let winner = match self.pips(0).cmp(&self.pips(1)) {
+                Ordering::Less => Some(0),
+                Ordering::Equal => None,
+                Ordering::Greater => Some(1),
+            };
             self.ending = Some(Ending::Blocked { winner });
         }
-        self.turn = (self.turn + 1) % SEATS;
+        self.end_turn();
+    }
+
+    fn end_turn(&mut self) {
+        self.turn = if self.turn + 1 == self.rules.seats() { 0 } else { self.turn + 1 };
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::tile::tiles;
-
-    /// A deal of these hands, whose stock starts with `top` and goes on in the set's order.
-    fn round(hands: [&str; 2], top: &str) -> Round {
-        let mut order = tiles(&format!("{} {} {top}", hands[0], hands[1]));
-        let rest: Vec<Tile> = Tile::ALL.into_iter().filter(|tile| !order.contains(tile)).collect();
-        order.extend(rest);
-        Round::new(Deal {
-            tiles: order.into_inner().unwrap(),
-            hand_sizes: hands.map(|hand| tiles(hand).len()),
-        })
-    }
-
-    /// Plays to the end, each seat making its first legal move.
-    fn play_out(mut round: Round) -> Round {
-        while round.ending().is_none() {
-            let first = round.moves().first().copied();
-            round.act(first.map_or(round.action_when_stuck(), Action::Play));
-        }
-        round
-    }
-
-    #[test]
-    fn the_highest_double_opens_and_failing_that_the_heaviest_tile() {
-        for (hands, seat, tile) in [
-            (["6-5 1-1", "0-0 2-2"], 1, "2-2"),
-            (["6-5 6-4", "0-0 1-0"], 1, "0-0"),
-            (["6-0 5-4", "6-2 1-0"], 0, "5-4"),
-            (["5-4 1-0", "2-0 6-3"], 1, "6-3"),
-        ] {
-            let round = round(hands, "");
-            let moves: Vec<Tile> = round.moves().iter().map(|play| play.tile()).collect();
-            assert_eq!((round.turn(), moves.as_slice()), (seat, tiles(tile).as_slice()));
-        }
-    }
-
-    #[test]
-    fn a_stuck_seat_draws_until_a_tile_fits_and_going_out_wins() {
-        let round = play_out(round(["6-6 3-1", "5-4 2-0"], "1-0 6-3"));
-        let story: Vec<_> =
-            round.events_with_tiles().map(|(event, tile)| (event.seat(), tile.unwrap())).collect();
-        let expected: Vec<_> = [0, 1, 1, 1, 0].into_iter().zip(tiles("6-6 1-0 6-3 6-3 3-1")).collect();
-        assert_eq!(story, expected);
-        assert_eq!(round.ending(), Some(Ending::WentOut { seat: 0 }));
-    }
-
-    #[test]
-    fn a_dead_line_costs_the_next_seat_the_whole_stock_and_the_lighter_hand_wins() {
-        // The 18 tiles off the line weigh 90, and seat 1 keeps 40 of that besides `last`.
-        for (last, winner) in [("4-0", Some(1)), ("5-0", None), ("5-1", Some(0))] {
-            let second = format!("6-0 6-1 3-2 6-4 6-5 5-5 4-4 5-3 5-2 4-3 {last}");
-            let mut round = round(["6-6 1-0 6-2 6-3 5-4 0-0", &second], "");
-            for tile in tiles("6-6 6-0 1-0 6-1 6-2 3-2 6-3 6-4 5-4 6-5") {
-                round.act(Action::Play(round.ends().join(tile, 0).unwrap()));
-            }
-            let round = play_out(round);
-            let mut expected = vec![Event::new(0, Action::Draw); 11];
-            expected.extend([Event::new(0, Action::Pass), Event::new(1, Action::Pass)]);
-            assert_eq!(round.events()[10..], expected);
-            assert_eq!(round.ending(), Some(Ending::Blocked { winner }));
-        }
-    }
-}
+mod tests;

@@ -1,20 +1,19 @@
 //! Rule sets and their options.
 
-use std::{fmt, str::FromStr};
+use std::{array, fmt, str::FromStr};
 
 use crate::{Tile, spec::Spec};
 
-/// The seats at a table.
-pub(crate) const SEATS: usize = 2;
+/// The most seats at a table.
+pub(crate) const MAX_SEATS: usize = 4;
 
-/// A rule set with its options, read from and printed as `burrinho` or `burrinho:hand=2,target=5`.
-///
-/// In `burrinho`, a round won scores one point, and its loser starts the later rounds with one
-/// more tile. By default the first hands have 3 tiles and 11 points win, which is when the loser
-/// would start with 14.
+/// A rule set with its options, read from and printed as `burrinho` or `block:hand=5,target=150`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
     name: &'static str,
+    seats: u8,
+    draws: bool,
+    counts_pips: bool,
     hand_size: u32,
     target: u32,
 }
@@ -24,24 +23,52 @@ pub struct Rules {
 #[error("{0}")]
 pub struct BadRules(String);
 
-const MAX_HAND_SIZE: u32 = (Tile::COUNT / SEATS) as u32;
 const MAX_TARGET: u32 = 1000;
 
 impl Rules {
-    /// The domino paper's game, and the default.
-    pub const BURRINHO: Self = Self { name: "burrinho", hand_size: 3, target: 11 };
+    /// The domino paper's game, and the default. A round won scores one point, and its loser starts
+    /// the later rounds with one more tile. Eleven points win, which is when the loser would start with 14.
+    pub const BURRINHO: Self =
+        Self { name: "burrinho", seats: 2, draws: true, counts_pips: false, hand_size: 3, target: 11 };
+
+    /// Two players with seven tiles each, and no drawing. A round's winner scores the loser's pips, and
+    /// opens the next round with any tile.
+    pub const BLOCK: Self =
+        Self { name: "block", seats: 2, draws: false, counts_pips: true, hand_size: 7, target: 100 };
+
+    /// As [`BLOCK`](Self::BLOCK), but a player who cannot play draws.
+    pub const DRAW: Self = Self { name: "draw", draws: true, ..Self::BLOCK };
+
+    /// As [`BLOCK`](Self::BLOCK), with seats 0 and 2 against seats 1 and 3.
+    pub const PARTNERS: Self = Self { name: "partners", seats: 4, ..Self::BLOCK };
 
     /// Every rule set, with its default options.
-    pub const ALL: &[Self] = &[Self::BURRINHO];
+    pub const ALL: &[Self] = &[Self::BURRINHO, Self::BLOCK, Self::DRAW, Self::PARTNERS];
 
     /// The rule set's name, without options.
     pub fn name(&self) -> &'static str {
         self.name
     }
 
+    /// The rule set's position in [`Rules::ALL`].
+    pub fn index(&self) -> usize {
+        Self::ALL.iter().position(|rules| rules.name == self.name).unwrap_or_default()
+    }
+
     /// How many seats play. A seat's side is its number modulo 2.
     pub fn seats(&self) -> usize {
-        SEATS
+        self.seats.into()
+    }
+
+    /// Whether a seat that cannot play draws until a tile fits. Otherwise it passes.
+    pub fn draws(&self) -> bool {
+        self.draws
+    }
+
+    /// Whether a round's winner scores the other side's pips, and opens the next round. Otherwise it
+    /// scores one point, and the loser's hand grows.
+    pub fn counts_pips(&self) -> bool {
+        self.counts_pips
     }
 
     /// The tiles dealt to each seat in the first round.
@@ -54,9 +81,21 @@ impl Rules {
         self.target
     }
 
-    /// The tiles dealt to each seat when the sides have these scores.
-    pub(crate) fn hand_sizes(&self, scores: [u32; 2]) -> [usize; SEATS] {
-        [scores[1], scores[0]].map(|lost| (self.hand_size + lost) as usize)
+    /// The tiles dealt to each seat when the sides have these scores; none to a seat that is not there.
+    pub(crate) fn hand_sizes(&self, scores: [u32; 2]) -> [usize; MAX_SEATS] {
+        array::from_fn(|seat| match seat < self.seats() {
+            true => self.hand_after(scores[1 - seat % 2]) as usize,
+            false => 0,
+        })
+    }
+
+    /// A seat's hand once the other side has this score.
+    fn hand_after(&self, conceded: u32) -> u32 {
+        self.hand_size.saturating_add(if self.counts_pips { 0 } else { conceded })
+    }
+
+    fn largest_hand(&self) -> u32 {
+        (Tile::COUNT / self.seats()) as u32
     }
 
     pub(crate) fn named(name: &str) -> Result<Self, BadRules> {
@@ -67,19 +106,21 @@ impl Rules {
     }
 
     pub(crate) fn with(self, hand_size: u32, target: u32) -> Result<Self, BadRules> {
-        let name = self.name;
-        if hand_size == 0 || target == 0 {
-            return Err(BadRules(format!("{name} needs a hand and a target of at least 1")));
+        let (name, rules) = (self.name, Self { hand_size, target, ..self });
+        if hand_size == 0 || !(1..=MAX_TARGET).contains(&target) {
+            return Err(BadRules(format!(
+                "{name} needs a hand of at least 1, and a target from 1 to {MAX_TARGET}"
+            )));
         }
-        let largest = hand_size.saturating_add(target - 1);
-        if largest > MAX_HAND_SIZE {
+        let largest = rules.hand_after(target - 1);
+        if largest > self.largest_hand() {
             return Err(BadRules(format!(
                 "{name} with hand={hand_size} and target={target} could deal {largest} tiles to each seat, \
                  but the set has {}; lower one of them",
                 Tile::COUNT
             )));
         }
-        Ok(Self { name, hand_size, target })
+        Ok(rules)
     }
 }
 
@@ -95,7 +136,7 @@ impl FromStr for Rules {
     fn from_str(text: &str) -> Result<Self, BadRules> {
         let mut spec = Spec::parse(text).map_err(BadRules)?;
         let defaults = Self::named(spec.name())?;
-        let hand_size = spec.number("hand", 1..=MAX_HAND_SIZE).map_err(BadRules)?;
+        let hand_size = spec.number("hand", 1..=defaults.largest_hand()).map_err(BadRules)?;
         let target = spec.number("target", 1..=MAX_TARGET).map_err(BadRules)?;
         spec.finish().map_err(BadRules)?;
         defaults.with(hand_size.unwrap_or(defaults.hand_size), target.unwrap_or(defaults.target))
@@ -131,6 +172,8 @@ mod tests {
             (" Burrinho:hand=3,target=11", "burrinho"),
             ("burrinho: Target = 5, hand=2,", "burrinho:hand=2,target=5"),
             ("burrinho:target=12", "burrinho:target=12"),
+            ("Block:target=150,hand=5", "block:hand=5,target=150"),
+            ("partners:hand=7", "partners"),
         ] {
             assert_eq!(typed.parse::<Rules>().unwrap().to_string(), canonical);
         }
@@ -139,7 +182,9 @@ mod tests {
     #[test]
     fn a_refusal_names_its_cause() {
         for (typed, cause) in [
-            ("chess", "unknown rule set \"chess\"; the rule sets are: burrinho"),
+            ("chess", "unknown rule set \"chess\"; the rule sets are: burrinho, block, draw, partners"),
+            ("partners:hand=8", "from 1 to 7"),
+            ("draw:target=1001", "from 1 to 1000"),
             ("burrinho:size=4", "no option \"size\"; its options are hand, target"),
             ("burrinho:hand", "has no value"),
             ("burrinho:hand=0", "from 1 to 14, not \"0\""),

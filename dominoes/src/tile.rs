@@ -75,6 +75,12 @@ impl Tile {
         (self.high == number) | (self.low == number)
     }
 
+    /// Unless a seat may open freely, the tile dealt that ranks highest opens the round: any double before
+    /// any other tile, then the heavier, then the one with the higher half.
+    pub fn opening_rank(self) -> u8 {
+        u8::from(self.is_double()) << 7 | self.weight() << 3 | self.high
+    }
+
     /// Its position in [`Tile::ALL`].
     pub fn index(self) -> usize {
         usize::from(self.high * (self.high + 1) / 2 + self.low)

@@ -98,6 +98,10 @@ impl From<Action> for pb::Action {
     }
 }
 
+fn drawing(rules: &Rules) -> pb::Drawing {
+    if rules.draws() { pb::Drawing::UntilPlayable } else { pb::Drawing::Never }
+}
+
 impl From<&Rules> for pb::Rules {
     fn from(rules: &Rules) -> Self {
         Self {
@@ -106,7 +110,7 @@ impl From<&Rules> for pb::Rules {
             seats: rules.seats() as u32,
             hand_size: rules.hand_size(),
             target: rules.target(),
-            drawing: pb::Drawing::UntilPlayable.into(),
+            drawing: drawing(rules).into(),
         }
     }
 }
@@ -118,7 +122,7 @@ impl TryFrom<&pb::Rules> for Rules {
         let rules = Self::named(&wire.name)
             .and_then(|rules| rules.with(wire.hand_size, wire.target))
             .map_err(|error| wrong("rules", error))?;
-        let expected = (Tile::HIGHEST_NUMBER.into(), rules.seats(), pb::Drawing::UntilPlayable);
+        let expected = (Tile::HIGHEST_NUMBER.into(), rules.seats(), drawing(&rules));
         if (wire.highest_number, wire.seats as usize, wire.drawing()) != expected {
             let (name, (highest, seats, drawing)) = (rules.name(), expected);
             let drawing = drawing.as_str_name();

@@ -1,6 +1,6 @@
 //! Turning played rounds into rows.
 
-use boneyard_dominoes::{Ending, IllegalChoice, Match, MatchKey, Round, Rules, Seed};
+use boneyard_dominoes::{Ending, IllegalChoice, Match, MatchKey, Round, Rules, Seed, Tile};
 
 use super::{Features, Row};
 use crate::{Builtin, play_match};
@@ -21,11 +21,9 @@ pub fn rows(round: &Round) -> Vec<Row> {
     let before_plays = round.positions().zip(round.events()).filter(|(_, next)| next.play().is_some());
     let describe = |(table, (position, _)): (usize, (Round, _))| {
         let seat = position.turn();
-        let opponent = position.hands().nth(1 - seat).map_or(0, <[_]>::len);
-        Row {
-            features: Features::of(position.hand_to_move(), table, opponent, position.ends()),
-            won: winner == Some(seat),
-        }
+        let hand: Vec<Tile> = position.hand(seat).collect();
+        let opponent = position.hand((seat + 1) % round.deal().hands().count()).len();
+        Row { features: Features::of(&hand, table, opponent, position.ends()), won: winner == Some(seat % 2) }
     };
     before_plays.enumerate().skip(1).map(describe).collect()
 }

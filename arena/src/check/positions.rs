@@ -83,5 +83,6 @@ mod tests {
             KINDS.iter().map(|&(kind, _)| kind).filter(|&kind| rare.iter().all(|one| one.kind != kind));
         // A round of burrinho opens with a forced move.
         assert_eq!(missing.collect::<Vec<_>>(), ["an empty table"]);
+        assert!(of(Rules::PARTNERS, Duration::MAX)[1].iter().any(|one| one.kind == "an empty table"));
     }
 }

@@ -9,10 +9,11 @@ use crate::{Ending, Seed, Tile, tile::tiles};
 const LIMIT: Duration = Duration::from_secs(5);
 
 fn any_match() -> impl Strategy<Value = Match> {
-    let rules = (1..=14u32).prop_flat_map(|hand| (Just(hand), 1..=15 - hand));
-    let rules = rules.prop_map(|(hand, target)| Rules::BURRINHO.with(hand, target).unwrap());
-    (prop_oneof![Just(Rules::BURRINHO), rules], any::<[u8; 32]>())
-        .prop_map(|(rules, key)| Match::new(rules, key.into()))
+    let rules = (prop::sample::select(Rules::ALL), 1..=14u32, 1..=14u32);
+    let rules = rules.prop_map(|(rules, hand, target)| {
+        rules.with(hand, if rules.counts_pips() { 10 * target } else { target }).unwrap_or(rules)
+    });
+    (rules, any::<[u8; 32]>()).prop_map(|(rules, key)| Match::new(rules, key.into()))
 }
 
 /// Plays at random to the end, showing `visit` each choice.
@@ -32,7 +33,7 @@ fn rounds(game: Match) -> Vec<Round> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 200,
+        cases: 400,
         rng_seed: RngSeed::Fixed(2021),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -42,7 +43,8 @@ proptest! {
     fn every_tile_is_in_exactly_one_place(game in any_match()) {
         for position in rounds(game).iter().flat_map(Round::positions) {
             let table = position.events().iter().filter_map(|event| event.play()).map(|play| play.tile());
-            let mut all: Vec<Tile> = position.hands().flatten().chain(position.stock()).copied().chain(table).collect();
+            let mut all: Vec<Tile> = (0..4).flat_map(|seat| position.hand(seat)).chain(table).collect();
+            all.extend(position.stock());
             all.sort_by_key(|tile| tile.index());
             prop_assert_eq!(all, Tile::ALL);
         }
@@ -57,6 +59,10 @@ proptest! {
                 for number in (0..=6).filter(|number| tile.halves().contains(number)) {
                     legal.extend(ends.iter().position(|&end| end == number).map(|end| (tile, end, Some(number))));
                 }
+            }
+            if ends.is_empty() {
+                assert!(seen.is_opening_free());
+                legal.extend(seen.hand().iter().map(|&tile| (tile, 0, None)));
             }
             let listed: Vec<_> = seen.moves().iter().map(|play| (play.tile(), play.end(), play.on())).collect();
             assert_eq!(listed, legal);
@@ -74,24 +80,22 @@ proptest! {
         order in Just(Tile::ALL).prop_shuffle(),
     ) {
         play(game, |game, seen| {
-            let other = 1 - seen.seat();
-            let hidden: Vec<Tile> = game.round.hands[other].iter().chain(game.round.stock()).copied().collect();
-            let shuffled: Vec<Tile> = order.into_iter().filter(|tile| hidden.contains(tile)).collect();
+            let is_hidden = |tile: &Tile| !seen.hand().contains(tile) && seen.table().all(|laid| laid != *tile);
+            let (mut deal, mut shuffled) = (*game.round.deal(), order.into_iter().filter(is_hidden));
+            deal.tiles.iter_mut().filter(|tile| is_hidden(tile)).for_each(|tile| *tile = shuffled.next().unwrap());
 
-            let mut twin = game.clone();
-let round = &mut twin.round;
-            for tile in round.deal.tiles.iter_mut().chain(&mut round.hands[other]).chain(&mut round.drawn[other]) {
-                if let Some(place) = hidden.iter().position(|hidden| hidden == tile) {
-                    *tile = shuffled[place];
-                }
-            }
+            // The shuffle may change which tile ranks highest, so the opener is named.
+            let opener = game.round.events().first().map_or(seen.seat(), |event| event.seat());
+            let mut twin = Match { round: Round::new(game.rules, deal, Some(opener)), ..game.clone() };
+            game.round.events().iter().for_each(|event| twin.round.act(event.action()));
+            let seen = Observation { is_opening_free: true, ..seen };
             assert_eq!(twin.observe(LIMIT), Some(seen));
         });
     }
 
     #[test]
-    fn the_loser_of_a_round_starts_the_next_with_one_more_tile_until_the_target(game in any_match()) {
-        let rules = game.rules;
+    fn the_loser_of_a_round_starts_the_next_with_one_more_tile_until_the_target(key in any::<[u8; 32]>()) {
+        let (rules, game) = (Rules::BURRINHO, Match::new(Rules::BURRINHO, key.into()));
         let mut sizes = [rules.hand_size() as usize; 2];
         let limit = (rules.hand_size() + rules.target()) as usize;
         for round in rounds(game) {
@@ -102,6 +106,17 @@ let round = &mut twin.round;
             }
         }
         prop_assert!(sizes.contains(&limit));
+    }
+
+    #[test]
+    fn a_match_ends_with_the_round_that_takes_a_side_to_the_target(game in any_match()) {
+        let (mut scores, target) = ([0, 0], game.rules.target());
+        for round in rounds(game.clone()) {
+            prop_assert!(scores.iter().all(|&score| score < target));
+            scores[round.ending().unwrap().winner().unwrap_or(0)] += round.points();
+        }
+        prop_assert!(scores.iter().any(|&score| score >= target));
+        prop_assert_eq!(play(game, |_, _| {}).scores(), scores);
     }
 
     #[test]
@@ -118,8 +133,8 @@ let round = &mut twin.round;
         play(game.clone(), |_, seen| {
             assert_eq!(Observation::try_from(&pb::Observation::from(&seen)).unwrap(), seen);
         });
-        for round in rounds(game) {
-            prop_assert_eq!(Round::try_from(&pb::Round::from(&round)).unwrap(), round);
+        for round in rounds(game.clone()) {
+            prop_assert_eq!(Round::try_from((game.rules, &pb::Round::from(&round))).unwrap(), round);
         }
     }
 }
@@ -148,7 +163,7 @@ fn the_shuffle_puts_each_tile_in_each_place_equally_often() {
     const DEALS: usize = 28_000;
     let mut counts = [[0.0_f64; Tile::COUNT]; Tile::COUNT];
     for round in 0..DEALS as u64 {
-        for (place, tile) in Deal::shuffled([7; 32].into(), round, [3, 3]).tiles.iter().enumerate() {
+        for (place, tile) in Deal::shuffled([7; 32].into(), round, [3, 3, 0, 0]).tiles.iter().enumerate() {
             counts[place][tile.index()] += 1.0;
         }
     }

@@ -1,14 +1,14 @@
 //! An observation, to and from its flat wire form.
 
-use std::time::Duration;
+use std::{array, time::Duration};
 
 use boneyard_proto::dominoes::v1 as pb;
 
 use super::{DistinctTiles, WireError, wrong};
-use crate::{Action, Ends, Event, Move, Observation, Rules, Tile, rules::SEATS};
+use crate::{Action, Ends, Event, Move, Observation, Rules, Tile, rules::MAX_SEATS};
 
 /// More than a round can have: a play and a draw for each tile, and a pass by each seat between plays.
-const MAX_EVENTS: usize = Tile::COUNT * (2 + SEATS);
+const MAX_EVENTS: usize = Tile::COUNT * (2 + MAX_SEATS);
 
 impl From<&Observation> for pb::Observation {
     fn from(seen: &Observation) -> Self {
@@ -36,11 +36,12 @@ impl Observation {
         );
         refill(&mut wire.history_seats, self.history.iter().map(|event| event.seat() as u32));
         refill(&mut wire.drawn, self.drawn.iter().map(code));
-        refill(&mut wire.hand_sizes, self.hand_sizes.map(|size| size as u32));
+        refill(&mut wire.hand_sizes, self.hand_sizes().iter().map(|&size| size as u32));
         wire.stock_size = self.stock_size as u32;
         refill(&mut wire.scores, self.scores);
         wire.time_limit_ms = self.time_limit.as_millis().try_into().unwrap_or(u32::MAX);
         wire.random = self.random;
+        wire.is_opening_free = self.is_opening_free;
     }
 }
 
@@ -67,10 +68,11 @@ impl TryFrom<&pb::Observation> for Observation {
 
     fn try_from(wire: &pb::Observation) -> Result<Self, WireError> {
         let rules = Rules::try_from(wire.rules.as_ref().ok_or_else(|| wrong("rules", "is missing"))?)?;
-        let seat = seat("seat", wire.seat)?;
+        let seats = rules.seats();
+        let seat = seat("seat", wire.seat, seats)?;
         let mut tiles = DistinctTiles::default();
         let hand = tiles.all("hand", &wire.hand)?;
-        let (history, ends) = history(wire, &mut tiles)?;
+        let (history, ends) = history(wire, seats, &mut tiles)?;
         if !ends.numbers().iter().map(|&number| u32::from(number)).eq(wire.ends.iter().copied()) {
             return Err(wrong("ends", format_args!("the table leaves the ends {:?}", ends.numbers())));
         }
@@ -90,10 +92,11 @@ impl TryFrom<&pb::Observation> for Observation {
             ));
         }
 
-        let hand_sizes = <[u32; SEATS]>::try_from(wire.hand_sizes.as_slice())
-            .map_err(|_| wrong("hand_sizes", format_args!("needs one size for each of the {SEATS} seats")))?
-            .map(|size| size as usize);
-        if hand_sizes[seat] != hand.len() || hand_sizes.contains(&0) {
+        if wire.hand_sizes.len() != seats {
+            return Err(wrong("hand_sizes", format_args!("needs one size for each of the {seats} seats")));
+        }
+        let hand_sizes = array::from_fn(|seat| wire.hand_sizes.get(seat).map_or(0, |&size| size as usize));
+        if hand_sizes[seat] != hand.len() || wire.hand_sizes.contains(&0) {
             return Err(wrong("hand_sizes", "must agree with the hand, and give every seat a tile"));
         }
         let placed =
@@ -126,6 +129,7 @@ impl TryFrom<&pb::Observation> for Observation {
             drawn,
             ends,
             moves,
+            is_opening_free: wire.is_opening_free,
             history,
             hand_sizes,
             stock_size: wire.stock_size as usize,
@@ -136,16 +140,20 @@ impl TryFrom<&pb::Observation> for Observation {
     }
 }
 
-fn seat(field: &'static str, seat: u32) -> Result<usize, WireError> {
+fn seat(field: &'static str, seat: u32, seats: usize) -> Result<usize, WireError> {
     let seat = seat as usize;
-    if seat >= SEATS {
-        return Err(wrong(field, format_args!("there is no seat {seat}; the {SEATS} seats count from 0")));
+    if seat >= seats {
+        return Err(wrong(field, format_args!("there is no seat {seat}; the {seats} seats count from 0")));
     }
     Ok(seat)
 }
 
 /// The events of the parallel lists, and the ends that they leave.
-fn history(wire: &pb::Observation, tiles: &mut DistinctTiles) -> Result<(Vec<Event>, Ends), WireError> {
+fn history(
+    wire: &pb::Observation,
+    seats: usize,
+    tiles: &mut DistinctTiles,
+) -> Result<(Vec<Event>, Ends), WireError> {
     if wire.history_actions.len() > MAX_EVENTS {
         return Err(wrong("history_actions", "is longer than any round"));
     }
@@ -177,7 +185,7 @@ fn history(wire: &pb::Observation, tiles: &mut DistinctTiles) -> Result<(Vec<Eve
                 return Err(wrong("history_actions", format_args!("{action} is not an action")));
             }
         };
-        events.push(Event::new(seat("history_seats", actor)?, action));
+        events.push(Event::new(seat("history_seats", actor, seats)?, action));
     }
     match table.next() {
         Some(_) => Err(miscounted()),

@@ -1,9 +1,11 @@
 //! A round, to and from its record on the wire.
 
+use std::array;
+
 use boneyard_proto::dominoes::v1 as pb;
 
 use super::{DistinctTiles, WireError, codes, wrong};
-use crate::{Action, Deal, Ending, Event, Move, Round, Tile, rules::SEATS, tile::Tiles};
+use crate::{Action, Deal, Ending, Event, Move, Round, Rules, Tile, tile::Tiles};
 
 impl From<&Round> for pb::Round {
     fn from(round: &Round) -> Self {
@@ -18,6 +20,8 @@ impl From<&Round> for pb::Round {
             events: round.events_with_tiles().map(|(happened, tile)| event(happened, tile)).collect(),
             ending: ending.into(),
             winner: round.ending().and_then(Ending::winner).map(|side| side as u32),
+            points: round.points(),
+            free_opener: round.free_opener().map(|seat| seat as u32),
         }
     }
 }
@@ -34,29 +38,33 @@ fn event(event: Event, tile: Option<Tile>) -> pb::Event {
 }
 
 /// Plays the record again from its deal, so only a round that keeps the rules comes through.
-impl TryFrom<&pb::Round> for Round {
+impl TryFrom<(Rules, &pb::Round)> for Round {
     type Error = WireError;
 
-    fn try_from(wire: &pb::Round) -> Result<Self, WireError> {
-        let mut round = Self::new(deal(wire)?);
+    fn try_from((rules, wire): (Rules, &pb::Round)) -> Result<Self, WireError> {
+        let free_opener = wire.free_opener.map(|seat| seat as usize);
+        if free_opener.is_some_and(|seat| seat >= rules.seats()) {
+            return Err(wrong("free_opener", "is not a seat"));
+        }
+        let mut round = Self::new(rules, deal(wire, rules.seats())?, free_opener);
         for (number, recorded) in wire.events.iter().enumerate() {
             let action = allowed_action(&round, recorded)
                 .ok_or_else(|| wrong("events", format_args!("event {number} breaks the rules")))?;
             round.act(action);
         }
         let replayed = pb::Round::from(&round);
-        if (replayed.ending, replayed.winner) != (wire.ending, wire.winner) {
+        if (replayed.ending, replayed.winner, replayed.points) != (wire.ending, wire.winner, wire.points) {
             return Err(wrong("ending", "does not follow from the events"));
         }
         Ok(round)
     }
 }
 
-fn deal(wire: &pb::Round) -> Result<Deal, WireError> {
-    let hands = <&[pb::Hand; SEATS]>::try_from(wire.hands.as_slice())
-        .ok()
-        .filter(|hands| hands.iter().all(|hand| !hand.tiles.is_empty()))
-        .ok_or_else(|| wrong("hands", format_args!("needs {SEATS} hands, none of them empty")))?;
+fn deal(wire: &pb::Round, seats: usize) -> Result<Deal, WireError> {
+    let hands = &wire.hands;
+    if hands.len() != seats || hands.iter().any(|hand| hand.tiles.is_empty()) {
+        return Err(wrong("hands", format_args!("needs {seats} hands, none of them empty")));
+    }
     let mut distinct = DistinctTiles::default();
     let mut tiles = Tiles::new();
     for hand in hands {
@@ -64,7 +72,7 @@ fn deal(wire: &pb::Round) -> Result<Deal, WireError> {
     }
     tiles.extend(distinct.all("stock", &wire.stock)?);
     let tiles = tiles.into_inner().map_err(|_| wrong("stock", "some tiles are missing from the deal"))?;
-    Ok(Deal { tiles, hand_sizes: hands.each_ref().map(|hand| hand.tiles.len()) })
+    Ok(Deal { tiles, hand_sizes: array::from_fn(|seat| hands.get(seat).map_or(0, |hand| hand.tiles.len())) })
 }
 
 /// The action, among those that the rules allow now, whose record is `recorded`.
@@ -74,7 +82,10 @@ fn allowed_action(round: &Round, recorded: &pb::Event) -> Option<Action> {
     }
     let moves = round.moves();
     let plays = moves.iter().map(|&play| (Action::Play(play), Some(play.tile())));
-    let stuck = moves.is_empty().then(|| (round.action_when_stuck(), round.stock().first().copied()));
+    let stuck = moves.is_empty().then(|| match round.action_when_stuck() {
+        Action::Draw => (Action::Draw, round.stock().first().copied()),
+        pass => (pass, None),
+    });
     let (action, _) = plays
         .chain(stuck)
         .find(|&(action, tile)| event(Event::new(round.turn(), action), tile) == *recorded)?;

@@ -65,12 +65,14 @@ fn a_damaged_round_is_refused_by_field() {
         ("events", |wire| wire.events[0].seat ^= 1),
         ("events", |wire| wire.events[1].action = pb::Action::Pass.into()),
         ("events", |wire| wire.events.push(wire.events[0])),
+        ("free_opener", |wire| wire.free_opener = Some(2)),
+        ("ending", |wire| wire.points += 1),
         ("ending", |wire| wire.events.truncate(1)),
         ("ending", |wire| wire.winner = wire.winner.map_or(Some(0), |_| None)),
     ];
     for (field, damage) in cases {
         let mut wire = good.clone();
         damage(&mut wire);
-        assert_eq!(Round::try_from(&wire).unwrap_err().field, *field);
+        assert_eq!(Round::try_from((Rules::BURRINHO, &wire)).unwrap_err().field, *field);
     }
 }

@@ -10,7 +10,7 @@ using namespace dominoes;
 const Description description{
     .name = "my-agent",
     .version = "0.1.0",
-    .rule_sets = {"burrinho"},
+    .rule_sets = {"burrinho", "block", "draw", "partners"},
     .max_batch = 0,
 };
 

@@ -92,6 +92,8 @@ struct Observation {
   std::vector<int> hand_sizes;
   // How many tiles lie face down.
   int stock_size = 0;
+  // Whether the round's opener may lay any tile first. Otherwise the highest tile dealt opens.
+  bool is_opening_free = false;
   // The match score before this round, by side.
   std::vector<int> scores;
   // The time allowed for the whole batch that holds this observation.

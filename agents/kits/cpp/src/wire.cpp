@@ -114,6 +114,7 @@ Observation read_observation(const v1::Observation& wire) {
   seen.history = read_history(wire, seen);
   seen.hand_sizes = read_numbers(wire.hand_sizes());
   seen.stock_size = static_cast<int>(wire.stock_size());
+  seen.is_opening_free = wire.is_opening_free();
   seen.scores = read_numbers(wire.scores());
   seen.time_limit_ms = static_cast<int>(wire.time_limit_ms());
   seen.random = wire.random();

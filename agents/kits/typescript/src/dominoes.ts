@@ -97,6 +97,8 @@ export interface Observation {
   readonly handSizes: readonly number[];
   /** How many tiles lie face down. */
   readonly stockSize: number;
+  /** Whether the round's opener may lay any tile first. Otherwise the highest tile dealt opens. */
+  readonly isOpeningFree: boolean;
   /** The match score before this round, by side. */
   readonly scores: readonly number[];
   /** The time allowed for the whole batch that holds this observation. */

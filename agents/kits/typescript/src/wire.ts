@@ -17,6 +17,7 @@ export function readObservation(wire: Wire): Observation {
     drawn: wire.drawn.map(readTile),
     handSizes: wire.handSizes,
     stockSize: wire.stockSize,
+    isOpeningFree: wire.isOpeningFree,
     scores: wire.scores,
     timeLimitMs: wire.timeLimitMs,
     random: wire.random,

@@ -137,6 +137,11 @@ class Observation:
         return tuple(self._message.scores[:])
 
     @property
+    def is_opening_free(self) -> bool:
+        """Whether the round's opener may lay any tile first. Otherwise the highest tile dealt opens."""
+        return bool(self._message.is_opening_free)
+
+    @property
     def time_limit_ms(self) -> int:
         """The time allowed for the whole call, which may carry other observations too."""
         return int(self._message.time_limit_ms)

@@ -1,0 +1,53 @@
+//! The ways that an opponent may play. Each sample takes one, and weighs as much as it explains the round so far.
+
+use rand::{Rng, RngExt};
+
+use super::{
+    policy::Policy,
+    table::{Play, Plays, Table},
+    tiles::TileSet,
+};
+
+#[derive(Clone, Copy)]
+pub(super) enum Style<'a> {
+    Learned(&'a Policy),
+    /// Exposes the number that it has seen most, as `blocker` does.
+    Blocking,
+    /// Lays the tile whose numbers it has seen most, as `h2` does.
+    Counting,
+}
+
+impl<'a> Style<'a> {
+    /// Half are good players, and half follow a rule of thumb.
+    pub fn any(policy: &'a Policy, random: &mut impl Rng) -> Self {
+        match random.random_range(0..4) {
+            0 => Self::Blocking,
+            1 => Self::Counting,
+            _ => Self::Learned(policy),
+        }
+    }
+
+    /// Shows `each` every legal move, and how much this player likes it.
+    #[inline(always)]
+    pub fn rate(self, table: &Table, hand: TileSet, mut each: impl FnMut(Play, f32)) {
+        if let Self::Learned(policy) = self {
+            return policy.rate(table, hand, each);
+        }
+        let seen = (TileSet::ALL - table.unplayed) | hand;
+        let counts = seen.counts();
+        let halves = |number: u8| counts[usize::from(number % 8)] + u8::from(seen.has([number, number]));
+        for play in Plays::of(hand, table.ends).iter() {
+            let joined = if matches!(self, Self::Counting) { halves(play.joined) } else { 0 };
+            each(
+                play,
+                f32::from(halves(play.exposed) + joined) * 16.0 + f32::from(play.joined + play.exposed),
+            );
+        }
+    }
+
+    pub fn best(self, table: &Table, hand: TileSet) -> Play {
+        let mut best = (Play::default(), f32::MIN);
+        self.rate(table, hand, |play, rating| best = if rating > best.1 { (play, rating) } else { best });
+        best.0
+    }
+}

@@ -1,0 +1,108 @@
+//! A move as `knn-plus` describes it: by the position that it leaves.
+
+use std::str::FromStr;
+
+use boneyard_dominoes::{Ends, Move, Observation, Tile};
+
+pub(super) const FEATURES: usize = 8;
+pub(super) type Effect = [u8; FEATURES];
+
+/// The group of each feature, and what one unit of it adds to a distance.
+const SCALES: [(&str, u8); FEATURES] = [
+    ("sizes", 2),
+    ("sizes", 2),
+    ("sizes", 1),
+    ("own", 3),
+    ("unseen", 3),
+    ("shape", 2),
+    ("shape", 3),
+    ("lacks", 4),
+];
+
+/// The features in use, as their scales. Those left out have 0.
+#[derive(Clone, Copy)]
+pub(crate) struct Groups([u8; FEATURES]);
+
+impl Default for Groups {
+    fn default() -> Self {
+        Self(SCALES.map(|(_, scale)| scale))
+    }
+}
+
+impl FromStr for Groups {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let names: Vec<String> = text.split('+').map(|name| name.trim().to_lowercase()).collect();
+        if let Some(unknown) = names.iter().find(|&name| SCALES.iter().all(|(group, _)| group != name)) {
+            return Err(format!(
+                "the option features takes any of sizes+own+unseen+shape+lacks, not {unknown:?}"
+            ));
+        }
+        Ok(Self(SCALES.map(|(group, scale)| if names.iter().any(|name| name == group) { scale } else { 0 })))
+    }
+}
+
+/// The tiles that show each number, as a bit for each [`Tile::index`].
+const SUITS: [u32; 7] = {
+    let (mut suits, mut index) = ([0; 7], 0);
+    while index < Tile::COUNT {
+        suits[Tile::ALL[index].high() as usize] |= 1 << index;
+        suits[Tile::ALL[index].low() as usize] |= 1 << index;
+        index += 1;
+    }
+    suits
+};
+
+fn fitting(ends: Ends) -> u32 {
+    ends.numbers().iter().fold(0, |tiles, &number| tiles | SUITS[usize::from(number)])
+}
+
+/// What is the same for all the moves of a position.
+pub(super) struct View<'a> {
+    groups: Groups,
+    seen: &'a Observation,
+    opponent: usize,
+    hand: u32,
+    unseen: u32,
+    /// The tiles that the next seat has shown that it lacks.
+    lacked: u32,
+}
+
+impl Groups {
+    pub(super) fn view(self, seen: &Observation) -> View<'_> {
+        let opponent = (seen.seat() + 1) % seen.rules().seats();
+        let hand = seen.hand().iter().map(|tile| 1 << tile.index()).sum::<u32>();
+        let (mut ends, mut unseen, mut lacked) = (Ends::default(), !hand, 0);
+        for event in seen.history() {
+            match event.play() {
+                Some(play) => (ends, unseen) = (ends.after(play), unseen & !(1 << play.tile().index())),
+                // A drawn tile may show any number that was lacked before.
+                None if event.seat() == opponent => {
+                    lacked = fitting(ends) | if seen.rules().draws() { 0 } else { lacked }
+                }
+                None => {}
+            }
+        }
+        View { groups: self, seen, opponent, hand, unseen, lacked }
+    }
+}
+
+impl View<'_> {
+    pub fn effect(&self, play: Move) -> Effect {
+        let Self { seen, .. } = self;
+        let (fits, hand) = (fitting(seen.ends().after(play)), self.hand & !(1 << play.tile().index()));
+        let doubles = seen.hand().iter().filter(|&&tile| tile.is_double() && tile != play.tile());
+        let values = [
+            hand.count_ones(),
+            seen.hand_sizes()[self.opponent] as u32,
+            seen.stock_size() as u32,
+            (hand & fits).count_ones(),
+            (self.unseen & fits).count_ones(),
+            SUITS.iter().filter(|&suit| hand & suit != 0).count() as u32,
+            doubles.count() as u32,
+            (self.unseen & fits & self.lacked).count_ones().div_ceil(2),
+        ];
+        std::array::from_fn(|feature| values[feature] as u8 * self.groups.0[feature])
+    }
+}

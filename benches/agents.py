@@ -1,0 +1,138 @@
+"""How strong the agents are, through the release binary. The seeds were not used in tuning.
+
+cargo build --release
+pip install -r benches/requirements.txt
+python benches/agents.py {strength,alphabeta,knn}
+"""
+
+import argparse
+import functools
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from matplotlib.figure import Figure
+
+from arena import BINARY, measure
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Rate(NamedTuple):
+    """Percent of matches won, with its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.mean:.1f} ({self.low:.1f} to {self.high:.1f})"
+
+
+class Duel(NamedTuple):
+    rate: Rate
+    standings: dict[str, Any]
+    cpu_seconds: float
+
+
+def duel(agent: str, opponent: str, *options: str) -> Duel:
+    with tempfile.TemporaryDirectory() as folder:
+        store = Path(folder) / "store.db"
+        cost = measure(store, "run", f"a={agent}", f"b={opponent}", "--seed", "2026", *options)
+        result = json.loads(subprocess.check_output([BINARY, "arena", "--db", store, "show", "1", "--json"]))
+    [pairing] = result["pairings"]
+    if pairing["forfeits_a"] or pairing["forfeits_b"]:
+        raise SystemExit(f"{agent} against {opponent} had forfeits")
+    rate = Rate(*(100 * pairing[f"win_rate_a{part}"] for part in ("", "_low", "_high")))
+    return Duel(rate, {row["agent"]: row for row in result["standings"]}, cost.cpu_seconds)
+
+
+def strength(_: Path) -> None:
+    """The time is the whole run's CPU, the arena's and the opponent's too, over the agent's decisions."""
+    pairs = [("burrinho", "knn-plus", "h2")]
+    for rules in ("burrinho", "block", "draw", "partners"):
+        opponents = ("first", "random", "heavy", "knn", "h1", "h2", "blocker", "knn-plus")
+        pairs += [(rules, "expert", opponent) for opponent in opponents]
+    for rules, agent, opponent in pairs:
+        is_close = opponent in ("blocker", "knn-plus") and rules != "burrinho"
+        matches = 2000 if rules == "burrinho" and opponent in ("h2", "blocker") else 600 if is_close else 200
+        result = duel(agent, opponent, "--rules", rules, "--matches", str(matches))
+        milliseconds = 1000 * result.cpu_seconds / result.standings["a"]["decisions"]
+        print(
+            f"{rules}, {matches} matches: {agent} v {opponent} {result.rate}, {milliseconds:.2f} ms",
+            flush=True,
+        )
+
+
+def alphabeta(folder: Path) -> None:
+    bot = folder / "my-agent"
+    subprocess.run([BINARY, "agent", "new", "python", bot], check=True, stdout=subprocess.DEVNULL)
+    shutil.copy(ROOT / "examples/alphabeta_agent.py", bot / "src/my_agent/agent.py")
+    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+    subprocess.run([folder / "venv/bin/pip", "install", "--quiet", bot, "dominoes==6.1.0"], check=True)
+    options = ["--rules", "partners", "--matches", "150", "--move-time", "5m"]
+    result = duel("expert", f"cmd:{folder}/venv/bin/my-agent", *options)
+    ours, theirs = (result.standings[name]["mean_think_ms"] for name in "ab")
+    print(f"expert v alphabeta {result.rate}; {ours:.2f} ms a decision against {theirs:.1f} ms")
+
+
+def knn(folder: Path) -> None:
+    """Writes docs/knn.svg."""
+
+    @functools.cache
+    def against_h2(agent: str) -> Rate:
+        rate = duel(agent, "h2", "--matches", "500", "--move-time", "1m").rate
+        print(f"{agent.replace(f'{folder}/', '')}: {rate}", flush=True)
+        return rate
+
+    def papers(k: int, matches: int) -> str:
+        data = folder / f"{matches}.csv"
+        if not data.exists():
+            subprocess.run([BINARY, "agent", "train", "--matches", str(matches), "--out", data], check=True)
+        return f"knn:k={k},data={data}"
+
+    figure = Figure(figsize=(10, 3.4), layout="constrained")
+    by_k, by_data, by_features = figure.subplots(1, 3, sharey=True)
+    for axes, label, settings in [
+        (by_k, "k, with 2,000 matches of data", {k: (k, 2000) for k in (1, 10, 100, 1000, 10000)}),
+        (by_data, "matches of data, with k = 1,000", {n: (1000, n) for n in (20, 200, 2000, 20000)}),
+    ]:
+        plus = [against_h2(f"knn-plus:k={k},matches={matches}") for k, matches in settings.values()]
+        paper = [against_h2(papers(k, matches)) for k, matches in settings.values()]
+        for name, rates, style in [("knn-plus", plus, "o-"), ("knn, the paper's features", paper, "s--")]:
+            axes.errorbar(list(settings), [rate.mean for rate in rates], errors(rates), fmt=style, label=name)
+        axes.set(xscale="log", xlabel=label)
+
+    groups = ["sizes", "own", "unseen", "shape", "lacks"]
+    rates = [against_h2("knn-plus:features=" + "+".join(groups[:count])) for count in range(1, 6)]
+    names = [groups[0], *(f"+{group}" for group in groups[1:])]
+    by_features.errorbar(names, [rate.mean for rate in rates], errors(rates), fmt="o-")
+    by_features.set(xlabel="features, added in turn")
+
+    chance = against_h2("random").mean
+    for axes in (by_k, by_data, by_features):
+        axes.axhline(chance, color="grey", linestyle=":", label="random")
+        axes.spines[["top", "right"]].set_visible(False)
+    by_k.set(ylim=(0, 100), ylabel="% of matches won against h2")
+    figure.legend(*by_k.get_legend_handles_labels(), loc="outside upper center", ncols=3, frameon=False)
+    figure.savefig(ROOT / "docs/knn.svg", metadata={"Date": None})
+
+
+def errors(rates: list[Rate]) -> list[list[float]]:
+    return [[rate.mean - rate.low for rate in rates], [rate.high - rate.mean for rate in rates]]
+
+
+def main() -> None:
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (strength, alphabeta, knn)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("benchmark", choices=benchmarks)
+    with tempfile.TemporaryDirectory() as folder:
+        benchmarks[parser.parse_args().benchmark](Path(folder))
+
+
+if __name__ == "__main__":
+    main()
