@@ -123,15 +123,8 @@ fn the_client_examples_get_their_answers() {
 fn the_wrapped_search_player_plays_partners_and_nothing_else() {
     let sandbox = Sandbox::new();
     let example = fs::read_to_string(Path::new(ROOT).join("examples/alphabeta_agent.py")).unwrap();
-    let commands: Vec<&str> = example
-        .lines()
-        .take_while(|&line| line != "\"\"\"")
-        .filter(|line| line.starts_with("    "))
-        .collect();
-    sandbox.shell(&format!(
-        "ln -s '{ROOT}/examples'\n{}",
-        commands.join("\n").replace("--matches 20", "--matches 2")
-    ));
+    let (_, commands) = example.split("\"\"\"").nth(1).unwrap().split_once("\n\n").unwrap();
+    sandbox.shell(&format!("ln -s '{ROOT}/examples'\n{}", commands.replace("--matches 20", "--matches 2")));
     let pairing = &sandbox.json("arena show 1")["pairings"][0];
     assert!(
         pairing["a"] == "alphabeta" && pairing["forfeits_a"] == 0 && pairing["unplayed"] == 0,

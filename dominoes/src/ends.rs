@@ -1,5 +1,7 @@
 //! The open ends of the line, and the moves that they allow.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use crate::Tile;
@@ -51,9 +53,8 @@ impl Ends {
     #[must_use]
     pub fn after(self, play: Move) -> Self {
         match (self.0, play.exposed()) {
-            (Some(mut numbers), Some(exposed)) => {
-                numbers[play.end()] = exposed;
-                Self(Some(numbers))
+            (Some([a, b]), Some(exposed)) => {
+                Self(Some(select_unpredictable(play.end == 0, [exposed, b], [a, exposed])))
             }
             _ => Self(Some(play.tile.halves())),
         }
@@ -72,7 +73,7 @@ impl Ends {
     /// The move that joins `tile` to the lower or the higher of the two numbers, which it must fit.
     pub(crate) fn join_by_rank(self, tile: Tile, higher: bool) -> Move {
         let end = self.0.map_or(0, |numbers| u8::from((numbers[1] < numbers[0]) != higher));
-        Move { tile, end, on: self.0.map(|numbers| numbers[usize::from(end)]) }
+        Move { tile, end, on: self.0.map(|[a, b]| select_unpredictable(end == 0, a, b)) }
     }
 
     /// The legal moves of a hand. Stored matches are indexes into this list, and the contract

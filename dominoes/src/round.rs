@@ -2,7 +2,7 @@
 
 mod places;
 
-use std::{cmp::Ordering, iter, mem};
+use std::{cmp::Ordering, hint::select_unpredictable, iter, mem};
 
 pub(crate) use self::places::Options;
 use self::places::Places;
@@ -196,7 +196,7 @@ impl Round {
             [a, b] => {
                 let [lower, higher] =
                     [a.min(b), a.max(b)].map(|number| hand & self.suits[usize::from(number)]);
-                Options::new(lower, if a == b { Places::default() } else { higher })
+                Options::new(lower, select_unpredictable(a == b, Places::default(), higher))
             }
             _ => Options::new(self.openings, Places::default()),
         }
@@ -212,6 +212,7 @@ impl Round {
     }
 
     /// Does one of [`moves`](Self::moves) or, if there are none, [`action_when_stuck`](Self::action_when_stuck).
+    #[inline(always)]
     pub(crate) fn act(&mut self, action: Action) {
         match action {
             Action::Play(play) => {
@@ -224,10 +225,12 @@ impl Round {
     }
 
     /// Makes one of the [`options`](Self::options).
+    #[inline(always)]
     pub(crate) fn take(&mut self, (place, higher): (usize, bool)) {
         self.lay(place, self.ends.join_by_rank(self.deal.tiles[place], higher));
     }
 
+    #[inline(always)]
     fn lay(&mut self, place: usize, play: Move) {
         self.events.push(Event::new(self.turn, Action::Play(play)));
         self.hands[self.turn].remove(place);
@@ -239,6 +242,7 @@ impl Round {
         self.end_turn();
     }
 
+    #[inline(always)]
     fn draw(&mut self) {
         self.events.push(Event::new(self.turn, Action::Draw));
         self.hands[self.turn].insert(self.stock_top);
@@ -246,6 +250,7 @@ impl Round {
         self.stock_top += 1;
     }
 
+    #[inline(always)]
     fn pass(&mut self) {
         self.events.push(Event::new(self.turn, Action::Pass));
         self.passes_in_a_row += 1;
@@ -261,7 +266,7 @@ impl Round {
     }
 
     fn end_turn(&mut self) {
-        self.turn = if self.turn + 1 == self.rules.seats() { 0 } else { self.turn + 1 };
+        self.turn = select_unpredictable(self.turn + 1 == self.rules.seats(), 0, self.turn + 1);
     }
 }
 

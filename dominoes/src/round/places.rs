@@ -87,6 +87,15 @@ impl Iterator for Options {
         take_lowest(&mut self.0).map(|bit| (bit / 2, bit % 2 == 1))
     }
 
+    /// Nearly always the same few steps, since a processor cannot guess a player's choice.
+    fn nth(&mut self, index: usize) -> Option<(usize, bool)> {
+        for skipped in 0..6 {
+            self.0 &= self.0.wrapping_sub((skipped < index).into());
+        }
+        (6..index).try_for_each(|_| self.next().map(drop))?;
+        self.next()
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         exactly(self.0)
     }
