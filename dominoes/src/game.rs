@@ -165,7 +165,7 @@ impl Match {
             }
             match options.next() {
                 Some(only) => self.round.take(only),
-                None => self.round.act(self.round.action_when_stuck()),
+                None => self.round.get_unstuck(),
             }
         }
     }

@@ -212,14 +212,13 @@ impl Round {
     }
 
     /// Does one of [`moves`](Self::moves) or, if there are none, [`action_when_stuck`](Self::action_when_stuck).
-    #[inline(always)]
     pub(crate) fn act(&mut self, action: Action) {
         match action {
             Action::Play(play) => {
                 let place = self.deal.tiles.iter().position(|&tile| tile == play.tile());
                 self.lay(place.unwrap_or_default(), play);
             }
-            Action::Draw => self.draw(),
+            Action::Draw => self.draw(1),
             Action::Pass => self.pass(),
         }
     }
@@ -242,12 +241,24 @@ impl Round {
         self.end_turn();
     }
 
+    /// For a seat without a move: draws until a tile fits, or passes if it cannot draw.
     #[inline(always)]
-    fn draw(&mut self) {
-        self.events.push(Event::new(self.turn, Action::Draw));
-        self.hands[self.turn].insert(self.stock_top);
-        self.drawn[self.turn].insert(self.stock_top);
-        self.stock_top += 1;
+    pub(crate) fn get_unstuck(&mut self) {
+        let (Action::Draw, &[a, b]) = (self.action_when_stuck(), self.ends.numbers()) else {
+            return self.pass();
+        };
+        let mut fits = (self.suits[usize::from(a)] | self.suits[usize::from(b)])
+            & Places::range(self.stock_top, Tile::COUNT);
+        self.draw(fits.next().map_or(Tile::COUNT, |place| place + 1) - self.stock_top);
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, count: usize) {
+        self.events.extend(iter::repeat_n(Event::new(self.turn, Action::Draw), count));
+        let places = Places::range(self.stock_top, self.stock_top + count);
+        self.hands[self.turn] = self.hands[self.turn] | places;
+        self.drawn[self.turn] = self.drawn[self.turn] | places;
+        self.stock_top += count;
     }
 
     #[inline(always)]

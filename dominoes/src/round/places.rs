@@ -3,7 +3,7 @@
 //! Every seat receives its tiles in the deal's order, so counting up the bits lists a hand, or its
 //! legal moves, in the order that the contract promises.
 
-use std::ops::BitAnd;
+use std::ops::{BitAnd, BitOr};
 
 use crate::Tile;
 
@@ -48,6 +48,14 @@ impl BitAnd for Places {
 
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Places {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }
 
