@@ -2,6 +2,7 @@
 
 mod boards;
 mod client;
+mod count;
 mod drawing;
 mod hint;
 mod options;
@@ -39,6 +40,8 @@ enum Command {
     Solve(solve::Args),
     /// Recommend a jump, and say which jumps still win
     Hint(hint::Args),
+    /// Count reachable positions, winning positions or solutions, exactly
+    Count(count::Args),
     /// Check a solution, and name its first bad jump
     Verify(verify::Args),
     /// Run the peg paper's six searches, and print our table beside the paper's
@@ -55,6 +58,7 @@ pub async fn run(Args { command, json, solver, access }: Args) -> anyhow::Result
     match command {
         Command::Solve(args) => solve::run(args, solver, json).await,
         Command::Hint(args) => hint::run(args, solver, json).await,
+        Command::Count(args) => count::run(args, solver, json).await,
         Command::Verify(args) => verify::run(args, solver, json).await,
         Command::Paper(args) => paper::run(args, solver, json).await,
         Command::Boards => boards::run(solver, json).await,

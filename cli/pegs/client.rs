@@ -1,6 +1,6 @@
 //! Reaching a solver, be it another process or one started for this command, and reading its answers.
 
-use std::time::Duration;
+use std::{num::NonZero, time::Duration};
 
 use anyhow::Context;
 use boneyard_proto::{
@@ -17,6 +17,8 @@ use crate::exit::Outcome;
 
 pub type Client = SolverServiceClient<Channel>;
 
+pub const NO_ANSWER: &str = "the solver stopped without an answer";
+
 /// A solver of our own has no caps but the `limits` asked for.
 pub async fn connect(address: Option<&Address>, limits: &pb::Limits) -> anyhow::Result<Client> {
     if let Some(address) = address {
@@ -24,23 +26,30 @@ pub async fn connect(address: Option<&Address>, limits: &pb::Limits) -> anyhow::
     }
     let mut caps = Caps::default();
     caps.search_memory = caps.search_memory.max(limits.max_memory_bytes);
+    caps.threads = NonZero::new(limits.max_threads as usize).unwrap_or(caps.threads);
     (caps.memory, caps.deadline) = (u64::MAX, Duration::MAX);
     Ok(Client::new(in_process(Solver::new(caps).service())))
 }
 
-/// Solves, with a spinner once the search has taken long enough to report progress.
+/// It shows once it is ticked, which is when a search has taken long enough to report progress.
+pub fn spinner() -> ProgressBar {
+    ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear)
+}
+
 pub async fn solve(client: &mut Client, request: pb::SolveRequest) -> anyhow::Result<pb::SolveResponse> {
-    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    let spinner = spinner();
     let name = algorithm_name(request.algorithm());
     let mut updates = client
         .solve_with_progress(pb::SolveWithProgressRequest { request: Some(request) })
         .await?
         .into_inner();
     loop {
-        match updates.message().await?.context("the solver stopped without an answer")?.update {
+        match updates.message().await?.context(NO_ANSWER)?.update {
             Some(Update::Result(result)) => return Ok(result),
-            Some(Update::Progress(pb::Progress { statistics: Some(so_far), pegs_left })) => {
-                spinner.set_message(format!("{name}: {}; best line leaves {pegs_left}", spent(&so_far)));
+            Some(Update::Progress(pb::Progress { statistics: Some(so_far), pegs_left, moves })) => {
+                let best =
+                    if pegs_left == 1 { format!("has {moves} moves") } else { format!("leaves {pegs_left}") };
+                spinner.set_message(format!("{name}: {}; best line {best}", spent(&so_far)));
                 spinner.tick();
             }
             _ => {}
@@ -73,13 +82,26 @@ pub fn limit_reached(status: pb::SearchStatus) -> &'static str {
         pb::SearchStatus::Memory => "out of memory",
         pb::SearchStatus::MaxNodes => "reached --max-nodes",
         pb::SearchStatus::GaveUp => "gave up",
+        pb::SearchStatus::Overflow => "the count is 2^128 or more",
         _ => "stopped",
     }
 }
 
+/// The same, with the memory that was missing.
+pub fn why_stopped(status: pb::SearchStatus, statistics: &pb::Statistics) -> String {
+    let needs = |bytes: u64| format!("; it needs {} MiB or more", bytes.div_ceil(1 << 20));
+    format!("{}{}", limit_reached(status), memory_needed(status, statistics).map(needs).unwrap_or_default())
+}
+
+pub fn memory_needed(stopped_by: pb::SearchStatus, statistics: &pb::Statistics) -> Option<u64> {
+    (stopped_by == pb::SearchStatus::Memory).then_some(statistics.memory_needed_bytes)
+}
+
 pub fn outcome(status: pb::SearchStatus) -> Outcome {
     match status {
-        pb::SearchStatus::Solved | pb::SearchStatus::Unsolvable => Outcome::Answered,
+        pb::SearchStatus::Solved | pb::SearchStatus::Unsolvable | pb::SearchStatus::Counted => {
+            Outcome::Answered
+        }
         _ => Outcome::Incomplete,
     }
 }
@@ -101,5 +123,6 @@ pub fn time(duration: Duration) -> String {
 
 pub fn spent(statistics: &pb::Statistics) -> String {
     let (nodes, memory) = (HumanCount(statistics.nodes), ByteSize(statistics.memory_bytes));
-    format!("{nodes} visited, depth {}, {}, {memory}", statistics.depth, time(elapsed(statistics)))
+    let depth = if statistics.depth > 0 { format!("depth {}, ", statistics.depth) } else { String::new() };
+    format!("{nodes} visited, {depth}{}, {memory}", time(elapsed(statistics)))
 }

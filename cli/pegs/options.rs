@@ -86,6 +86,9 @@ pub struct LimitArgs {
     /// The most memory for the search's tables, such as 500MiB [default: 2GiB]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     max_memory: Option<u64>,
+    /// The threads for counts, fewest moves and sweeps of a position class [default: the cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    threads: Option<u32>,
 }
 
 impl LimitArgs {
@@ -98,6 +101,7 @@ impl LimitArgs {
                 .map_err(|_| wrong_usage("--deadline is too long"))?,
             max_nodes: self.max_nodes.unwrap_or_default(),
             max_memory_bytes: self.max_memory.unwrap_or_default(),
+            max_threads: self.threads.unwrap_or_default(),
         })
     }
 }
@@ -144,6 +148,7 @@ impl Switches {
             symmetry: self.symmetry,
             heuristic: heuristic.into(),
             limits: Some(limits),
+            fewest_moves: false,
         }
     }
 }

@@ -31,6 +31,9 @@ pub struct Args {
     /// How many searches run at once; other calls wait [default: the cores]
     #[arg(long, value_name = "N")]
     searches: Option<NonZero<usize>>,
+    /// The most threads for one search [default: the cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
     #[command(flatten)]
     security: serve::Security,
 }
@@ -41,6 +44,7 @@ pub async fn run(args: Args, token: Option<Token>) -> anyhow::Result<Outcome> {
     caps.memory = args.max_memory.unwrap_or(caps.memory);
     caps.search_memory = args.max_search_memory.unwrap_or(caps.memory / 2);
     caps.searches = args.searches.unwrap_or(caps.searches);
+    caps.threads = args.threads.unwrap_or(caps.threads);
     if caps.deadline.is_zero() {
         return Err(wrong_usage("--max-deadline must be longer than zero"));
     }

@@ -25,6 +25,9 @@ pub struct Args {
     algorithm: AlgorithmArg,
     #[command(flatten)]
     switches: Switches,
+    /// Find the solution in the fewest moves, where a run of jumps by one peg is one move
+    #[arg(long)]
+    fewest_moves: bool,
     /// Draw the board after every jump
     #[arg(long)]
     steps: bool,
@@ -69,11 +72,17 @@ pub struct SolutionJson {
     moves: u32,
     pegs_left: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
+    optimal: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     proof: Option<ProofJson>,
     nodes: u64,
     depth: u32,
     elapsed_ms: f64,
     memory_bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory_needed_bytes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     levels: Option<Vec<LevelJson>>,
 }
@@ -98,26 +107,38 @@ impl SolutionJson {
             jumps: drawing::texts(&client::jumps(&answer.jumps)?),
             moves: answer.moves,
             pegs_left: answer.pegs_left,
+            optimal: None,
+            stopped_by: stopped_by(answer).map(client::status_name),
             proof: answer.proof.as_ref().map(Into::into),
             nodes: statistics.nodes,
             depth: statistics.depth,
             elapsed_ms: client::elapsed_ms(&statistics),
             memory_bytes: statistics.memory_bytes,
+            memory_needed_bytes: client::memory_needed(answer.stopped_by(), &statistics),
             levels: with_levels.then(|| levels.collect()),
         })
     }
 }
 
+fn stopped_by(answer: &pb::SolveResponse) -> Option<pb::SearchStatus> {
+    Some(answer.stopped_by()).filter(|&limit| limit != pb::SearchStatus::Unspecified)
+}
+
 pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
     let (problem, limits) = (args.problem.problem()?, args.limits.limits()?);
     let request = args.switches.request(&problem, args.algorithm.into(), limits);
+    let request = pb::SolveRequest { fewest_moves: args.fewest_moves, ..request };
     let answer = client::solve(&mut client::connect(solver, &limits).await?, request).await?;
     if json {
-        output::write_json(io::stdout(), &SolutionJson::new(&answer, args.levels)?)?;
+        let optimal = args.fewest_moves.then_some(answer.optimal);
+        output::write_json(
+            io::stdout(),
+            &SolutionJson { optimal, ..SolutionJson::new(&answer, args.levels)? },
+        )?;
     } else {
         output::print(&paragraphs(&args, &problem, &answer)?)?;
     }
-    Ok(client::outcome(answer.status()))
+    Ok(client::outcome(stopped_by(&answer).unwrap_or(answer.status())))
 }
 
 fn paragraphs(args: &Args, problem: &Problem, answer: &pb::SolveResponse) -> anyhow::Result<Vec<String>> {
@@ -131,19 +152,27 @@ fn paragraphs(args: &Args, problem: &Problem, answer: &pb::SolveResponse) -> any
         }
     }
 
+    let statistics = answer.statistics.clone().unwrap_or_default();
     let length = format!("{} ({})", counted(jumps.len() as u32, "jump"), counted(answer.moves, "move"));
     let heading = if now.is_solved() {
         format!("Solved in {length}, ending on {}.", drawing::texts(&now.pegs()).concat())
     } else {
         match &answer.proof {
             Some(why_not) => paragraphs.extend(proof::paragraphs(problem, why_not)),
-            None => paragraphs.push(format!("Undecided: {}.", client::limit_reached(answer.status()))),
+            None => {
+                paragraphs.push(format!("Undecided: {}.", client::why_stopped(answer.status(), &statistics)))
+            }
         }
         format!("The best line found leaves {} after {length}.", counted(answer.pegs_left, "peg"))
     };
     paragraphs.push(format!("{heading}\n{}", drawing::moves(&jumps)).trim_end().to_owned());
 
-    let statistics = answer.statistics.clone().unwrap_or_default();
+    if answer.optimal {
+        paragraphs.push("No solution has fewer moves.".to_owned());
+    } else if let Some(limit) = stopped_by(answer).filter(|_| now.is_solved()) {
+        paragraphs.push(format!("Not proved to be the fewest: {}.", client::why_stopped(limit, &statistics)));
+    }
+
     if args.levels {
         let row = |(depth, level): (usize, &pb::Level)| {
             let branching =

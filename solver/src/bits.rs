@@ -11,6 +11,8 @@ use std::{
 pub(crate) trait Bits:
     bytemuck::Pod
     + Debug
+    + Send
+    + Sync
     + Ord
     + Into<u128>
     + BitAnd<Output = Self>
@@ -26,6 +28,7 @@ pub(crate) trait Bits:
     fn narrow(wide: u128) -> Self;
     fn count(self) -> usize;
     fn first(self) -> usize;
+    fn last(self) -> usize;
     fn without_first(self) -> Self;
 
     fn only(hole: usize) -> Self {
@@ -69,6 +72,10 @@ macro_rules! bits {
 
             fn first(self) -> usize {
                 self.trailing_zeros() as usize
+            }
+
+            fn last(self) -> usize {
+                self.ilog2() as usize
             }
 
             fn without_first(self) -> Self {

@@ -83,8 +83,7 @@ impl Board {
 
     /// The jump that leads from one position to the next.
     pub fn jump_between(&self, before: u128, after: u128) -> Jump {
-        let (emptied, to) = (before & !after, (after & !before).first());
-        let from = if emptied.first() < to { emptied.first() } else { emptied.without_first().first() };
+        let [from, to] = ends_of_jump(before, after);
         Jump { from: self.holes[from], to: self.holes[to] }
     }
 
@@ -130,6 +129,13 @@ impl Board {
         let (&(top, left), first) = (cells.iter().min()?, self.holes[0]);
         cells.iter().map(|&(row, column)| self.index(first.moved((row - top, column - left))?)).collect()
     }
+}
+
+/// The holes that the jump between two positions leaves and lands in.
+#[inline]
+pub(crate) fn ends_of_jump<B: Bits>(before: B, after: B) -> [usize; 2] {
+    let (changed, to) = (before ^ after, (after & !before).first());
+    [changed.first() + changed.last() - to, to]
 }
 
 #[cfg(test)]

@@ -11,7 +11,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{Jump, memory::Memory};
+use rayon::ThreadPoolBuilder;
+
+use crate::{Jump, cpu::Cpu, memory::Memory};
 
 /// The positions that a search visits between updates of its report.
 const REPORT_EVERY: u64 = 1024;
@@ -24,6 +26,8 @@ pub(crate) enum Stop {
     Memory,
     MaxNodes,
     GaveUp,
+    /// A count passed 128 bits.
+    Overflow,
 }
 
 /// The work at one depth.
@@ -39,7 +43,7 @@ pub(crate) struct Report {
     pub nodes: u64,
     /// By depth, as far as the search has looked.
     pub levels: Vec<Level>,
-    /// The longest line found, which is the one that leaves the fewest pegs.
+    /// The best line found: the longest, which leaves the fewest pegs, or the solution in the fewest moves.
     pub line: Vec<Jump>,
 }
 
@@ -79,14 +83,28 @@ pub(crate) struct Budget {
     watch: Arc<Watch>,
     report: Report,
     max_nodes: u64,
+    threads: usize,
+    pub cpu: Cpu,
     /// The count of nodes past which the limit is checked and the report published.
     next_look: u64,
 }
 
 impl Budget {
-    pub fn start(watch: Arc<Watch>, max_nodes: u64) -> Self {
+    pub fn start(watch: Arc<Watch>, max_nodes: u64, threads: usize) -> Self {
         watch.started.get_or_init(Instant::now);
-        Self { watch, report: Report::default(), max_nodes, next_look: 0 }
+        Self { watch, report: Report::default(), max_nodes, threads, cpu: Cpu::best(), next_look: 0 }
+    }
+
+    /// Runs `work` where parallel iterators use this search's own threads, and no others.
+    pub fn in_parallel<T: Send>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Stop> + Send,
+    ) -> Result<T, Stop> {
+        if rayon::current_thread_index().is_some() {
+            return work(self);
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(|_| Stop::Memory)?;
+        pool.install(|| work(self))
     }
 
     pub fn memory(&self) -> &Memory {
@@ -137,9 +155,13 @@ impl Budget {
     #[inline]
     pub fn offer(&mut self, depth: usize, line: impl FnOnce() -> Vec<Jump>) {
         if depth > self.report.line.len() {
-            self.report.line = line();
-            self.publish();
+            self.keep(line());
         }
+    }
+
+    pub fn keep(&mut self, line: Vec<Jump>) {
+        self.report.line = line;
+        self.publish();
     }
 
     #[cold]

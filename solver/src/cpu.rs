@@ -1,16 +1,7 @@
 //! What needs the processor's own instructions. It is the only module with `unsafe`.
 #![allow(unsafe_code)]
 
-/// 256 positions, one bit each.
-pub(crate) type Block = [u32; 8];
-
-/// A rearrangement of a block: lane `n` takes lane `lanes[n]`, shifted left and then right.
-#[derive(Clone, Copy)]
-pub(crate) struct Shuffle {
-    pub lanes: [u32; 8],
-    pub left: u32,
-    pub right: u32,
-}
+use crate::block::{Block, Shuffle};
 
 /// Work on blocks, to be compiled once for each instruction set.
 pub(crate) trait BlockWork {
@@ -18,22 +9,35 @@ pub(crate) trait BlockWork {
     fn run(self, shuffled: impl Fn(Block, &Shuffle) -> Block + Copy);
 }
 
-/// Runs `work` with the best instructions that this processor has.
-pub(crate) fn run(work: impl BlockWork) {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        // SAFETY: the function is safe but for needing AVX2, which was just detected.
-        return unsafe { run_with_avx2(work) };
-    }
-    run_portably(work);
+/// The instructions to use.
+#[derive(Clone, Copy)]
+pub(crate) struct Cpu {
+    has_avx2: bool,
 }
 
-pub(crate) fn run_portably(work: impl BlockWork) {
-    work.run(|block, by| by.lanes.map(|lane| block[lane as usize % 8] << by.left >> by.right));
+impl Cpu {
+    pub const PORTABLE: Self = Self { has_avx2: false };
+
+    pub fn best() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+            return Self { has_avx2: true };
+        }
+        Self::PORTABLE
+    }
+
+    pub fn run(self, work: impl BlockWork) {
+        match self.has_avx2 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the function is safe but for needing the features that `best` detected.
+            true => unsafe { run_with_avx2(work) },
+            _ => work.run(Block::shuffled),
+        }
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,popcnt")]
 fn run_with_avx2(work: impl BlockWork) {
     use std::arch::x86_64::{
         _mm256_permutevar8x32_epi32, _mm256_set1_epi32, _mm256_sllv_epi32, _mm256_srlv_epi32,

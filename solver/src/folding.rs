@@ -48,6 +48,26 @@ impl<B: Bits> Folding<B> {
         if self.symmetries == 1 { pegs } else { self.images(pegs).into_iter().fold(pegs, B::min) }
     }
 
+    /// The key of `pegs`, and the holes that `marked` become under each symmetry that gives that key.
+    #[inline]
+    pub fn key_and_marks(&self, pegs: B, marked: B) -> (B, B) {
+        if self.symmetries == 1 {
+            return (pegs, marked);
+        }
+        let images = self.images(pegs);
+        let key = images.into_iter().fold(pegs, B::min);
+        let pairs = images.into_iter().zip(self.images(marked));
+        (key, pairs.fold(B::NONE, |all, (image, marks)| if image == key { all | marks } else { all }))
+    }
+
+    /// How many positions have the key `key`.
+    pub fn orbit(&self, key: B) -> usize {
+        if self.symmetries == 1 {
+            return 1;
+        }
+        self.symmetries / self.images(key)[..self.symmetries].iter().filter(|&&image| image == key).count()
+    }
+
     /// Shows `visit` each child, and its key.
     #[inline(always)]
     pub fn each_child(&self, puzzle: &Puzzle<B>, pegs: B, mut visit: impl FnMut(Child<B>, B)) {

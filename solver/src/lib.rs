@@ -16,19 +16,24 @@
 //! ```
 
 mod bits;
+mod block;
 mod board;
 mod budget;
 mod cache;
 mod catalogue;
 mod class;
+mod count;
 mod cpu;
 mod deadline;
+mod fewest;
 mod file;
 mod folding;
 mod hint;
 mod hole;
 mod jump;
+mod layer;
 mod list;
+mod map;
 mod memory;
 mod pagoda;
 #[doc(hidden)]
@@ -36,10 +41,11 @@ pub mod paper;
 mod problem;
 mod proof;
 mod puzzle;
+mod quota;
+mod reachable;
 mod scatter;
 mod search;
 mod service;
-mod set;
 mod solver;
 mod table;
 #[cfg(test)]

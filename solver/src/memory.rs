@@ -23,15 +23,26 @@ pub(crate) struct Meter {
     cap: u64,
     used: AtomicU64,
     peak: AtomicU64,
+    wanted: AtomicU64,
 }
 
 impl Meter {
     pub fn new(cap: u64) -> Arc<Self> {
-        Arc::new(Self { cap, used: AtomicU64::new(0), peak: AtomicU64::new(0) })
+        Arc::new(Self { cap, used: AtomicU64::new(0), peak: AtomicU64::new(0), wanted: AtomicU64::new(0) })
     }
 
     pub fn peak(&self) -> u64 {
         self.peak.load(Relaxed)
+    }
+
+    /// The most that was asked for at once, whether it was granted or not.
+    pub fn wanted(&self) -> u64 {
+        self.wanted.load(Relaxed)
+    }
+
+    /// Notes that the work will ask for this much more than it holds.
+    pub fn foresee(&self, bytes: u64) {
+        self.wanted.fetch_max(self.used.load(Relaxed).saturating_add(bytes), Relaxed);
     }
 
     fn lease(self: &Arc<Self>, bytes: u64) -> Result<Lease, Stop> {
@@ -64,6 +75,7 @@ impl Memory {
     /// `length` zeroes. It returns at once, since the system supplies pages as they are touched.
     pub fn zeroed<T: Pod>(&self, length: usize) -> Result<Region<T>, Stop> {
         let bytes = length.checked_mul(size_of::<T>()).ok_or(Stop::Memory)?;
+        self.search.foresee(bytes as u64);
         // The server's first, so that the search's peak never counts what it did not get.
         let leases = vec![self.server.lease(bytes as u64)?, self.search.lease(bytes as u64)?];
         let pages = MmapMut::map_anon(bytes).map_err(|_| Stop::Memory)?;

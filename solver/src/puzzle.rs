@@ -102,9 +102,16 @@ impl<B: Bits> Puzzle<B> {
         children
     }
 
-    /// The positions from which one jump leads to `pegs`.
+    /// Shows `visit` each position from which one jump leads to `pegs`.
+    #[inline(always)]
+    pub fn each_parent(&self, pegs: B, mut visit: impl FnMut(B)) {
+        self.each_child(self.complement(pegs), |child| visit(self.complement(child.pegs)));
+    }
+
     pub fn parents(&self, pegs: B) -> Vec<B> {
-        self.children(self.complement(pegs)).into_iter().map(|child| self.complement(child)).collect()
+        let mut parents = Vec::new();
+        self.each_parent(pegs, |parent| parents.push(parent));
+        parents
     }
 
     /// The jumps between successive positions.

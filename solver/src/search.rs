@@ -15,6 +15,7 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     cache::Cache,
+    fewest,
     folding::Folding,
     proof::Verdict,
     puzzle::Puzzle,
@@ -24,6 +25,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Algorithm {
     Auto,
+    /// `Auto`, and then on to the solution in the fewest moves.
+    FewestMoves,
     DepthFirst,
     BreadthFirst,
     IterativeDeepening,
@@ -68,6 +71,10 @@ fn solve_with<B: Bits>(
     };
     match method.algorithm {
         Algorithm::Auto => auto::Attempt::<B>::new(problem).finish(cache, budget),
+        Algorithm::FewestMoves => match auto::Attempt::<B>::new(problem).finish(cache, budget)? {
+            Verdict::Solved(jumps) => fewest::minimise::<B>(problem, jumps, budget).map(Verdict::Solved),
+            unsolvable => Ok(unsolvable),
+        },
         Algorithm::DepthFirst => depth_first::search(puzzle, &folding(), budget),
         Algorithm::IterativeDeepening => depth_first::deepen(puzzle, &folding(), budget),
         Algorithm::BreadthFirst => breadth_first::search(puzzle, &folding(), budget),

@@ -3,7 +3,8 @@
 use std::{sync::Arc, time::Duration};
 
 use boneyard_proto::solver::v1::{
-    self as pb, solve_with_progress_response::Update, solver_service_server::SolverService,
+    self as pb, count_with_progress_response::Update as Counting,
+    solve_with_progress_response::Update as Solving, solver_service_server::SolverService,
 };
 use tokio::{
     sync::{OwnedSemaphorePermit, mpsc},
@@ -15,19 +16,22 @@ use tonic::{Request, Response, Status};
 use crate::{
     Solver,
     catalogue::CATALOGUE,
+    count,
     hint::Hint,
     search,
     solver::Job,
-    wire::{self, Order},
+    wire::{self, Order, Question},
 };
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 type Reply<T> = Result<Response<T>, Status>;
+type Updates<T> = ReceiverStream<Result<T, Status>>;
 
 #[tonic::async_trait]
 impl SolverService for Solver {
-    type SolveWithProgressStream = ReceiverStream<Result<pb::SolveWithProgressResponse, Status>>;
+    type SolveWithProgressStream = Updates<pb::SolveWithProgressResponse>;
+    type CountWithProgressStream = Updates<pb::CountWithProgressResponse>;
 
     async fn solve(&self, request: Request<pb::SolveRequest>) -> Reply<pb::SolveResponse> {
         let (metadata, _, request) = request.into_parts();
@@ -45,26 +49,34 @@ impl SolverService for Solver {
         let order = Order::read(request.request.unwrap_or_default(), "request.")?;
         let job = self.job(&order.limits, &metadata);
         let thread = job.thread().await?;
-        let (caller, updates) = mpsc::channel(1);
-        tokio::spawn(async move {
-            let message = |update| pb::SolveWithProgressResponse { update: Some(update) };
-            let report_progress = async {
-                loop {
-                    sleep(PROGRESS_INTERVAL).await;
-                    // A caller who has not read the last report does not need this one.
-                    let _ = caller
-                        .try_send(Ok(message(Update::Progress(wire::progress(&order.problem, &job.watch)))));
-                }
-            };
-            let result = tokio::select! {
-                result = solve(&order, &job, thread) => result,
-                never = report_progress => never,
-                () = caller.closed() => return,
-            };
-            // The caller may have left by now.
-            let _ = caller.send(result.map(Update::Result).map(message)).await;
-        });
-        Ok(Response::new(ReceiverStream::new(updates)))
+        let (problem, watch) = (order.problem.clone(), job.watch.clone());
+        let message = |update| pb::SolveWithProgressResponse { update: Some(update) };
+        Ok(stream(move || message(Solving::Progress(wire::progress(&problem, &watch))), async move {
+            solve(&order, &job, thread).await.map(Solving::Result).map(message)
+        }))
+    }
+
+    async fn count(&self, request: Request<pb::CountRequest>) -> Reply<pb::CountResponse> {
+        let (metadata, _, request) = request.into_parts();
+        let question = Question::read(request, "")?;
+        let job = self.job(&question.limits, &metadata);
+        let thread = job.thread().await?;
+        count(&question, &job, thread).await.map(Response::new)
+    }
+
+    async fn count_with_progress(
+        &self,
+        request: Request<pb::CountWithProgressRequest>,
+    ) -> Reply<Self::CountWithProgressStream> {
+        let (metadata, _, request) = request.into_parts();
+        let question = Question::read(request.request.unwrap_or_default(), "request.")?;
+        let job = self.job(&question.limits, &metadata);
+        let thread = job.thread().await?;
+        let (problem, watch) = (question.problem.clone(), job.watch.clone());
+        let message = |update| pb::CountWithProgressResponse { update: Some(update) };
+        Ok(stream(move || message(Counting::Progress(wire::progress(&problem, &watch))), async move {
+            count(&question, &job, thread).await.map(Counting::Result).map(message)
+        }))
     }
 
     async fn hint(&self, request: Request<pb::HintRequest>) -> Reply<pb::HintResponse> {
@@ -98,5 +110,40 @@ async fn solve(order: &Order, job: &Job, thread: OwnedSemaphorePermit) -> Result
     let (problem, method) = (order.problem.clone(), order.method);
     let ended =
         job.run(Some(thread), move |cache, budget| search::solve(&problem, method, cache, budget)).await?;
-    Ok(wire::solution(&order.problem, ended, &job.watch))
+    Ok(wire::solution(order, ended, &job.watch))
+}
+
+async fn count(
+    question: &Question,
+    job: &Job,
+    thread: OwnedSemaphorePermit,
+) -> Result<pb::CountResponse, Status> {
+    let (problem, kind) = (question.problem.clone(), question.kind);
+    let ended = job.run(Some(thread), move |_, budget| count::count(&problem, kind, budget)).await?;
+    Ok(wire::counts(&question.problem, ended, &job.watch))
+}
+
+/// Reports of `progress`, and then the result of `work`, which is dropped if the caller leaves.
+fn stream<T: Send + 'static>(
+    progress: impl Fn() -> T + Send + Sync + 'static,
+    work: impl Future<Output = Result<T, Status>> + Send + 'static,
+) -> Response<Updates<T>> {
+    let (caller, updates) = mpsc::channel(1);
+    tokio::spawn(async move {
+        let report_progress = async {
+            loop {
+                sleep(PROGRESS_INTERVAL).await;
+                // A caller who has not read the last report does not need this one.
+                let _ = caller.try_send(Ok(progress()));
+            }
+        };
+        let result = tokio::select! {
+            result = work => result,
+            never = report_progress => never,
+            () = caller.closed() => return,
+        };
+        // The caller may have left by now.
+        let _ = caller.send(result).await;
+    });
+    Response::new(ReceiverStream::new(updates))
 }

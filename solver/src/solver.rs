@@ -28,6 +28,8 @@ const MAX_REQUEST_BYTES: usize = 1 << 20;
 pub struct Caps {
     /// The searches that run at once. The default is one for each core.
     pub searches: NonZero<usize>,
+    /// The threads that one search may use. The default is one for each core.
+    pub threads: NonZero<usize>,
     /// The bytes of tables that one search may hold. The default is 2 GiB.
     pub search_memory: u64,
     /// The bytes that all searches and the cache may hold together, of which the cache takes at
@@ -39,8 +41,10 @@ pub struct Caps {
 
 impl Default for Caps {
     fn default() -> Self {
+        let cores = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
         Self {
-            searches: thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
+            searches: cores,
+            threads: cores,
             search_memory: 2 << 30,
             memory: 4 << 30,
             deadline: Duration::from_secs(3600),
@@ -52,7 +56,7 @@ impl Default for Caps {
 #[derive(Clone)]
 pub struct Solver {
     caps: Caps,
-    threads: Arc<Semaphore>,
+    turns: Arc<Semaphore>,
     queue: Arc<Semaphore>,
     memory: Arc<Meter>,
     pub(crate) cache: Arc<Cache>,
@@ -64,6 +68,7 @@ pub(crate) struct Job {
     pub watch: Arc<Watch>,
     stop_time: Instant,
     max_nodes: u64,
+    threads: usize,
     solver: Solver,
 }
 
@@ -71,7 +76,7 @@ impl Solver {
     /// A solver with an empty cache.
     pub fn new(caps: Caps) -> Self {
         Self {
-            threads: Arc::new(Semaphore::new(caps.searches.get().min(Semaphore::MAX_PERMITS))),
+            turns: Arc::new(Semaphore::new(caps.searches.get().min(Semaphore::MAX_PERMITS))),
             queue: Arc::new(Semaphore::new(MAX_WAITING)),
             memory: Meter::new(caps.memory),
             cache: Arc::new(Cache::new(caps.memory / 2)),
@@ -97,6 +102,7 @@ impl Solver {
             watch: Watch::new(Memory { search, server: self.memory.clone() }),
             stop_time: deadline::stop_time(limits.deadline, metadata, self.caps.deadline),
             max_nodes: limits.nodes,
+            threads: limits.threads.min(self.caps.threads.get() as u64) as usize,
             solver: self.clone(),
         }
     }
@@ -107,7 +113,7 @@ impl Job {
     pub async fn thread(&self) -> Result<OwnedSemaphorePermit, Status> {
         let busy = |what| Status::resource_exhausted(format!("the solver is busy: {what}; try again later"));
         let _place = self.solver.queue.try_acquire().map_err(|_| busy("its queue is full"))?;
-        let thread = self.in_time(self.solver.threads.clone().acquire_owned()).await?;
+        let thread = self.in_time(self.solver.turns.clone().acquire_owned()).await?;
         thread.and_then(Result::ok).ok_or_else(|| busy("no thread was free before the deadline"))
     }
 
@@ -118,7 +124,7 @@ impl Job {
         search: impl FnOnce(&Cache, &mut Budget) -> Result<T, Stop> + Send + 'static,
     ) -> Result<Result<T, Stop>, Status> {
         let (mut budget, cache) =
-            (Budget::start(self.watch.clone(), self.max_nodes), self.solver.cache.clone());
+            (Budget::start(self.watch.clone(), self.max_nodes, self.threads), self.solver.cache.clone());
         let running = tokio::task::spawn_blocking(move || {
             let _thread = thread;
             let ended = search(&cache, &mut budget);

@@ -3,24 +3,30 @@
 //! A class of the English board has 2^29 positions, which is 64 MiB. Jumps are made on blocks of 256
 //! positions at a time, so deciding them all takes less time than searching from one hard position.
 
+pub(crate) mod census;
 mod layout;
 mod sweep;
+
+use rayon::prelude::*;
 
 use self::{layout::Layout, sweep::Sweep};
 use crate::{
     Jump, Problem,
     bits::Bits,
+    block::Block,
     board::Board,
     budget::{Budget, Stop},
-    cpu::Block,
+    cpu,
+    list::{SMALLEST, STRIDE},
+    map::{Entry, Value},
     memory::Region,
 };
 
-/// The positions from which a goal can be reached. They are stored as their complements, which are
-/// the positions that can be reached from the goals' complements.
+/// The positions that can be reached from some others.
 pub(crate) struct Table {
     layout: Layout,
     blocks: Region<Block>,
+    class: u128,
     all: u128,
 }
 
@@ -30,27 +36,70 @@ impl Table {
         Layout::blocks(board).map(|blocks| blocks as u64)
     }
 
-    /// `goals` are holes of one class, and there is at least one.
-    pub fn build(board: &Board, goals: u128, budget: &mut Budget) -> Result<Self, Stop> {
-        let (layout, all) = (Layout::new(board).ok_or(Stop::Memory)?, board.all());
+    /// Its bytes.
+    pub fn size(board: &Board) -> Option<u64> {
+        Self::blocks(board).map(|blocks| blocks * size_of::<Block>() as u64)
+    }
+
+    /// `seeds` are positions of one class, and there is at least one.
+    pub fn reached_from(board: &Board, seeds: &[u128], budget: &mut Budget) -> Result<Self, Stop> {
+        let layout = Layout::new(board).ok_or(Stop::Memory)?;
         let mut blocks = budget.memory().zeroed::<Block>(1 << layout.outer.len())?;
-        let seeds: Vec<u128> = goals.holes().map(|hole| all ^ u128::only(hole)).collect();
-        for &seed in &seeds {
-            let (block, lane, bit) = layout.locate(seed);
-            blocks[block][lane] |= 1 << bit;
-        }
-        Sweep::new(board, &layout, seeds[0]).close(&mut blocks, budget)?;
-        Ok(Self { layout, blocks, all })
+        let class = layout.classes.of(seeds[0]);
+        budget.in_parallel(|budget| {
+            // A page that is read before it is written has to be mapped twice.
+            blocks.par_chunks_mut(STRIDE).try_for_each(|chunk| {
+                chunk
+                    .iter_mut()
+                    .step_by(SMALLEST / size_of::<Block>())
+                    .for_each(|block| *block = Block::EMPTY);
+                budget.check()
+            })?;
+            for (place, bit) in seeds.iter().map(|&seed| layout.locate(seed)) {
+                blocks[place] |= Block::only(bit);
+            }
+            Sweep::new(board, &layout, class).close(&mut blocks, budget)
+        })?;
+        Ok(Self { layout, blocks, class, all: board.all() })
+    }
+
+    /// A table for [`wins`](Self::wins). A position reaches a goal just when the goal's complement
+    /// reaches its complement. `goals` are holes of one class, and there is at least one.
+    pub fn build(board: &Board, goals: u128, budget: &mut Budget) -> Result<Self, Stop> {
+        let seeds: Vec<u128> = goals.holes().map(|hole| board.all() ^ u128::only(hole)).collect();
+        Self::reached_from(board, &seeds, budget)
     }
 
     pub fn bytes(&self) -> u64 {
         size_of_val(&*self.blocks) as u64
     }
 
+    /// `pegs` is in the table's class.
+    pub fn contains(&self, pegs: u128) -> bool {
+        let (place, bit) = self.layout.locate(pegs);
+        self.blocks[place].has(bit)
+    }
+
+    /// Keeps the entries that it contains. They wait for memory together.
+    pub fn filter<B: Bits, V: Value>(&self, entries: &mut Vec<Entry<B, V>>) {
+        let (blocks, mut kept) = (&*self.blocks, 0);
+        let mut places = [(0, 0); 64];
+        for first in (0..entries.len()).step_by(places.len()) {
+            for (place, entry) in places.iter_mut().zip(&entries[first..]) {
+                *place = self.layout.locate(entry.pegs);
+                cpu::prefetch(&blocks[place.0]);
+            }
+            for (&(place, bit), at) in places.iter().zip(first..entries.len()) {
+                entries[kept] = entries[at];
+                kept += usize::from(blocks[place].has(bit));
+            }
+        }
+        entries.truncate(kept);
+    }
+
     /// `pegs` is in the goals' class.
     pub fn wins(&self, pegs: u128) -> bool {
-        let (block, lane, bit) = self.layout.locate(self.all ^ pegs);
-        self.blocks[block][lane] >> bit & 1 == 1
+        self.contains(self.all ^ pegs)
     }
 
     pub fn solution(&self, problem: &Problem) -> Option<Vec<Jump>> {

@@ -1,9 +1,14 @@
 //! What this crate's tests share.
 
+pub mod brute_force;
+
+use proptest::{prelude::*, test_runner::RngSeed};
+
 use crate::{
-    Hole, Problem,
+    Hole, Lattice, Problem,
     budget::{Budget, Watch},
     memory::{Memory, Meter},
+    puzzle::Puzzle,
 };
 
 pub fn holes(text: &str) -> Vec<Hole> {
@@ -20,5 +25,36 @@ pub fn budget() -> Budget {
 }
 
 pub fn limited(nodes: u64, bytes: u64) -> Budget {
-    Budget::start(Watch::new(Memory { search: Meter::new(bytes), server: Meter::new(u64::MAX) }), nodes)
+    Budget::start(Watch::new(Memory { search: Meter::new(bytes), server: Meter::new(u64::MAX) }), nodes, 2)
+}
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+}
+
+/// Rectangles with a few holes missing, on either lattice. Most positions are built by jumping
+/// backwards from one peg, so that many can be solved, and some are then disturbed.
+pub fn small_problems() -> impl Strategy<Value = Problem> {
+    let size = prop_oneof![4 => (1..=5_usize, 3..=5_usize), 1 => Just((9, 9))];
+    let picks = |most| prop::collection::vec(any::<prop::sample::Index>(), 0..=most);
+    let parts = (size, any::<bool>(), picks(2), any::<prop::sample::Index>(), picks(9), picks(2), picks(1));
+    parts.prop_filter_map(
+        "no pegs",
+        |((rows, columns), is_square, missing, last, undone, flipped, finish)| {
+            let mut cells = vec![1; rows * columns];
+            missing.iter().for_each(|pick| cells[pick.index(rows * columns)] = -1);
+            let lattice = if is_square { Lattice::Square } else { Lattice::Triangular };
+            let mut problem =
+                Problem::from_matrix(&cells.chunks(columns).map(Vec::from).collect::<Vec<_>>(), lattice)
+                    .ok()?;
+            let (puzzle, count) = (Puzzle::<u128>::new(&problem), problem.holes().len());
+            problem.pegs = undone.iter().fold(1 << last.index(count), |pegs, pick| {
+                let parents = puzzle.parents(pegs);
+                if parents.is_empty() { pegs } else { *pick.get(&parents) }
+            });
+            flipped.iter().for_each(|pick| problem.pegs ^= 1 << pick.index(count));
+            let finish = finish.first().map(|pick| *pick.get(problem.holes()));
+            problem.with_finish(finish).ok().filter(|problem| problem.pegs != 0)
+        },
+    )
 }

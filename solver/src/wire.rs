@@ -7,8 +7,8 @@ use boneyard_proto::solver::v1 as pb;
 use tonic::Status;
 
 pub(crate) use self::{
-    answers::{advice, progress, solution, verification},
-    requests::{Limits, Order, jumps, limits, problem},
+    answers::{advice, counts, progress, solution, verification},
+    requests::{Limits, Order, Question, jumps, limits, problem},
 };
 use crate::{Hole, Jump, Lattice, Problem};
 

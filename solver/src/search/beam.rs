@@ -6,9 +6,10 @@ use crate::{
     budget::{Budget, Stop},
     folding::Folding,
     list::{List, STRIDE},
+    map::Set,
     puzzle::Puzzle,
+    quota::Quota,
     scatter::Scatter,
-    set::Set,
 };
 
 pub(super) enum Outcome {
@@ -53,24 +54,16 @@ impl<B: Bits> Workspace<B> {
 
     /// Makes the `width` best candidates the next layer.
     fn keep_best(&mut self, width: usize, budget: &Budget) -> Result<(), Stop> {
-        // A count of each score finds the cut in one pass, which can be interrupted.
-        let mut counts = Vec::<usize>::new();
+        let mut quota = Quota::default();
         for scores in self.scores.chunks(STRIDE) {
             budget.check()?;
-            let most = scores.iter().max().map_or(0, |&score| usize::from(score));
-            counts.resize(counts.len().max(most + 1), 0);
-            scores.iter().for_each(|&score| counts[usize::from(score)] += 1);
+            scores.iter().for_each(|&score| quota.count(score.into()));
         }
-        let mut room = width;
-        for count in &mut counts {
-            *count = room.min(*count);
-            room -= *count;
-        }
+        quota.limit(width);
         self.starts.push(self.kept.len());
         for (&key, &score) in self.candidates.iter().zip(self.scores.iter()) {
             budget.check()?;
-            if let Some(fewer) = counts[usize::from(score)].checked_sub(1) {
-                counts[usize::from(score)] = fewer;
+            if quota.admits(score.into()) {
                 self.kept.push(key, budget)?;
             }
         }

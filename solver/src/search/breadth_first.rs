@@ -5,9 +5,9 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     folding::Folding,
+    map::Set,
     proof::{Proof, Verdict},
     puzzle::Puzzle,
-    set::Set,
 };
 
 #[derive(Clone, Copy, PartialEq)]

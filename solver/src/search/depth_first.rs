@@ -4,9 +4,9 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     folding::Folding,
+    map::Set,
     proof::{Proof, Verdict},
     puzzle::{Child, LINE_IDS, Puzzle, line_id},
-    set::Set,
 };
 
 pub(super) fn search<B: Bits>(

@@ -5,8 +5,8 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     folding::Folding,
+    map::Set,
     puzzle::Puzzle,
-    set::Set,
 };
 
 /// Sets of keys. Each key past the first set has a parent in the set before its own.

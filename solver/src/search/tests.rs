@@ -1,15 +1,13 @@
-use std::collections::HashMap;
-
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    Jump, Lattice,
+    Jump,
     class::possible_goals,
     hint::Hint,
     proof::Proof,
     table::Table,
-    testing::{budget, holes, limited, problem},
+    testing::{brute_force, budget, holes, limited, problem, seeded, small_problems},
 };
 
 const COMPLETE: [Algorithm; 6] = [
@@ -59,66 +57,22 @@ fn is_solved(problem: &Problem, verdict: &Verdict) -> bool {
     matches!(verdict, Verdict::Solved(_))
 }
 
-/// Plays on the matrix, and shares no code with the searches.
 fn brute_force(problem: &Problem) -> bool {
-    type Matrix = Vec<Vec<i32>>;
-    fn wins(cells: &Matrix, problem: &Problem, known: &mut HashMap<Matrix, bool>) -> bool {
-        let at = |(row, column): (i32, i32)| cells.get(row as usize)?.get(column as usize).copied();
-        let places = problem.holes().iter().map(|hole| (hole.row as i32, hole.column as i32));
-        let pegs: Vec<_> = places.filter(|&place| at(place) == Some(1)).collect();
-        if let [(row, column)] = pegs[..] {
-            return problem
-                .finish()
-                .is_none_or(|hole| (hole.row, hole.column) == (row as u32, column as u32));
-        }
-        if let Some(&wins) = known.get(cells) {
-            return wins;
-        }
-        let ways = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1)];
-        let ways = &ways[..if problem.lattice() == Lattice::Square { 4 } else { 6 }];
-        let result = pegs.iter().flat_map(|peg| ways.iter().map(move |way| (peg, way))).any(|(peg, way)| {
-            let line = [0, 1, 2].map(|steps| (peg.0 + steps * way.0, peg.1 + steps * way.1));
-            line.map(at) == [Some(1), Some(1), Some(0)] && {
-                let mut next = cells.clone();
-                line.iter().for_each(|&(row, column)| next[row as usize][column as usize] ^= 1);
-                wins(&next, problem, known)
-            }
-        });
-        known.insert(cells.clone(), result);
-        result
-    }
-    wins(&problem.matrix(), problem, &mut HashMap::new())
-}
-
-/// Rectangles with a few holes missing, on either lattice. Most positions are built by jumping
-/// backwards from one peg, so that many can be solved, and some are then disturbed.
-fn small_problems() -> impl Strategy<Value = Problem> {
-    let size = prop_oneof![4 => (1..=5_usize, 3..=5_usize), 1 => Just((9, 9))];
-    let picks = |most| prop::collection::vec(any::<prop::sample::Index>(), 0..=most);
-    let parts = (size, any::<bool>(), picks(2), any::<prop::sample::Index>(), picks(9), picks(2), picks(1));
-    parts.prop_filter_map(
-        "no pegs",
-        |((rows, columns), is_square, missing, last, undone, flipped, finish)| {
-            let mut cells = vec![1; rows * columns];
-            missing.iter().for_each(|pick| cells[pick.index(rows * columns)] = -1);
-            let lattice = if is_square { Lattice::Square } else { Lattice::Triangular };
-            let mut problem =
-                Problem::from_matrix(&cells.chunks(columns).map(Vec::from).collect::<Vec<_>>(), lattice)
-                    .ok()?;
-            let (puzzle, count) = (Puzzle::<u128>::new(&problem), problem.holes().len());
-            problem.pegs = undone.iter().fold(1 << last.index(count), |pegs, pick| {
-                let parents = puzzle.parents(pegs);
-                if parents.is_empty() { pegs } else { *pick.get(&parents) }
-            });
-            flipped.iter().for_each(|pick| problem.pegs ^= 1 << pick.index(count));
-            let finish = finish.first().map(|pick| *pick.get(problem.holes()));
-            problem.with_finish(finish).ok().filter(|problem| problem.pegs != 0)
-        },
-    )
+    brute_force::explore(problem).solutions > 0
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn the_fewest_moves_agree_with_brute_force(problem in small_problems()) {
+        let verdict = run(&problem, Algorithm::FewestMoves, false, &mut budget()).unwrap();
+        let moves = match &verdict {
+            Verdict::Solved(jumps) if is_solved(&problem, &verdict) => Some(Jump::moves(jumps).count()),
+            _ => None,
+        };
+        prop_assert_eq!(moves, brute_force::explore(&problem).fewest_moves);
+    }
 
     #[test]
     fn every_complete_search_agrees_with_brute_force(problem in small_problems()) {
@@ -270,5 +224,36 @@ fn a_hint_decides_what_is_easy_before_it_sweeps_a_class() {
         // Far too few nodes for a sweep, whether or not they are enough for every jump.
         let _ = hint.work(&cache, &mut limited(1_000_000, u64::MAX));
         assert_eq!(hint.advice().with(Some(true)).count(), winners);
+    }
+}
+
+fn fewest_moves(problem: &Problem) -> usize {
+    let Ok(Verdict::Solved(jumps)) = run(problem, Algorithm::FewestMoves, false, &mut budget()) else {
+        panic!("it has a solution")
+    };
+    assert!(replay(problem, &jumps).is_solved());
+    Jump::moves(&jumps).count()
+}
+
+#[test]
+fn the_known_fewest_moves_are_proved() {
+    for (name, moves) in [("cross", 5), ("plus", 6), ("fireplace", 8), ("pyramid", 8)] {
+        assert_eq!(fewest_moves(&Problem::named(name).unwrap()), moves, "{name}");
+    }
+    for (board, hole, moves) in [("triangle15", "a1", 10), ("english", "c1", 16), ("english", "d4", 18)] {
+        assert_eq!(fewest_moves(&problem(board, hole, Some(hole))), moves, "{board} {hole}");
+    }
+}
+
+#[test]
+fn the_fewest_moves_agree_with_brute_force_on_full_boards() {
+    let rectangle = Problem::from_matrix(&vec![vec![1; 4]; 4], crate::Lattice::Square).unwrap();
+    for board in [Problem::named("triangle15").unwrap(), rectangle] {
+        for &hole in board.holes() {
+            let start = board.clone().with_empty(&[hole]).unwrap();
+            if let Some(moves) = brute_force::explore(&start).fewest_moves {
+                assert_eq!(fewest_moves(&start), moves, "{hole}");
+            }
+        }
     }
 }

@@ -1,8 +1,12 @@
 //! Where each position of a class has its bit.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{array, cmp::Reverse, collections::BTreeMap};
 
-use crate::{bits::Bits, board::Board, class::Classes};
+use crate::{
+    bits::{Bits, byte_tables},
+    board::Board,
+    class::Classes,
+};
 
 /// The holes that choose a bit within a block.
 const INNER: usize = 8;
@@ -10,11 +14,18 @@ const INNER: usize = 8;
 const MAX_OUTER: usize = 32;
 /// The usual boards have 4 or 2. Each doubles the masks that a sweep needs.
 const MAX_IMPLIED: usize = 6;
-/// A sweep keeps sets of jumps in a `u128`.
-const MAX_JUMPS: usize = 128;
 
 /// The outer holes that are the low bits of a block's index.
 const LOWER: usize = 13;
+
+/// The high or the low bits of a block's index. Two short lists of them describe every block.
+#[derive(Clone, Copy)]
+pub(super) struct Half {
+    pub index: usize,
+    pub pegs: u128,
+    /// Its share, by XOR, of the block's variant: what its outer pegs do to the implied holes.
+    pub variant: usize,
+}
 
 /// A board's holes in three groups, and the order of the blocks in memory.
 pub(super) struct Layout {
@@ -25,18 +36,24 @@ pub(super) struct Layout {
     /// The class and the other holes determine these.
     pub implied: Vec<usize>,
     pub classes: Classes,
+    /// The values of an index's low bits, in runs that weigh the same whatever the high bits are.
+    pub lowers: Vec<Vec<Half>>,
+    /// The same for its high bits.
+    pub uppers: Vec<Vec<Half>>,
     /// By hole. They grow away from the centre, and are 0 where a block's positions differ.
     weights: Vec<usize>,
-    /// By the low bits of an index: their place among the `lower_runs`, laid end to end. A sweep takes
+    /// By the low bits of an index: their place among the `lowers`, laid end to end. A sweep takes
     /// a run at a time, so it then reads and writes memory in order.
     places: Vec<u16>,
+    /// For each byte of a position: its share of the block's index, and below that of the bit's.
+    codes: Vec<[u64; 256]>,
 }
 
 impl Layout {
     /// The blocks in a table for this board, if it can have one.
     pub fn blocks(board: &Board) -> Option<usize> {
         let holes = board.holes.len();
-        if holes > MAX_OUTER + INNER + MAX_IMPLIED || board.jumps().count() > MAX_JUMPS {
+        if holes > MAX_OUTER + INNER + MAX_IMPLIED {
             return None;
         }
         let free = Classes::new(board, 0..holes).free.len();
@@ -57,36 +74,60 @@ impl Layout {
         let weight = |hole| {
             if varying.has(hole) { 0 } else { 3 + (2.0 * board.distance(hole, centre)).round() as usize }
         };
-        let weights = holes.map(weight).collect();
-        let mut layout = Self { outer, inner, implied, classes, weights, places: vec![0; 1 << LOWER] };
-        for (place, low) in (0..).zip(layout.lower_runs().into_iter().flatten()) {
-            layout.places[low] = place;
+        let code =
+            |hole| (gather(Bits::only(hole), &outer) << INNER | gather(Bits::only(hole), &inner)) as u64;
+        let codes = byte_tables(&holes.clone().map(code).collect::<Vec<_>>(), 0, |a, b| a | b);
+        let (weights, places) = (holes.map(weight).collect(), vec![0; 1 << LOWER]);
+        let mut layout = Self {
+            outer,
+            inner,
+            implied,
+            classes,
+            lowers: Vec::new(),
+            uppers: Vec::new(),
+            weights,
+            places,
+            codes,
+        };
+        layout.lowers = layout.runs(0..layout.chunk());
+        layout.uppers = layout.runs((0..1 << outer_count).step_by(1 << LOWER));
+        for (place, lower) in (0..).zip(layout.lowers.iter().flatten()) {
+            layout.places[lower.index] = place;
         }
         Some(layout)
+    }
+
+    /// The blocks that share the high bits of their index. They lie together.
+    pub fn chunk(&self) -> usize {
+        1 << LOWER.min(self.outer.len())
     }
 
     pub fn weigh(&self, pegs: u128) -> usize {
         pegs.holes().map(|hole| self.weights[hole]).sum()
     }
 
-    /// The values of an index's low bits, in runs that weigh the same whatever the high bits are.
-    pub fn lower_runs(&self) -> Vec<Vec<usize>> {
-        self.runs(0..1 << LOWER.min(self.outer.len()))
-    }
-
-    /// The same for its high bits.
-    pub fn upper_runs(&self) -> Vec<Vec<usize>> {
-        self.runs((0..1 << self.outer.len()).step_by(1 << LOWER))
-    }
-
-    fn runs(&self, indexes: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
+    fn runs(&self, indexes: impl Iterator<Item = usize>) -> Vec<Vec<Half>> {
         let weighed = u128::of(self.implied.iter().copied().filter(|&hole| self.weights[hole] > 0));
-        let mut runs = BTreeMap::<_, Vec<usize>>::new();
+        let mut runs = BTreeMap::<_, Vec<Half>>::new();
         for index in indexes {
             let pegs = scatter(index, &self.outer);
-            runs.entry((self.classes.of(pegs) & weighed, self.weigh(pegs))).or_default().push(index);
+            let class = self.classes.of(pegs);
+            let half = Half { index, pegs, variant: gather(class, &self.implied) };
+            runs.entry((class & weighed, self.weigh(pegs))).or_default().push(half);
         }
         runs.into_values().collect()
+    }
+
+    /// The member of `class` with these pegs on its free holes.
+    pub fn member(&self, class: u128, free: u128) -> u128 {
+        free ^ self.classes.of(free) ^ class
+    }
+
+    /// For each variant, the positions of such a block without their outer pegs.
+    pub fn variants(&self, class: u128) -> Vec<[u128; 256]> {
+        let plain: [u128; 256] = array::from_fn(|index| self.member(class, scatter(index, &self.inner)));
+        let flips = (0..1 << self.implied.len()).map(|variant| scatter(variant, &self.implied));
+        flips.map(|flip| plain.map(|pegs| pegs ^ flip)).collect()
     }
 
     /// Where the block with this index is in memory.
@@ -96,10 +137,11 @@ impl Layout {
         index - low + usize::from(self.places[low])
     }
 
-    /// The block's place, the lane and the bit.
-    pub fn locate(&self, pegs: u128) -> (usize, usize, usize) {
-        let within = gather(pegs, &self.inner);
-        (self.place(gather(pegs, &self.outer)), within / 32, within % 32)
+    /// The place of a position's block, and its bit there.
+    #[inline]
+    pub fn locate<B: Bits>(&self, pegs: B) -> (usize, usize) {
+        let code = self.codes.iter().enumerate().fold(0, |code, (n, table)| code | table[pegs.byte(n)]);
+        (self.place((code >> INNER) as usize), usize::from(code as u8))
     }
 }
 

@@ -2,201 +2,258 @@
 //!
 //! A block takes its positions from the blocks that a jump leads from, and is then closed under the
 //! jumps that stay inside it. Blocks go in falling order of the weight of their outer pegs. On the
-//! usual boards every jump between blocks lowers that weight, so one pass finds everything.
+//! usual boards every jump between blocks lowers that weight, so one pass finds everything, and the
+//! blocks of one weight can be filled at the same time.
 
-use std::{array, cmp::Reverse};
+use std::{array, cmp::Reverse, collections::BTreeMap};
 
-use super::layout::{Layout, gather, scatter};
+use rayon::prelude::*;
+
+use super::layout::{Half, Layout, gather};
 use crate::{
     bits::Bits,
+    block::{Block, Shuffle},
     board::Board,
     budget::{Budget, Stop},
-    cpu::{self, Block, BlockWork, Shuffle},
+    cpu::BlockWork,
 };
 
-/// Each step reads its own stream of blocks, and there are more streams than a processor follows.
-const AHEAD: usize = 16;
+/// The runs that are filled before any is stored. A few megabytes.
+const BATCH: usize = 512;
 
 /// One jump, made on a whole block.
-#[derive(Clone, Copy)]
 struct Step {
-    /// The positions of the target block in which the jump could just have been made.
-    lands: Block,
+    jump: [usize; 3],
+    /// By variant: the positions of the target block in which the jump could just have been made.
+    lands: [Block; 64],
+    /// A bit for each variant in which it lands anywhere.
+    variants: u64,
     shuffle: Shuffle,
     /// The source block's index is the target's with these bits flipped.
     flip: usize,
 }
 
-/// The steps, for blocks with the same pegs on the implied holes in their first position.
-struct Steps {
-    between: Vec<Step>,
-    /// Those of `between` that land anywhere.
-    possible: u128,
-    within: Vec<Step>,
+/// A block of a run that a step can lead to.
+struct Link {
+    target: u16,
+    /// Its place in its chunk.
+    source: u16,
+    variant: u8,
 }
 
-/// What the high or the low bits of a block's index say about it. Two small tables so describe
-/// every block.
-#[derive(Clone, Copy)]
-struct Half {
-    /// The steps between blocks that it allows.
-    steps: u128,
-    index: usize,
-    /// Its share, by XOR, of the index of the block's [`Steps`].
-    implied: usize,
+/// Blocks that lie together and weigh the same, in any chunk.
+struct Run<'a> {
+    lowers: &'a [Half],
+    /// A bit for the variant of each.
+    variants: u64,
+    /// By step between blocks.
+    links: Vec<Vec<Link>>,
 }
 
 pub(super) struct Sweep<'a> {
     layout: &'a Layout,
-    steps: Vec<Steps>,
-    uppers: Vec<Vec<Half>>,
-    lowers: Vec<Vec<Half>>,
-    /// Each run of `uppers` with each run of `lowers`, heaviest first.
-    order: Vec<(usize, usize)>,
+    between: Vec<Step>,
+    within: Vec<Step>,
+    /// How often `within` must be gone through.
+    rounds_within: usize,
+    runs: Vec<Run<'a>>,
+    /// The holes of an index's high bits.
+    upper_holes: u128,
+    /// Each run of upper halves with each of `runs`, heaviest first.
+    by_weight: Vec<Vec<(usize, usize)>>,
     needs_one_pass: bool,
 }
 
 impl<'a> Sweep<'a> {
-    /// For the class of `member`.
-    pub fn new(board: &Board, layout: &'a Layout, member: u128) -> Self {
-        let (outer, class) = (u128::of(layout.outer.iter().copied()), layout.classes.of(member));
-        let (between, within): (Vec<_>, Vec<_>) =
-            board.jumps().partition(|&jump| u128::of(jump) & outer != 0);
-        // The member of the class with these pegs on its free holes.
-        let position = |pegs: u128| pegs ^ layout.classes.of(pegs) ^ class;
+    pub fn new(board: &Board, layout: &'a Layout, class: u128) -> Self {
+        let [lower_holes, upper_holes] = [&layout.lowers, &layout.uppers]
+            .map(|runs| runs.iter().flatten().fold(0, |all, half| all | half.pegs));
+        let (jumps, variants) = (board.jumps().collect::<Vec<_>>(), layout.variants(class));
+        // The outer holes are left out here, since the halves of the index speak for them.
+        let steps =
+            jumps.par_iter().map(|&jump| Step::new(jump, layout, &variants, !(lower_holes | upper_holes)));
+        let (between, within): (Vec<_>, Vec<_>) = steps.partition(|step| step.flip != 0);
 
-        let halves = |runs: Vec<Vec<usize>>| -> Vec<Vec<Half>> {
-            let known = scatter(runs.iter().flatten().fold(0, |all, index| all | index), &layout.outer);
-            let half = |index| {
-                let pegs = scatter(index, &layout.outer);
-                let steps =
-                    Bits::of((0..between.len()).filter(|&step| could_follow(between[step], pegs, known)));
-                Half { steps, index, implied: gather(layout.classes.of(pegs), &layout.implied) }
-            };
-            runs.into_iter().map(|run| run.into_iter().map(half).collect()).collect()
-        };
-        let (uppers, lowers) = (halves(layout.upper_runs()), halves(layout.lower_runs()));
-        let mut order: Vec<_> =
-            (0..uppers.len()).flat_map(|high| (0..lowers.len()).map(move |low| (high, low))).collect();
-        order.sort_by_cached_key(|&(high, low)| {
-            Reverse(
-                layout.weigh(position(scatter(uppers[high][0].index | lowers[low][0].index, &layout.outer))),
-            )
-        });
-
-        let steps = |implied| {
-            // The outer holes are left empty here, since `Half::steps` speaks for them.
-            let positions = array::from_fn(|index| {
-                position(scatter(index, &layout.inner)) ^ scatter(implied, &layout.implied)
-            });
-            let step = |&jump: &[usize; 3]| Step::new(jump, layout, &positions, !outer);
-            let between: Vec<Step> = between.iter().map(step).collect();
-            let possible =
-                Bits::of((0..between.len()).filter(|&step| between[step].lands != Block::default()));
-            Steps { between, possible, within: within.iter().map(step).collect() }
-        };
-        let falls = |&[from, over, to]: &[usize; 3]| {
+        let mut by_weight = BTreeMap::<_, Vec<_>>::new();
+        for (high, uppers) in layout.uppers.iter().enumerate() {
+            for (low, lowers) in layout.lowers.iter().enumerate() {
+                let weight = layout.weigh(layout.member(class, uppers[0].pegs | lowers[0].pegs));
+                by_weight.entry(Reverse(weight)).or_default().push((high, low));
+            }
+        }
+        let falls = |&Step { jump: [from, over, to], .. }| {
             layout.weigh(Bits::of([from, over])) > layout.weigh(Bits::only(to))
         };
-        let steps = (0..1 << layout.implied.len()).map(steps).collect();
-        Self { layout, steps, uppers, lowers, order, needs_one_pass: between.iter().all(falls) }
+        Self {
+            layout,
+            runs: layout
+                .lowers
+                .par_iter()
+                .map(|lowers| Run::new(lowers, &between, layout, lower_holes))
+                .collect(),
+            rounds_within: (0..variants.len())
+                .map(|variant| rounds_to_close(&within, variant))
+                .max()
+                .unwrap_or(0),
+            needs_one_pass: between.iter().all(falls),
+            between,
+            within,
+            upper_holes,
+            by_weight: by_weight.into_values().collect(),
+        }
     }
 
     pub fn close(&self, blocks: &mut [Block], budget: &mut Budget) -> Result<(), Stop> {
-        self.close_with(blocks, budget, |fill| cpu::run(fill))
-    }
-
-    fn runs(&self) -> impl Iterator<Item = (Half, &[Half])> {
-        self.order.iter().flat_map(move |&(high, low)| {
-            self.uppers[high].iter().map(move |&upper| (upper, &self.lowers[low][..]))
-        })
-    }
-
-    fn close_with(&self, blocks: &mut [Block], budget: &mut Budget, work: fn(Fill)) -> Result<(), Stop> {
-        let mut filled = Vec::new();
+        let mut spare = Vec::new();
         loop {
             let mut has_changed = false;
-            for (upper, lowers) in self.runs() {
-                budget.spend(lowers.len() as u64)?;
-                filled.resize(lowers.len(), Block::default());
-                work(Fill { sweep: self, blocks, upper, lowers, filled: &mut filled });
-                let old = &mut blocks[self.layout.place(upper.index | lowers[0].index)..][..lowers.len()];
-                has_changed = has_changed || *old != filled;
-                old.copy_from_slice(&filled);
+            for pairs in &self.by_weight {
+                let with_uppers = |&(high, low): &(usize, usize)| {
+                    self.layout.uppers[high].iter().map(move |&upper| (upper, &self.runs[low]))
+                };
+                let mut runs: Vec<_> = pairs.iter().flat_map(with_uppers).collect();
+                runs.sort_unstable_by_key(|&(upper, run)| self.place(upper, run));
+                for batch in runs.chunks(BATCH) {
+                    has_changed |= self.fill(batch, blocks, &mut spare, budget)?;
+                }
             }
             if self.needs_one_pass || !has_changed {
                 return Ok(());
             }
         }
     }
+
+    fn place(&self, upper: Half, run: &Run) -> usize {
+        self.layout.place(upper.index | run.lowers[0].index)
+    }
+
+    /// All threads read the table, and then each writes its own runs. Returns whether any changed.
+    fn fill(
+        &self,
+        batch: &[(Half, &Run)],
+        blocks: &mut [Block],
+        spare: &mut Vec<Block>,
+        budget: &mut Budget,
+    ) -> Result<bool, Stop> {
+        let length = batch.iter().map(|(_, run)| run.lowers.len()).sum();
+        budget.spend(length as u64)?;
+        spare.resize(spare.len().max(length), Block::EMPTY);
+        let mut rest = &mut spare[..];
+        let mut filled: Vec<_> =
+            batch.iter().filter_map(|(_, run)| rest.split_off_mut(..run.lowers.len())).collect();
+        filled.par_iter_mut().zip(batch).for_each(|(filled, &(upper, run))| {
+            budget.cpu.run(Fill { sweep: self, blocks, upper, run, filled });
+        });
+
+        let (end, mut rest) = (blocks.len(), blocks);
+        let homes = batch.iter().filter_map(|&(upper, run)| {
+            rest.split_off_mut(..self.place(upper, run) - (end - rest.len()))?;
+            rest.split_off_mut(..run.lowers.len())
+        });
+        let store = |(home, filled): (&mut [Block], &mut [Block])| {
+            let has_changed = home != filled;
+            home.copy_from_slice(filled);
+            has_changed
+        };
+        Ok(homes.collect::<Vec<_>>().into_par_iter().zip(filled).map(store).reduce(|| false, |a, b| a | b))
+    }
 }
 
 /// Whether the `known` holes of `pegs` look as they would just after `jump`.
-fn could_follow(jump @ [_, _, to]: [usize; 3], pegs: u128, known: u128) -> bool {
-    (pegs ^ u128::only(to)) & u128::of(jump) & known == 0
+fn could_follow(jump @ [_, _, to]: [usize; 3], known: u128) -> impl Fn(u128) -> bool {
+    let (line, landed) = (u128::of(jump) & known, u128::only(to) & known);
+    move |pegs| pegs & line == landed
 }
 
 impl Step {
     fn new(
         jump @ [from, over, to]: [usize; 3],
         layout: &Layout,
-        positions: &[u128; 256],
+        variants: &[[u128; 256]],
         known: u128,
     ) -> Self {
-        let mut lands = Block::default();
-        for (index, &pegs) in positions.iter().enumerate() {
-            lands[index / 32] |= u32::from(could_follow(jump, pegs, known)) << (index % 32);
-        }
+        let follows = could_follow(jump, known);
+        let lands = array::from_fn(|variant| {
+            variants
+                .get(variant)
+                .map_or(Block::EMPTY, |positions| Block::from_fn(|bit| follows(positions[bit])))
+        });
         // The jump clears some bits of a position's index and sets another, which moves its bit.
         let (cleared, set) =
             (gather(Bits::of([from, over]), &layout.inner), gather(Bits::only(to), &layout.inner));
         let lanes = array::from_fn(|lane| (lane ^ ((cleared | set) / 32)) as u32);
         let (up, down) = ((set % 32) as u32, (cleared % 32) as u32);
-        let shuffle = Shuffle { lanes, left: up.saturating_sub(down), right: down.saturating_sub(up) };
-        Self { lands, shuffle, flip: gather(Bits::of(jump), &layout.outer) }
+        Self {
+            jump,
+            variants: Bits::of((0..lands.len()).filter(|&variant| lands[variant] != Block::EMPTY)),
+            lands,
+            shuffle: Shuffle { lanes, left: up.saturating_sub(down), right: down.saturating_sub(up) },
+            flip: gather(Bits::of(jump), &layout.outer),
+        }
     }
 }
 
-/// Works out the new contents of some blocks of one weight.
+impl<'a> Run<'a> {
+    fn new(lowers: &'a [Half], between: &[Step], layout: &Layout, known: u128) -> Self {
+        let links = |step: &Step| {
+            let follows = could_follow(step.jump, known);
+            let link = |(target, lower): (u16, &Half)| {
+                let source = layout.place(lower.index ^ step.flip) % layout.chunk();
+                Link { target, source: source as u16, variant: lower.variant as u8 }
+            };
+            (0..).zip(lowers).filter(|(_, lower)| follows(lower.pegs)).map(link).collect()
+        };
+        let variants = Bits::of(lowers.iter().map(|lower| lower.variant));
+        Self { lowers, variants, links: between.iter().map(links).collect() }
+    }
+}
+
+/// The most times that going through the steps adds to a block, whichever position it starts with.
+fn rounds_to_close(within: &[Step], variant: usize) -> usize {
+    let round = |block: Block| {
+        within.iter().fold(block, |block, step| block | (block.shuffled(&step.shuffle) & step.lands[variant]))
+    };
+    let rounds = |bit| {
+        let growth = |&block: &Block| Some(round(block)).filter(|&larger| larger != block);
+        std::iter::successors(Some(Block::only(bit)), growth).count() - 1
+    };
+    (0..256).map(rounds).max().unwrap_or(0)
+}
+
+/// Works out the new contents of a run. It takes a step at a time through the whole run, so that the
+/// processor has nothing to guess and nothing to wait for.
 struct Fill<'a> {
     sweep: &'a Sweep<'a>,
     blocks: &'a [Block],
     upper: Half,
-    lowers: &'a [Half],
+    run: &'a Run<'a>,
     filled: &'a mut [Block],
 }
 
 impl BlockWork for Fill<'_> {
     #[inline(always)]
     fn run(self, shuffled: impl Fn(Block, &Shuffle) -> Block + Copy) {
-        let Self { sweep: Sweep { layout, steps, .. }, blocks, upper, lowers, filled } = self;
-        for (lower, filled) in lowers.iter().zip(filled) {
-            let (index, steps) = (upper.index | lower.index, &steps[upper.implied ^ lower.implied]);
-            let mut block = blocks[layout.place(index)];
-            let allowed = upper.steps & lower.steps & steps.possible;
-            for (first, word) in [(0, allowed as u64), (64, (allowed >> 64) as u64)] {
-                for step in word.holes() {
-                    let step = &steps.between[first + step];
-                    let source = layout.place(index ^ step.flip);
-                    cpu::prefetch(&blocks[(source + AHEAD) & (blocks.len() - 1)]);
-                    block = joined(block, shuffled(blocks[source], &step.shuffle), step.lands);
+        let Self { sweep, blocks, upper, run, filled } = self;
+        let chunk = sweep.layout.chunk();
+        let variants = u64::of(run.variants.holes().map(|variant| variant ^ upper.variant));
+        filled.copy_from_slice(&blocks[sweep.place(upper, run)..][..filled.len()]);
+        for (step, links) in sweep.between.iter().zip(&run.links) {
+            if step.variants & variants != 0 && could_follow(step.jump, sweep.upper_holes)(upper.pegs) {
+                let (sources, shuffle) = (&blocks[(upper.index ^ step.flip) & !(chunk - 1)..], step.shuffle);
+                for link in links {
+                    let lands = step.lands[(usize::from(link.variant) ^ upper.variant) % 64];
+                    filled[usize::from(link.target)] |=
+                        shuffled(sources[usize::from(link.source)], &shuffle) & lands;
                 }
             }
-            let mut before = Block::default();
-            while block != before {
-                before = block;
-                for step in &steps.within {
-                    block = joined(block, shuffled(block, &step.shuffle), step.lands);
-                }
+        }
+        for step in (0..sweep.rounds_within).flat_map(|_| &sweep.within) {
+            let shuffle = step.shuffle;
+            for (block, lower) in filled.iter_mut().zip(run.lowers) {
+                *block |= shuffled(*block, &shuffle) & step.lands[(lower.variant ^ upper.variant) % 64];
             }
-            *filled = block;
         }
     }
-}
-
-#[inline(always)]
-fn joined(block: Block, more: Block, mask: Block) -> Block {
-    array::from_fn(|lane| block[lane] | (more[lane] & mask[lane]))
 }
 
 #[cfg(test)]
@@ -206,6 +263,7 @@ mod tests {
     use super::*;
     use crate::{
         Lattice, Problem,
+        cpu::Cpu,
         testing::{budget, problem},
     };
 
@@ -222,21 +280,19 @@ mod tests {
         }
         let layout = Layout::new(&start.board).unwrap();
         let table_of = |positions: &HashSet<u128>| {
-            let mut blocks = vec![Block::default(); 1 << layout.outer.len()];
-            for (block, lane, bit) in positions.iter().map(|&pegs| layout.locate(pegs)) {
-                blocks[block][lane] |= 1 << bit;
+            let mut blocks = vec![Block::EMPTY; 1 << layout.outer.len()];
+            for (place, bit) in positions.iter().map(|&pegs| layout.locate(pegs)) {
+                blocks[place] |= Block::only(bit);
             }
             blocks
         };
-        let sweep = Sweep::new(&start.board, &layout, start.pegs);
-        for run in [(|fill| cpu::run(fill)) as fn(Fill), |fill| cpu::run_portably(fill)] {
-            let mut blocks = table_of(&HashSet::from([start.pegs]));
-            sweep.close_with(&mut blocks, &mut budget(), run).unwrap();
+        let sweep = Sweep::new(&start.board, &layout, layout.classes.of(start.pegs));
+        for cpu in [Cpu::best(), Cpu::PORTABLE] {
+            let (mut blocks, mut budget) = (table_of(&HashSet::from([start.pegs])), budget());
+            budget.cpu = cpu;
+            sweep.close(&mut blocks, &mut budget).unwrap();
             assert!(blocks == table_of(&reachable));
-            assert_eq!(
-                blocks.as_flattened().iter().map(|lane| lane.count_ones() as usize).sum::<usize>(),
-                reachable.len()
-            );
+            assert_eq!(blocks.iter().map(|block| block.count() as usize).sum::<usize>(), reachable.len());
         }
         sweep.needs_one_pass
     }
@@ -245,7 +301,8 @@ mod tests {
     fn one_pass_is_enough_on_the_usual_boards() {
         for name in ["english", "european", "square6"] {
             let Problem { board, pegs, .. } = Problem::named(name).unwrap();
-            assert!(Sweep::new(&board, &Layout::new(&board).unwrap(), pegs).needs_one_pass, "{name}");
+            let layout = Layout::new(&board).unwrap();
+            assert!(Sweep::new(&board, &layout, layout.classes.of(pegs)).needs_one_pass, "{name}");
         }
     }
 

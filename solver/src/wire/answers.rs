@@ -2,21 +2,29 @@
 
 use boneyard_proto::solver::v1 as pb;
 
+use super::Order;
 use crate::{
     Jump, Problem,
     bits::Bits,
     budget::{Report, Stop, Watch},
+    count::{Count, Tally},
     hint::Hint,
     pagoda::Pagoda,
     proof::{Proof, Verdict},
+    search::Algorithm,
 };
 
-pub(crate) fn solution(problem: &Problem, ended: Result<Verdict, Stop>, watch: &Watch) -> pb::SolveResponse {
-    let report = watch.report();
+pub(crate) fn solution(order: &Order, ended: Result<Verdict, Stop>, watch: &Watch) -> pb::SolveResponse {
+    let (problem, report) = (&order.problem, watch.report());
     let mut statistics = statistics(&report, watch);
+    let (wants_fewest, stop) =
+        (order.method.algorithm == Algorithm::FewestMoves, ended.as_ref().err().copied());
     let (status, jumps, why_not) = match ended {
         Ok(Verdict::Solved(jumps)) => (pb::SearchStatus::Solved, jumps, None),
         Ok(Verdict::Unsolvable(why_not)) => (pb::SearchStatus::Unsolvable, report.line, Some(why_not)),
+        Err(_) if wants_fewest && solves(problem, &report.line) => {
+            (pb::SearchStatus::Solved, report.line, None)
+        }
         Err(stop) => (stop.into(), report.line, None),
     };
     // A solution found from the far end lies deeper than the search forwards has looked.
@@ -28,13 +36,46 @@ pub(crate) fn solution(problem: &Problem, ended: Result<Verdict, Stop>, watch: &
         jumps: jumps.into_iter().map(Into::into).collect(),
         proof: why_not.map(|why_not| proof(problem, &why_not)),
         statistics: Some(statistics),
+        optimal: wants_fewest && status == pb::SearchStatus::Solved && stop.is_none(),
+        stopped_by: stop.map_or(pb::SearchStatus::Unspecified, Into::into).into(),
+    }
+}
+
+fn solves(problem: &Problem, line: &[Jump]) -> bool {
+    line.iter().try_fold(problem.clone(), |now, &jump| now.after(jump)).is_ok_and(|end| end.is_solved())
+}
+
+pub(crate) fn counts(problem: &Problem, ended: Result<Count, Stop>, watch: &Watch) -> pb::CountResponse {
+    let statistics = Some(statistics(&watch.report(), watch));
+    let Count { all, by_depth } = match ended {
+        Ok(count) => count,
+        Err(stop) => {
+            return pb::CountResponse {
+                status: pb::SearchStatus::from(stop).into(),
+                statistics,
+                ..Default::default()
+            };
+        }
+    };
+    let row = |(depth, tally): (usize, Tally)| pb::CountRow {
+        pegs: (problem.pegs.count() - depth) as u32,
+        total: tally.total.to_string(),
+        distinct: tally.distinct.to_string(),
+    };
+    pb::CountResponse {
+        status: pb::SearchStatus::Counted.into(),
+        total: all.total.to_string(),
+        distinct: all.distinct.to_string(),
+        by_pegs: by_depth.into_iter().enumerate().map(row).collect(),
+        statistics,
     }
 }
 
 pub(crate) fn progress(problem: &Problem, watch: &Watch) -> pb::Progress {
     let report = watch.report();
     let pegs_left = (problem.pegs.count() - report.line.len()) as u32;
-    pb::Progress { statistics: Some(statistics(&report, watch)), pegs_left }
+    let moves = Jump::moves(&report.line).count() as u32;
+    pb::Progress { statistics: Some(statistics(&report, watch)), pegs_left, moves }
 }
 
 pub(crate) fn advice(hint: &Hint, stop: Option<Stop>, watch: &Watch) -> pb::HintResponse {
@@ -99,6 +140,7 @@ fn statistics(report: &Report, watch: &Watch) -> pb::Statistics {
         depth: report.levels.len().saturating_sub(1) as u32,
         elapsed: watch.elapsed().try_into().ok(),
         memory_bytes: watch.memory.search.peak(),
+        memory_needed_bytes: watch.memory.search.wanted(),
         levels: levels
             .map(|level| pb::Level { nodes: level.nodes, expanded: level.expanded, jumps: level.jumps })
             .collect(),
@@ -134,6 +176,7 @@ impl From<Stop> for pb::SearchStatus {
             Stop::Memory => Self::Memory,
             Stop::MaxNodes => Self::MaxNodes,
             Stop::GaveUp => Self::GaveUp,
+            Stop::Overflow => Self::Overflow,
         }
     }
 }

@@ -7,6 +7,7 @@ use tonic::Status;
 
 use crate::{
     BadProblem, Jump, Lattice, Problem,
+    count::Kind,
     search::{Algorithm, Method},
 };
 
@@ -14,6 +15,7 @@ pub(crate) struct Limits {
     pub deadline: Option<Duration>,
     pub nodes: u64,
     pub bytes: u64,
+    pub threads: u64,
 }
 
 /// A request to solve, checked.
@@ -26,7 +28,16 @@ pub(crate) struct Order {
 impl Order {
     pub fn read(request: pb::SolveRequest, prefix: &str) -> Result<Self, Status> {
         let algorithm = match known(request.algorithm, &format!("{prefix}algorithm"))? {
+            pb::Algorithm::Unspecified | pb::Algorithm::Auto if request.fewest_moves => {
+                Algorithm::FewestMoves
+            }
             pb::Algorithm::Unspecified | pb::Algorithm::Auto => Algorithm::Auto,
+            _ if request.fewest_moves => {
+                return Err(invalid(
+                    format_args!("{prefix}algorithm"),
+                    "only auto can find the fewest moves",
+                ));
+            }
             pb::Algorithm::Dfs => Algorithm::DepthFirst,
             pb::Algorithm::Bfs => Algorithm::BreadthFirst,
             pb::Algorithm::Iddfs => Algorithm::IterativeDeepening,
@@ -44,6 +55,27 @@ impl Order {
             },
             limits: limits(request.limits, &format!("{prefix}limits"))?,
         })
+    }
+}
+
+/// A request to count, checked.
+pub(crate) struct Question {
+    pub problem: Problem,
+    pub kind: Kind,
+    pub limits: Limits,
+}
+
+impl Question {
+    pub fn read(request: pb::CountRequest, prefix: &str) -> Result<Self, Status> {
+        let field = format!("{prefix}kind");
+        let kind = match known(request.kind, &field)? {
+            pb::CountKind::Unspecified => return Err(invalid(field, "say what to count")),
+            pb::CountKind::Reachable => Kind::Reachable,
+            pb::CountKind::Winning => Kind::Winning,
+            pb::CountKind::Solutions => Kind::Solutions,
+        };
+        let problem = problem(request.problem, &format!("{prefix}problem"))?;
+        Ok(Self { problem, kind, limits: limits(request.limits, &format!("{prefix}limits"))? })
     }
 }
 
@@ -91,6 +123,7 @@ pub(crate) fn limits(wire: Option<pb::Limits>, field: &str) -> Result<Limits, St
         deadline: wire.deadline.map(deadline).transpose()?,
         nodes: unless_zero(wire.max_nodes),
         bytes: unless_zero(wire.max_memory_bytes),
+        threads: unless_zero(wire.max_threads.into()),
     })
 }
 

@@ -1,0 +1,134 @@
+//! `boneyard pegs count`.
+
+use std::io;
+
+use anyhow::Context;
+use boneyard_proto::{
+    Address,
+    solver::v1::{self as pb, count_with_progress_response::Update},
+};
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::{
+    client::{self, Client},
+    drawing,
+    options::{LimitArgs, ProblemArgs},
+};
+use crate::{exit::Outcome, output};
+
+#[derive(clap::Args)]
+#[group(id = "count")]
+pub struct Args {
+    /// What to count
+    #[arg(ignore_case = true)]
+    what: What,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum What {
+    /// The positions that jumps lead to, and the start
+    Reachable,
+    /// Those of them that can still be solved
+    Winning,
+    /// The sequences of jumps that solve it
+    Solutions,
+}
+
+#[derive(Serialize)]
+struct CountJson<'a> {
+    status: String,
+    total: Option<&'a str>,
+    distinct: Option<&'a str>,
+    by_pegs: Vec<RowJson<'a>>,
+    nodes: u64,
+    elapsed_ms: f64,
+    memory_bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory_needed_bytes: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct RowJson<'a> {
+    pegs: u32,
+    total: &'a str,
+    distinct: &'a str,
+}
+
+pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
+    let (problem, limits) = (args.problem.problem()?, args.limits.limits()?);
+    let (kind, heading, rows) = match args.what {
+        What::Reachable => (pb::CountKind::Reachable, "Reachable positions", "positions"),
+        What::Winning => (pb::CountKind::Winning, "Winning positions", "positions"),
+        What::Solutions => (pb::CountKind::Solutions, "Solutions", "winning positions"),
+    };
+    let request =
+        pb::CountRequest { problem: Some((&problem).into()), kind: kind.into(), limits: Some(limits) };
+    let answer = count(&mut client::connect(solver, &limits).await?, request).await?;
+    let (statistics, is_counted) =
+        (answer.statistics.clone().unwrap_or_default(), answer.status() == pb::SearchStatus::Counted);
+    if json {
+        let rows = answer.by_pegs.iter().map(|row| RowJson {
+            pegs: row.pegs,
+            total: &row.total,
+            distinct: &row.distinct,
+        });
+        let json = CountJson {
+            status: client::status_name(answer.status()),
+            total: is_counted.then_some(&answer.total),
+            distinct: is_counted.then_some(&answer.distinct),
+            by_pegs: rows.collect(),
+            nodes: statistics.nodes,
+            elapsed_ms: client::elapsed_ms(&statistics),
+            memory_bytes: statistics.memory_bytes,
+            memory_needed_bytes: client::memory_needed(answer.status(), &statistics),
+        };
+        output::write_json(io::stdout(), &json)?;
+    } else {
+        let mut paragraphs = vec![drawing::position(&problem)];
+        if !answer.by_pegs.is_empty() {
+            let row =
+                |row: &pb::CountRow| vec![row.pegs.to_string(), grouped(&row.total), grouped(&row.distinct)];
+            paragraphs.push(output::table(["pegs", rows, "distinct"], 0..3, answer.by_pegs.iter().map(row)));
+        }
+        paragraphs.push(match is_counted {
+            true => format!(
+                "{heading}: {}, or {} up to symmetry.",
+                grouped(&answer.total),
+                grouped(&answer.distinct)
+            ),
+            false => format!("Not counted: {}.", client::why_stopped(answer.status(), &statistics)),
+        });
+        paragraphs.push(client::spent(&statistics));
+        output::print(&paragraphs)?;
+    }
+    Ok(client::outcome(answer.status()))
+}
+
+async fn count(client: &mut Client, request: pb::CountRequest) -> anyhow::Result<pb::CountResponse> {
+    let spinner = client::spinner();
+    let mut updates = client
+        .count_with_progress(pb::CountWithProgressRequest { request: Some(request) })
+        .await?
+        .into_inner();
+    loop {
+        match updates.message().await?.context(client::NO_ANSWER)?.update {
+            Some(Update::Result(result)) => return Ok(result),
+            Some(Update::Progress(pb::Progress { statistics: Some(so_far), .. })) => {
+                spinner.set_message(format!("counting: {}", client::spent(&so_far)));
+                spinner.tick();
+            }
+            _ => {}
+        }
+    }
+}
+
+/// `1234567` as `1,234,567`. It can pass 64 bits.
+fn grouped(digits: &str) -> String {
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    output::plain(&groups.join(","))
+}
