@@ -1,6 +1,6 @@
 //! Benchmarks of the solver. Each time is a whole gRPC call, as its client sees it.
 //!
-//! `cargo bench --bench pegs -- NAME` runs one of `vacancies`, `english`, `hints` and `limits`.
+//! `cargo bench --bench pegs -- NAME` runs one of `vacancies`, `english`, `hints`, `limits`, `counts`, `fewest` and `european`.
 
 use std::{
     env,
@@ -46,7 +46,7 @@ const VACANCIES: [(&str, &str); 5] = [
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let names: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let known = ["vacancies", "english", "hints", "limits"];
+    let known = ["vacancies", "english", "hints", "limits", "counts", "fewest", "european"];
     ensure!(names.iter().all(|name| known.contains(&name.as_str())), "choose from {known:?}");
     let wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
     if wanted("vacancies") {
@@ -60,6 +60,15 @@ async fn main() -> Result<()> {
     }
     if wanted("limits") {
         limits().await?;
+    }
+    if wanted("counts") {
+        counts().await?;
+    }
+    if wanted("fewest") {
+        fewest().await?;
+    }
+    if wanted("european") {
+        european().await?;
     }
     Ok(())
 }
@@ -171,6 +180,64 @@ async fn limits() -> Result<()> {
             cancelled.elapsed()
         );
     }
+    Ok(())
+}
+
+async fn counts() -> Result<()> {
+    use pb::CountKind::{Reachable, Solutions, Winning};
+    for (board, hole, kind, runs) in [
+        ("english", "d4", Reachable, 11),
+        ("english", "d4", Winning, 11),
+        ("english", "d4", Solutions, 3),
+        ("english", "c1", Solutions, 1),
+        ("european", "c1", Reachable, 1),
+    ] {
+        let problem = Problem::named(board)?.with_empty(&holes(hole)?)?.with_finish(Some(hole.parse()?))?;
+        for max_threads in [1, 2] {
+            let limits = Some(pb::Limits { max_threads, ..Default::default() });
+            let request = pb::CountRequest { problem: Some((&problem).into()), kind: kind.into(), limits };
+            let (mut client, mut times, mut answer) = (fresh_solver().await?, Vec::new(), Default::default());
+            for _ in 0..runs {
+                let started = Instant::now();
+                answer = client.count(request.clone()).await?.into_inner();
+                times.push(started.elapsed());
+            }
+            let memory = ByteSize(answer.statistics.unwrap_or_default().memory_bytes);
+            report(
+                &format!("{board} {hole}, {kind:?} {}, {memory}, {max_threads} threads", answer.total),
+                times,
+            );
+        }
+    }
+    Ok(())
+}
+
+async fn fewest() -> Result<()> {
+    for pair @ Jump { from: empty, to: finish } in Jump::parse_moves(VACANCIES[0].1)? {
+        let problem = Problem::named("english")?.with_empty(&[empty])?.with_finish(Some(finish))?;
+        let request =
+            pb::SolveRequest { problem: Some((&problem).into()), fewest_moves: true, ..Default::default() };
+        let (mut client, started) = (fresh_solver().await?, Instant::now());
+        let answer = client.solve(request).await?.into_inner();
+        ensure!(answer.optimal, "{pair} is not proved");
+        let memory = ByteSize(answer.statistics.unwrap_or_default().memory_bytes);
+        println!("{pair}: {} moves, proved in {:.1?} and {memory}", answer.moves, started.elapsed());
+    }
+    Ok(())
+}
+
+/// Every empty hole, with every finish and with none.
+async fn european() -> Result<()> {
+    let (board, mut times, mut solved) = (Problem::named("european")?, Vec::new(), 0);
+    for &empty in board.holes() {
+        for finish in board.holes().iter().copied().map(Some).chain([None]) {
+            let (time, is_solved) =
+                solve(&board.clone().with_empty(&[empty])?.with_finish(finish)?, None).await?;
+            times.push(time);
+            solved += usize::from(is_solved);
+        }
+    }
+    report(&format!("european, {solved} solvable"), times);
     Ok(())
 }
 

@@ -154,3 +154,58 @@ fn a_wrong_problem_is_refused_with_its_cause() {
     }
     assert_eq!(sandbox.json("pegs solve --file book.txt --symbols o.")["status"], "unsolvable");
 }
+
+#[test]
+fn a_count_is_the_same_on_any_threads_and_through_a_server() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("pegs serve --threads 3");
+    for options in ["--threads 1", "--threads 5", &format!("--solver {}", server.url)] {
+        let count = sandbox.json(&format!("pegs count winning --finish d4 {options}"));
+        assert_eq!(
+            [&count["status"], &count["total"], &count["distinct"]],
+            ["counted", "13428122", "1679072"]
+        );
+        assert_eq!(count["by_pegs"][1], json!({"pegs": 31, "total": "4", "distinct": "1"}));
+    }
+    assert!(
+        sandbox
+            .text("pegs count Solutions --board pyramid")
+            .contains("Solutions: 5,071,224, or 2,535,612 up to")
+    );
+}
+
+#[test]
+fn a_count_that_meets_a_limit_gives_no_total() {
+    let sandbox = Sandbox::new();
+    for (options, status, needed) in [
+        ("--board european --max-memory 4MiB", "memory", json!(1 << 30)),
+        ("--board wiegleb --deadline 200ms", "deadline", Value::Null),
+        ("--max-nodes 100000", "max_nodes", Value::Null),
+    ] {
+        let finished = sandbox.run(&format!("pegs count reachable {options} --json"));
+        let count: Value = serde_json::from_str(&finished.out).unwrap();
+        assert_eq!(
+            (finished.code, &count["status"], &count["memory_needed_bytes"]),
+            (Some(3), &json!(status), &needed)
+        );
+        assert!(count["total"].is_null() && count["by_pegs"] == json!([]));
+    }
+    assert!(sandbox.run("pegs count reachable --max-memory 1MiB").out.contains("it needs 64 MiB"));
+}
+
+#[test]
+fn the_fewest_moves_are_optimal_only_with_a_proof() {
+    let sandbox = Sandbox::new();
+    let [one, three] = [1, 3]
+        .map(|threads| sandbox.json(&format!("pegs solve --fewest-moves --finish d4 --threads {threads}")));
+    assert_eq!((&one["moves"], &one["optimal"], &one["jumps"]), (&json!(18), &json!(true), &three["jumps"]));
+
+    for (limit, reason) in [("--deadline 2s", "deadline"), ("--max-memory 8MiB", "memory")] {
+        let finished = sandbox.run(&format!("pegs solve --fewest-moves --board wiegleb {limit} --json"));
+        let best: Value = serde_json::from_str(&finished.out).unwrap();
+        assert_eq!((finished.code, &best["optimal"]), (Some(3), &json!(false)));
+        assert_eq!([&best["status"], &best["stopped_by"]], ["solved", reason]);
+        sandbox.text(&format!("pegs verify --board wiegleb --moves '{}'", words(&best["jumps"])));
+    }
+    sandbox.refuses("pegs solve --fewest-moves --algorithm dfs", 2, "only auto");
+}

@@ -30,6 +30,7 @@ use crate::{
 
 const FIRST_WIDTH: usize = 64;
 const WIDENING: usize = 6;
+const SETTLED_WIDTH: usize = 10_000;
 /// What a move adds to the compact score, where that must keep a pass to positions that can be reached.
 const MOVE: usize = 6;
 /// The same where it only breaks ties.
@@ -71,7 +72,7 @@ pub(crate) fn minimise<B: Bits>(
         puzzle,
     };
     budget.in_parallel(|budget| {
-        let mut width = FIRST_WIDTH;
+        let (mut width, mut may_leap) = (FIRST_WIDTH, true);
         while !budget.report().line.is_empty() {
             if search.reachable.is_none() {
                 let effort = (width * search.puzzle.length()) as u64;
@@ -79,8 +80,20 @@ pub(crate) fn minimise<B: Bits>(
                     Found::within(effort, &search.puzzle, &search.folding, |layer, _| Ok(layer), budget);
                 search.reachable = if_it_fits(found)?.flatten();
             }
+            let before = budget.report().line.clone();
             if search.pass(width, budget)? {
                 break;
+            }
+            // The best so far is now likely to be the best, and the passes between would be wasted.
+            if may_leap
+                && width >= SETTLED_WIDTH
+                && search.reachable.is_some()
+                && budget.report().line == before
+            {
+                if if_it_fits(search.pass(usize::MAX, budget))?.is_some() {
+                    break;
+                }
+                may_leap = false;
             }
             width = width.saturating_mul(WIDENING);
         }

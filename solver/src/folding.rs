@@ -1,6 +1,6 @@
 //! Treating positions that are turns or mirror images of each other as one.
 
-use std::array;
+use std::{array, hint::select_unpredictable};
 
 use crate::{
     bits::{Bits, byte_tables},
@@ -45,19 +45,30 @@ impl<B: Bits> Folding<B> {
     }
 
     pub fn key(&self, pegs: B) -> B {
-        if self.symmetries == 1 { pegs } else { self.images(pegs).into_iter().fold(pegs, B::min) }
+        self.key_and_marks(pegs, B::NONE).0
     }
 
     /// The key of `pegs`, and the holes that `marked` become under each symmetry that gives that key.
-    #[inline]
+    #[inline(always)]
     pub fn key_and_marks(&self, pegs: B, marked: B) -> (B, B) {
-        if self.symmetries == 1 {
-            return (pegs, marked);
+        match self.symmetries {
+            1 => (pegs, marked),
+            2 => self.folded::<2>(pegs, marked),
+            ..=8 => self.folded::<8>(pegs, marked),
+            _ => self.folded::<MOST>(pegs, marked),
         }
-        let images = self.images(pegs);
-        let key = images.into_iter().fold(pegs, B::min);
-        let pairs = images.into_iter().zip(self.images(marked));
-        (key, pairs.fold(B::NONE, |all, (image, marks)| if image == key { all | marks } else { all }))
+    }
+
+    #[inline(always)]
+    fn folded<const N: usize>(&self, pegs: B, marked: B) -> (B, B) {
+        let images = self.images::<N>(pegs);
+        let (key, mut marks) = (images.into_iter().fold(pegs, B::min), B::NONE);
+        for hole in marked.holes() {
+            for (&image, &mark) in images.iter().zip(&self.bytes[hole / 8][1 << (hole % 8)]) {
+                marks = marks | select_unpredictable(image == key, mark, B::NONE);
+            }
+        }
+        (key, marks)
     }
 
     /// How many positions have the key `key`.
@@ -65,7 +76,8 @@ impl<B: Bits> Folding<B> {
         if self.symmetries == 1 {
             return 1;
         }
-        self.symmetries / self.images(key)[..self.symmetries].iter().filter(|&&image| image == key).count()
+        self.symmetries
+            / self.images::<MOST>(key)[..self.symmetries].iter().filter(|&&image| image == key).count()
     }
 
     /// Shows `visit` each child, and its key.
@@ -92,7 +104,7 @@ impl<B: Bits> Folding<B> {
     /// A constant `N` unrolls the loop. Images past the last symmetry repeat earlier ones.
     #[inline(always)]
     fn each_folded<const N: usize>(&self, puzzle: &Puzzle<B>, pegs: B, mut visit: impl FnMut(Child<B>, B)) {
-        let images = self.images(pegs);
+        let images = self.images::<N>(pegs);
         puzzle.each_child(pegs, |child| {
             let flips = &self.lines[child.line];
             visit(child, (1..N).fold(child.pegs, |least, n| least.min(images[n] ^ flips[n])));
@@ -100,9 +112,9 @@ impl<B: Bits> Folding<B> {
     }
 
     #[inline(always)]
-    fn images(&self, pegs: B) -> Images<B> {
-        let parts = self.bytes.iter().enumerate().map(|(n, table)| table[pegs.byte(n)]);
-        parts.fold([B::NONE; MOST], flip)
+    fn images<const N: usize>(&self, pegs: B) -> [B; N] {
+        let parts = self.bytes.iter().enumerate().map(|(n, table)| &table[pegs.byte(n)]);
+        parts.fold([B::NONE; N], |images, part| array::from_fn(|n| images[n] ^ part[n]))
     }
 }
 
