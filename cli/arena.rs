@@ -20,8 +20,11 @@ mod workers;
 use boneyard_proto::arena::v1::{CreateTournamentRequest, SequentialTest};
 use clap::Subcommand;
 
-pub use self::client::{Client, Location};
 use self::results::show;
+pub use self::{
+    client::{Client, Location},
+    serve::Offer,
+};
 use crate::{exit::Outcome, roster::AgentArg};
 
 /// With the default bounds, nearly every comparison has decided by then.

@@ -10,6 +10,7 @@ mod output;
 mod pegs;
 mod roster;
 mod serve;
+mod web;
 
 use std::process::ExitCode;
 
@@ -44,6 +45,8 @@ enum Command {
     Agent(agent::Command),
     /// Solve peg solitaire
     Pegs(pegs::Args),
+    /// Serve pages to watch tournaments, replay matches, play an agent and solve pegs
+    Web(Box<web::Args>),
 }
 
 fn main() -> ExitCode {
@@ -56,13 +59,14 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
     let mut runtime = match command {
         // Both think on blocking threads; a second thread for their I/O only adds wake-ups.
         Command::Agent(_) | Command::Pegs(_) => tokio::runtime::Builder::new_current_thread(),
-        Command::Arena(_) => tokio::runtime::Builder::new_multi_thread(),
+        Command::Arena(_) | Command::Web(_) => tokio::runtime::Builder::new_multi_thread(),
     };
     runtime.enable_all().build()?.block_on(async {
         match command {
             Command::Arena(args) => arena::run(*args).await,
             Command::Agent(command) => agent::run(command).await,
             Command::Pegs(args) => pegs::run(args).await,
+            Command::Web(args) => web::run(*args).await,
         }
     })
 }

@@ -25,6 +25,7 @@ pub fn for_callers(file: Option<&Path>) -> anyhow::Result<Roster> {
         Ok(_) => Ok(Source::Command(Launch::new(&program, ["agent", "serve", what]))),
         Err(error) => Err(error.to_string()),
     });
+    Builtin::list().iter().for_each(|listing| roster.advertise(listing.name, listing.summary));
     if let Some(path) = file {
         add_file(&mut roster, &TournamentFile::read(path)?, &AgentOptions::default())?;
     }

@@ -40,6 +40,12 @@ pub struct Security {
     insecure: bool,
 }
 
+impl Security {
+    pub fn scheme(&self) -> &'static str {
+        if self.tls_cert.is_some() { "https" } else { "http" }
+    }
+}
+
 /// Binds `address` and announces it. Signals are caught by then, so whoever reads the line may send one.
 pub async fn listen(
     address: &str,

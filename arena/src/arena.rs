@@ -15,6 +15,7 @@ use tracing::Instrument;
 use crate::{
     Broker, Roster, Store, StoreError,
     field::Field,
+    games::Games,
     limits,
     queue::Coordinator,
     run::{RunError, run},
@@ -27,7 +28,8 @@ use crate::{
 #[derive(Clone)]
 pub struct Arena {
     pub(crate) store: Store,
-    roster: Arc<Roster>,
+    pub(crate) roster: Arc<Roster>,
+    pub(crate) games: Arc<Games>,
     broker: Option<Broker>,
     /// Whether the next arena of its kind on this store takes over what this one leaves unfinished.
     is_lasting: bool,
@@ -50,9 +52,11 @@ pub(crate) struct Run {
 impl Arena {
     /// An arena that runs nothing yet.
     pub fn new(store: Store, roster: Roster) -> Self {
+        let roster = Arc::new(roster);
         Self {
+            games: Arc::new(Games::new(store.clone(), roster.clone())),
             store,
-            roster: Arc::new(roster),
+            roster,
             broker: None,
             is_lasting: false,
             running: Arc::default(),
@@ -89,11 +93,12 @@ impl Arena {
         ArenaServiceServer::new(self.clone()).max_decoding_message_size(limits::REQUEST_BYTES)
     }
 
-    /// Stops every running tournament, and waits until the agents started for them have ended.
+    /// Stops every running tournament, and waits until the agents started for them and for games have ended.
     pub async fn shut_down(&self) {
         self.closing.cancel();
         self.tasks.close();
         self.tasks.wait().await;
+        self.games.dismiss_agents().await;
     }
 
     /// Gathers the agents and stores the tournament, then plays it in the background.
@@ -172,7 +177,10 @@ impl Arena {
         })
     }
 
-    async fn unless_closing<T>(&self, work: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
+    pub(crate) async fn unless_closing<T>(
+        &self,
+        work: impl Future<Output = Result<T, Status>>,
+    ) -> Result<T, Status> {
         self.closing
             .run_until_cancelled(work)
             .await
@@ -275,6 +283,6 @@ impl Arena {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

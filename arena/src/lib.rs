@@ -22,6 +22,7 @@ mod batch;
 pub mod check;
 mod connection;
 mod field;
+mod games;
 mod launch;
 mod ledger;
 mod limits;

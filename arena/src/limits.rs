@@ -27,3 +27,6 @@ pub(crate) const VERSION_CHARS: usize = 200;
 pub(crate) const PAGE_SIZE: u32 = 1000;
 /// A page takes no item that would bring it past this, except its first.
 pub(crate) const PAGE_BYTES: usize = 1 << 20;
+
+/// The agents that are kept ready for people's games.
+pub(crate) const OPPONENTS: usize = 16;

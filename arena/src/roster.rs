@@ -5,7 +5,10 @@ use std::{
     sync::{Arc, Mutex, PoisonError, Weak},
 };
 
-use boneyard_proto::{Address, BadAddress};
+use boneyard_proto::{
+    Address, BadAddress,
+    arena::v1::{ListAgentsResponse, ListedAgent},
+};
 
 use crate::{Launch, limits, log::Log};
 
@@ -34,6 +37,8 @@ type Builtins = dyn Fn(&str) -> Result<Source, String> + Send + Sync;
 pub struct Roster {
     listed: BTreeMap<String, Listed>,
     builtins: Option<Box<Builtins>>,
+    /// The names of built-ins, and their summaries.
+    advertised: Vec<(String, String)>,
     addresses_allowed: bool,
     /// By address, for as long as anyone plays there.
     turns: Mutex<HashMap<String, Weak<Turn>>>,
@@ -117,9 +122,21 @@ impl Roster {
         self.builtins = Some(Box::new(find));
     }
 
+    /// Tells callers of a name that [`set_builtins`](Self::set_builtins) takes, and how it plays.
+    pub fn advertise(&mut self, name: &str, summary: &str) {
+        self.advertised.push((name.to_owned(), summary.to_owned()));
+    }
+
     /// Lets callers enter any address, and so make the arena connect wherever they say.
     pub fn allow_addresses(&mut self) {
         self.addresses_allowed = true;
+    }
+
+    pub(crate) fn offer(&self) -> ListAgentsResponse {
+        let listed = self.listed.keys().map(|name| (name.clone(), String::new()));
+        let builtins = self.advertised.iter().filter(|(name, _)| !self.listed.contains_key(name)).cloned();
+        let agents = listed.chain(builtins).map(|(agent, summary)| ListedAgent { agent, summary });
+        ListAgentsResponse { agents: agents.collect(), allows_addresses: self.addresses_allowed }
     }
 
     pub(crate) fn find(&self, agent: &str) -> Result<Found, String> {

@@ -109,7 +109,7 @@ impl ArenaService for Arena {
         let mut page = Page::new(request.page_size);
         let first = page_start(&request.page_token)?.unwrap_or(0);
         let tournament = self.store.tournament(request.tournament_id).await?;
-        'page: for numbers in numbers_of(&tournament, &request.agent)? {
+        'page: for numbers in numbers_of(&tournament, &request)? {
             let wanted = page.size + 1 - page.items.len();
             for stored in
                 self.store.matches(&tournament, first.max(numbers.start)..numbers.end, wanted).await?
@@ -144,24 +144,48 @@ impl ArenaService for Arena {
             r#match: Some(wire::replayed(&tournament, stored, true, false)?),
         }))
     }
+
+    async fn list_agents(&self, _: Request<pb::ListAgentsRequest>) -> Reply<pb::ListAgentsResponse> {
+        Ok(Response::new(self.roster.offer()))
+    }
+
+    async fn create_game(&self, request: Request<pb::CreateGameRequest>) -> Reply<pb::CreateGameResponse> {
+        let game = self.unless_closing(self.games.create(request.into_inner().try_into()?)).await?;
+        Ok(Response::new(pb::CreateGameResponse { game: Some(wire::seen(&game)?) }))
+    }
+
+    async fn get_game(&self, request: Request<pb::GetGameRequest>) -> Reply<pb::GetGameResponse> {
+        let game = self.games.get(&request.get_ref().game_id).await?;
+        Ok(Response::new(pb::GetGameResponse { game: Some(wire::seen(&game)?) }))
+    }
+
+    async fn play_move(&self, request: Request<pb::PlayMoveRequest>) -> Reply<pb::PlayMoveResponse> {
+        let pb::PlayMoveRequest { game_id, turn, move_index } = request.into_inner();
+        let game = self.unless_closing(self.games.play(&game_id, turn as usize, move_index as usize)).await?;
+        Ok(Response::new(pb::PlayMoveResponse { game: Some(wire::seen(&game)?) }))
+    }
 }
 
-/// The ranges of match numbers in which the agent plays. Without a name, all.
-fn numbers_of(tournament: &Tournament, agent: &str) -> Result<Vec<Range<u64>>, Status> {
-    let Tournament { id, settings, pairings, .. } = tournament;
+/// The ranges of match numbers in which the agents that the request names play.
+fn numbers_of(tournament: &Tournament, request: &pb::ListMatchesRequest) -> Result<Vec<Range<u64>>, Status> {
+    let Tournament { id, settings, pairings, entrants, .. } = tournament;
     let of_pairings = |positions: Range<usize>| {
         settings.match_number(positions.start, 0)..settings.match_number(positions.end, 0)
     };
-    if agent.is_empty() {
+    let mut named = vec![("agent", request.agent.as_str()), ("opponent", &request.opponent)];
+    named.retain(|(_, name)| !name.is_empty());
+    if named.is_empty() {
         return Ok(vec![of_pairings(0..pairings.len())]);
     }
-    let positions =
-        (0..pairings.len()).filter(|&position| tournament.names(&pairings[position]).contains(&agent));
-    let ranges: Vec<_> = positions.map(|position| of_pairings(position..position + 1)).collect();
-    if ranges.is_empty() {
-        return Err(invalid("agent", format_args!("tournament {id} has no agent named {agent:?}")));
+    if let Some((field, name)) =
+        named.iter().find(|(_, name)| entrants.iter().all(|entrant| entrant.name != *name))
+    {
+        return Err(invalid(field, format_args!("tournament {id} has no agent named {name:?}")));
     }
-    Ok(ranges)
+    let has_all = |&position: &usize| {
+        named.iter().all(|(_, name)| tournament.names(&pairings[position]).contains(name))
+    };
+    Ok((0..pairings.len()).filter(has_all).map(|position| of_pairings(position..position + 1)).collect())
 }
 
 async fn report_progress(arena: &Arena, id: u64, watcher: &Watcher) -> Result<(), Status> {

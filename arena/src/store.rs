@@ -1,5 +1,6 @@
 //! The SQLite file that holds tournaments and matches. Several processes may use it at once.
 
+mod games;
 mod lock;
 mod matches;
 mod runs;
@@ -97,6 +98,10 @@ impl Store {
     /// The folder for what a tournament's started agents print. It exists once one of them has.
     pub fn logs_of(&self, tournament: u64) -> PathBuf {
         self.logs.join(tournament.to_string())
+    }
+
+    pub(crate) fn logs_of_games(&self) -> PathBuf {
+        self.logs.join("games")
     }
 
     /// Runs `work` off the async runtime.

@@ -165,6 +165,8 @@ pub(crate) struct Tournament {
     pub gauntlet: Option<usize>,
     pub pairings: Vec<Pairing>,
     pub workers: Vec<WorkerState>,
+    /// Whether it is a person's finished game.
+    pub is_game: bool,
     pub state: State,
 }
 

@@ -42,6 +42,9 @@ pub struct Args {
     /// Take the matches of this stored tournament instead
     #[arg(long, value_name = "ID", conflicts_with_all = ["players", "matches", "seed", "rules"])]
     tournament: Option<u64>,
+    /// Take the games that people have finished in `boneyard web` instead, of the rule set that --rules names
+    #[arg(long, conflicts_with_all = ["players", "matches", "seed", "tournament"])]
+    games: bool,
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -50,17 +53,34 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    if let Some(id) = args.tournament {
+    if args.games || args.tournament.is_some() {
         let mut client = Client::for_reading(&args.location).await?;
-        client.tournament(id).await?;
+        let mut tournaments = match args.tournament {
+            Some(id) => vec![client.tournament(id).await?],
+            None => client.tournaments().await?,
+        };
+        let has_the_rules =
+            |text: &str| text.parse().is_ok_and(|rules: Rules| rules.name() == args.rules.name());
+        tournaments
+            .retain(|tournament| !args.games || tournament.is_game && has_the_rules(&tournament.rules));
+        if tournaments.is_empty() {
+            return Err(wrong_usage(format_args!(
+                "nobody has finished a game of {} in `boneyard web`",
+                args.rules.name()
+            )));
+        }
         let mut data = DataSet::create(args.out.as_deref())?;
-        let request = ListMatchesRequest { tournament_id: id, ..Default::default() };
-        client.each_match(request, |game| data.add(&game.rounds)).await?;
+        for tournament in tournaments.iter().rev() {
+            let request = ListMatchesRequest { tournament_id: tournament.id, ..Default::default() };
+            client.each_match(request, |game| data.add(&game.rounds)).await?;
+        }
         return data.finish();
     }
 
     if args.location.is_given() {
-        return Err(wrong_usage("--db and --arena only say where to find a --tournament; name one"));
+        return Err(wrong_usage(
+            "--db and --arena only say where to find --games or a --tournament; name one",
+        ));
     }
     let players = args
         .players

@@ -36,6 +36,16 @@ impl Location {
         self.arena.is_some()
     }
 
+    /// `None` without `--arena`.
+    pub async fn remote(&self) -> anyhow::Result<Option<Channel>> {
+        let Some(address) = &self.arena else { return Ok(None) };
+        // clap misses a conflict between global options on either side of a subcommand.
+        if self.db.is_some() {
+            return Err(wrong_usage("--db cannot be used with --arena, which has its own store"));
+        }
+        Ok(Some(self.access.to(address)?.connect().await?))
+    }
+
     pub fn open_store(&self) -> anyhow::Result<Store> {
         let path = self.store_path()?;
         Store::open(&path).with_context(|| format!("cannot open {path:?}"))
@@ -110,17 +120,10 @@ impl Client {
                 "there is no store at {path:?}; `boneyard arena run` creates one"
             )));
         }
-        let Some(address) = &location.arena else {
-            return Self::for_playing(location, Roster::default(), None);
-        };
-        // clap misses a conflict between global options on either side of a subcommand.
-        if location.db.is_some() {
-            return Err(wrong_usage("--db cannot be used with --arena, which has its own store"));
+        match location.remote().await? {
+            Some(channel) => Ok(Self { rpc: ArenaServiceClient::new(channel), own_arena: None }),
+            None => Self::for_playing(location, Roster::default(), None),
         }
-        Ok(Self {
-            rpc: ArenaServiceClient::new(location.access.to(address)?.connect().await?),
-            own_arena: None,
-        })
     }
 
     /// A client of an arena of our own, which can find these agents.

@@ -23,6 +23,7 @@ pub struct TournamentJson<'a> {
     pairings: Vec<PairingJson<'a>>,
     standings: Vec<StandingJson<'a>>,
     gauntlet: Option<&'a str>,
+    game: bool,
     workers: Vec<WorkerJson<'a>>,
     #[serde(flatten)]
     comparison: Option<ComparisonJson>,
@@ -128,6 +129,7 @@ impl<'a> From<&'a Tournament> for TournamentJson<'a> {
             pairings: tournament.pairings.iter().map(Into::into).collect(),
             standings: tournament.standings.iter().map(Into::into).collect(),
             gauntlet: unless_empty(&tournament.gauntlet),
+            game: tournament.is_game,
             workers: tournament
                 .workers
                 .iter()

@@ -16,6 +16,15 @@ pub struct Args {
     /// Where to listen; port 0 picks a free one
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7700")]
     listen: String,
+    #[command(flatten)]
+    offer: Offer,
+    #[command(flatten)]
+    security: serve::Security,
+}
+
+/// What an arena lets its callers enter, and who plays their matches.
+#[derive(clap::Args)]
+pub struct Offer {
     /// A TOML file of agents that callers may enter by name, besides the built-ins
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -24,20 +33,28 @@ pub struct Args {
     allow_addresses: bool,
     #[command(flatten)]
     broker: nats::Args,
-    #[command(flatten)]
-    security: serve::Security,
+}
+
+impl Offer {
+    pub fn is_given(&self) -> bool {
+        self.roster.is_some() || self.allow_addresses || self.broker.nats.is_some()
+    }
+
+    pub async fn arena(&self, location: &Location) -> anyhow::Result<Arena> {
+        let mut roster = roster::for_callers(self.roster.as_deref())?;
+        if self.allow_addresses {
+            roster.allow_addresses();
+        }
+        let broker = self.broker.connect().await?;
+        Ok(broker.into_iter().fold(Arena::new(location.open_store()?, roster), Arena::with_broker))
+    }
 }
 
 pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
     if location.is_remote() {
         return Err(wrong_usage("`arena serve` is an arena itself, and takes no --arena"));
     }
-    let mut roster = roster::for_callers(args.roster.as_deref())?;
-    if args.allow_addresses {
-        roster.allow_addresses();
-    }
-    let broker = args.broker.connect().await?;
-    let arena = broker.into_iter().fold(Arena::new(location.open_store()?, roster), Arena::with_broker);
+    let arena = args.offer.arena(location).await?;
     let (listener, mut interrupts) =
         serve::listen(&args.listen, &args.security, location.access.token()?).await?;
     let arena = arena.lasting().await?;

@@ -107,14 +107,30 @@ impl Listener {
     pub async fn serve<S: GrpcService>(self, service: S, stop: impl Future<Output = ()>) -> io::Result<()> {
         let (health, health_service) = tonic_health::server::health_reporter();
         health.set_serving::<S>().await;
-        let gate = Gate(self.token);
+        let gate = Gate(self.token.clone());
         let v1 = reflection::<S>().build_v1().map_err(io::Error::other)?;
         let v1alpha = reflection::<S>().build_v1alpha().map_err(io::Error::other)?;
         let routes = Routes::new(health_service)
             .add_service(InterceptedService::new(service, gate.clone()))
             .add_service(InterceptedService::new(v1, gate.clone()))
             .add_service(InterceptedService::new(v1alpha, gate));
+        let accepts_http1 = !self.origins.0.is_empty();
+        self.serve_routes(routes, accepts_http1, stop).await
+    }
 
+    /// The token that callers must show. [`serve_routes`](Self::serve_routes) leaves checking it to the routes.
+    #[doc(hidden)]
+    pub fn token(&self) -> Option<&Token> {
+        self.token.as_ref()
+    }
+
+    #[doc(hidden)]
+    pub async fn serve_routes(
+        self,
+        routes: Routes,
+        accepts_http1: bool,
+        stop: impl Future<Output = ()>,
+    ) -> io::Result<()> {
         // Without TCP_NODELAY each large batch stalls for some 40 ms.
         let incoming = TcpIncoming::from(self.socket).with_nodelay(Some(true));
         // HTTP/1.1 has no pings.
@@ -127,7 +143,7 @@ impl Listener {
             .max_frame_size(MAX_FRAME)
             .http2_keepalive_interval(Some(KEEPALIVE))
             .http2_keepalive_timeout(Some(KEEPALIVE))
-            .accept_http1(for_browsers.is_some())
+            .accept_http1(accepts_http1)
             .layer(option_layer(for_browsers))
             .add_routes(routes)
             .serve_with_incoming_shutdown(incoming, stopping.cancelled());

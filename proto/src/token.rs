@@ -6,6 +6,7 @@ use subtle::ConstantTimeEq;
 use tonic::{Request, Status, metadata::AsciiMetadataValue, service::Interceptor};
 
 const MAX_BYTES: usize = 4096;
+const SCHEME: &str = "Bearer ";
 
 /// A secret that callers send as `authorization: Bearer TOKEN`. It cannot be printed.
 #[derive(Clone)]
@@ -25,9 +26,17 @@ impl FromStr for Token {
         if !(1..=MAX_BYTES).contains(&text.len()) || !text.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(BadToken);
         }
-        let mut header: AsciiMetadataValue = format!("Bearer {text}").parse().map_err(|_| BadToken)?;
+        let mut header: AsciiMetadataValue = format!("{SCHEME}{text}").parse().map_err(|_| BadToken)?;
         header.set_sensitive(true);
         Ok(Self(header))
+    }
+}
+
+impl Token {
+    /// Whether it is this text. The time taken does not tell how much of it is right.
+    #[doc(hidden)]
+    pub fn is(&self, secret: &[u8]) -> bool {
+        self.0.as_bytes()[SCHEME.len()..].ct_eq(secret).into()
     }
 }
 
@@ -56,12 +65,11 @@ pub(crate) struct Gate(pub Option<Token>);
 
 impl Interceptor for Gate {
     fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        let Some(Token(expected)) = &self.0 else { return Ok(request) };
+        let Some(expected) = &self.0 else { return Ok(request) };
         let given = request.metadata_mut().remove("authorization");
         let given = given.ok_or_else(|| Status::unauthenticated("the server needs a bearer token"))?;
-        let (scheme, secret) = expected.as_bytes().split_at("Bearer ".len());
-        match given.as_bytes().split_at_checked(scheme.len()) {
-            Some((start, rest)) if start.eq_ignore_ascii_case(scheme) && rest.ct_eq(secret).into() => {
+        match given.as_bytes().split_at_checked(SCHEME.len()) {
+            Some((start, rest)) if start.eq_ignore_ascii_case(SCHEME.as_bytes()) && expected.is(rest) => {
                 Ok(request)
             }
             _ => Err(Status::unauthenticated("the server does not accept this token")),

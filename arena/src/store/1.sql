@@ -95,3 +95,23 @@ CREATE TABLE matches (
     worker       INTEGER REFERENCES workers,  -- NULL if the arena played it
     PRIMARY KEY (tournament, number)
 ) STRICT, WITHOUT ROWID;
+
+-- Matches between a person and an agent. A finished one is also a tournament of one match.
+CREATE TABLE games (
+    id           TEXT    PRIMARY KEY,
+    created_ms   INTEGER NOT NULL,
+    rules        TEXT    NOT NULL,
+    seed         TEXT    NOT NULL,
+    move_time_ms INTEGER NOT NULL,
+    person       TEXT    NOT NULL,
+    name         TEXT    NOT NULL,         -- this column to `worst_ns` are the agent's, as in `entrants`
+    agent        TEXT    NOT NULL,
+    own_name     TEXT,
+    version      TEXT,
+    changed_to   TEXT,
+    decisions    INTEGER NOT NULL,
+    think_ns     INTEGER NOT NULL,
+    worst_ns     INTEGER NOT NULL,
+    choices      BLOB    NOT NULL,
+    tournament   INTEGER UNIQUE REFERENCES tournaments
+) STRICT, WITHOUT ROWID;

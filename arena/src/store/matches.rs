@@ -2,12 +2,15 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{
+    Connection,
+    types::{FromSql, FromSqlError, FromSqlResult, ValueRef},
+};
 
 use super::{Store, StoreError, bound};
 use crate::{
     record::{Effort, Fault, FaultKind, Played, Record, Streaks},
-    tournament::Tournament,
+    tournament::{Settings, Tournament},
 };
 
 /// A match as the store has it.
@@ -26,58 +29,13 @@ impl Store {
         tournament: &Tournament,
         position: usize,
         played: Played,
-        Streaks([streak_a, streak_b]): Streaks,
+        streaks: Streaks,
     ) -> Result<(), StoreError> {
         let (id, settings, entrants) =
             (tournament.id, tournament.settings, tournament.pairings[position].entrants);
         self.with(move |connection, _| {
             let transaction = connection.transaction()?;
-            let mut insert = transaction.prepare_cached(
-                "INSERT INTO matches (tournament, number, key, choices, winner, fault_kind, fault_detail, worker)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-            )?;
-            let mut count_fault = transaction.prepare_cached(
-                "INSERT INTO fault_counts (tournament, entrant, kind, count, first_match) VALUES (?1, ?2, ?3, 1, ?4)
-                 ON CONFLICT DO UPDATE SET count = count + 1, first_match = min(first_match, ?4)",
-            )?;
-            let (mut wins, mut forfeits, mut by_worker) = ([0, 0], [0, 0], HashMap::<u64, u32>::new());
-            for record in played.records {
-                let (number, victor) = (settings.match_number(position, record.index), record.victor());
-                let (kind, detail) = record.fault.map(|fault| (fault.kind.name(), fault.detail)).unzip();
-                let key = <[u8; 32]>::from(record.key);
-                if insert.execute((id, number, key, record.choices, record.winner, kind, detail, record.worker))? == 0 {
-                    continue;
-                }
-                wins[victor] += 1;
-                if let Some(worker) = record.worker {
-                    *by_worker.entry(worker).or_default() += 1;
-                }
-                if kind.is_some() {
-                    forfeits[1 - victor] += 1;
-                    count_fault.execute((id, entrants[1 - victor], kind, number))?;
-                }
-            }
-            drop((insert, count_fault));
-            for worker_and_count in by_worker {
-                let update = "UPDATE workers SET matches = matches + ?2 WHERE id = ?1";
-                transaction.prepare_cached(update)?.execute(worker_and_count)?;
-            }
-            transaction
-                .prepare_cached(
-                    "UPDATE pairings SET wins_a = wins_a + ?, wins_b = wins_b + ?,
-                                         forfeits_a = forfeits_a + ?, forfeits_b = forfeits_b + ?,
-                                         streak_a = ?, streak_b = ?
-                     WHERE tournament = ? AND position = ?",
-                )?
-                .execute((wins[0], wins[1], forfeits[0], forfeits[1], streak_a, streak_b, id, position))?;
-            for (entrant, Effort { decisions, time, worst }) in entrants.into_iter().zip(played.efforts) {
-                transaction
-                    .prepare_cached(
-                        "UPDATE entrants SET decisions = decisions + ?, think_ns = think_ns + ?, worst_ns = max(worst_ns, ?)
-                         WHERE tournament = ? AND position = ?",
-                    )?
-                    .execute((decisions, time.as_nanos() as u64, worst.as_nanos() as u64, id, entrant))?;
-            }
+            add(&transaction, id, &settings, (position, entrants), played, streaks)?;
             Ok(transaction.commit()?)
         })
         .await
@@ -109,6 +67,65 @@ impl Store {
         })
         .await
     }
+}
+
+/// `entrants` are those of the pairing at `position`. Call it within a transaction.
+pub(super) fn add(
+    connection: &Connection,
+    id: u64,
+    settings: &Settings,
+    (position, entrants): (usize, [usize; 2]),
+    played: Played,
+    Streaks([streak_a, streak_b]): Streaks,
+) -> rusqlite::Result<()> {
+    let mut insert = connection.prepare_cached(
+        "INSERT INTO matches (tournament, number, key, choices, winner, fault_kind, fault_detail, worker)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+    )?;
+    let mut count_fault = connection.prepare_cached(
+        "INSERT INTO fault_counts (tournament, entrant, kind, count, first_match) VALUES (?1, ?2, ?3, 1, ?4)
+         ON CONFLICT DO UPDATE SET count = count + 1, first_match = min(first_match, ?4)",
+    )?;
+    let (mut wins, mut forfeits, mut by_worker) = ([0, 0], [0, 0], HashMap::<u64, u32>::new());
+    for record in played.records {
+        let (number, victor) = (settings.match_number(position, record.index), record.victor());
+        let (kind, detail) = record.fault.map(|fault| (fault.kind.name(), fault.detail)).unzip();
+        let key = <[u8; 32]>::from(record.key);
+        if insert.execute((id, number, key, record.choices, record.winner, kind, detail, record.worker))? == 0
+        {
+            continue;
+        }
+        wins[victor] += 1;
+        if let Some(worker) = record.worker {
+            *by_worker.entry(worker).or_default() += 1;
+        }
+        if kind.is_some() {
+            forfeits[1 - victor] += 1;
+            count_fault.execute((id, entrants[1 - victor], kind, number))?;
+        }
+    }
+    drop((insert, count_fault));
+    for worker_and_count in by_worker {
+        let update = "UPDATE workers SET matches = matches + ?2 WHERE id = ?1";
+        connection.prepare_cached(update)?.execute(worker_and_count)?;
+    }
+    connection
+        .prepare_cached(
+            "UPDATE pairings SET wins_a = wins_a + ?, wins_b = wins_b + ?,
+                                 forfeits_a = forfeits_a + ?, forfeits_b = forfeits_b + ?,
+                                 streak_a = ?, streak_b = ?
+             WHERE tournament = ? AND position = ?",
+        )?
+        .execute((wins[0], wins[1], forfeits[0], forfeits[1], streak_a, streak_b, id, position))?;
+    for (entrant, Effort { decisions, time, worst }) in entrants.into_iter().zip(played.efforts) {
+        connection
+            .prepare_cached(
+                "UPDATE entrants SET decisions = decisions + ?, think_ns = think_ns + ?, worst_ns = max(worst_ns, ?)
+                 WHERE tournament = ? AND position = ?",
+            )?
+            .execute((decisions, time.as_nanos() as u64, worst.as_nanos() as u64, id, entrant))?;
+    }
+    Ok(())
 }
 
 impl FromSql for FaultKind {

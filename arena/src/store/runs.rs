@@ -141,7 +141,7 @@ fn requested_as(connection: &Connection, request_id: &Option<String>) -> rusqlit
         .optional()
 }
 
-fn insert(connection: &Connection, new: &NewTournament) -> rusqlite::Result<u64> {
+pub(super) fn insert(connection: &Connection, new: &NewTournament) -> rusqlite::Result<u64> {
     let Settings { rules, matches_per_pairing, seed, move_time, test } = new.settings;
     let id: u64 = connection.query_row(
         "INSERT INTO tournaments (created_ms, request_id, rules, matches_per_pairing, seed, move_time_ms, gauntlet)
@@ -176,7 +176,7 @@ fn insert(connection: &Connection, new: &NewTournament) -> rusqlite::Result<u64>
     Ok(id)
 }
 
-fn begin_run(
+pub(super) fn begin_run(
     connection: &Connection,
     id: u64,
     options: &RunOptions,
@@ -209,6 +209,6 @@ fn begin_run(
     Ok(())
 }
 
-fn millis(time: SystemTime) -> u64 {
+pub(super) fn millis(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
 }

@@ -49,7 +49,10 @@ pub(super) fn load(connection: &mut Connection, locks: &Locks, id: u64) -> Resul
     let running = locks.is_claimed(id)?;
     let snapshot = connection.transaction_with_behavior(TransactionBehavior::Deferred)?;
     let mut tournament = snapshot
-        .prepare_cached("SELECT * FROM tournaments LEFT JOIN comparisons ON tournament = id WHERE id = ?")?
+        .prepare_cached(
+            "SELECT *, EXISTS (SELECT 1 FROM games WHERE games.tournament = tournaments.id) AS is_game
+             FROM tournaments LEFT JOIN comparisons ON comparisons.tournament = id WHERE id = ?",
+        )?
         .query_row([bound(id)], as_stopped)
         .optional()?
         .ok_or(StoreError::NoTournament(id))?;
@@ -123,13 +126,14 @@ fn as_stopped(row: &Row) -> rusqlite::Result<Tournament> {
         gauntlet: row.get("gauntlet")?,
         pairings: Vec::new(),
         workers: Vec::new(),
+        is_game: row.get("is_game")?,
         state: State::Stopped {
             reason: reason.unwrap_or_else(|| "its process ended without warning".to_owned()),
         },
     })
 }
 
-fn entrant(row: &Row) -> rusqlite::Result<Entrant> {
+pub(super) fn entrant(row: &Row) -> rusqlite::Result<Entrant> {
     let identity = row.get::<_, Option<String>>("own_name")?.zip(row.get("version")?);
     Ok(Entrant {
         name: row.get("name")?,
@@ -163,7 +167,10 @@ fn fault_count(row: &Row) -> rusqlite::Result<(usize, FaultCount)> {
     ))
 }
 
-fn parsed<T: FromStr<Err: Error + Send + Sync + 'static>>(row: &Row, column: &str) -> rusqlite::Result<T> {
+pub(super) fn parsed<T: FromStr<Err: Error + Send + Sync + 'static>>(
+    row: &Row,
+    column: &str,
+) -> rusqlite::Result<T> {
     let column = row.as_ref().column_index(column)?;
     let text: String = row.get(column)?;
     text.parse()

@@ -7,7 +7,7 @@ use tonic::Status;
 use crate::{
     StoreError,
     ratings::ranking,
-    record::FaultKind,
+    record::{Fault, FaultKind},
     sprt::Sprt,
     statistics::{Estimate, win_rate},
     store::Stored,
@@ -49,6 +49,7 @@ impl From<&Tournament> for pb::Tournament {
             comparison: settings.test.map(|test| comparison(test, &tournament.pairings[0])),
             is_distributed: tournament.options.is_distributed,
             workers: tournament.workers.iter().cloned().map(Into::into).collect(),
+            is_game: tournament.is_game,
         }
     }
 }
@@ -154,11 +155,7 @@ pub(crate) fn replayed(
     let (game, rounds) = Match::replay(rules, record.key, &record.choices).map_err(|_| damaged())?;
     let fault = match (record.fault, game.turn()) {
         (None, None) if game.winner() == Some(record.winner) => None,
-        (Some(fault), Some(seat)) if seat % 2 != record.winner => Some(pb::Fault {
-            seat: seat as u32,
-            kind: pb::FaultKind::from(fault.kind).into(),
-            detail: fault.detail,
-        }),
+        (Some(fault), Some(seat)) if seat % 2 != record.winner => Some(fault_of(seat, fault)),
         _ => return Err(damaged()),
     };
     let (position, index) = tournament.settings.locate(number);
@@ -175,6 +172,10 @@ pub(crate) fn replayed(
         rounds: if with_rounds { rounds.iter().map(Into::into).collect() } else { Vec::new() },
         choices: if with_choices { choices(&tournament.settings, &game) } else { Vec::new() },
     })
+}
+
+pub(super) fn fault_of(seat: usize, Fault { kind, detail }: Fault) -> pb::Fault {
+    pb::Fault { seat: seat as u32, kind: pb::FaultKind::from(kind).into(), detail }
 }
 
 fn choices(settings: &Settings, played: &Match) -> Vec<pb::Choice> {

@@ -124,7 +124,7 @@ pub(crate) fn run_options(wire: Option<pb::RunOptions>) -> Result<RunOptions, St
     })
 }
 
-fn settings(request: &pb::CreateTournamentRequest) -> Result<Settings, Status> {
+pub(super) fn settings(request: &pb::CreateTournamentRequest) -> Result<Settings, Status> {
     let rules = match request.rules.as_str() {
         "" => Rules::default(),
         text => text.parse().map_err(|error| invalid("rules", error))?,

@@ -1,0 +1,143 @@
+//! The agents that people are playing. Games share them, and one that is left alone is stopped.
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, Mutex, Weak},
+    time::Duration,
+};
+
+use boneyard_dominoes::Match;
+use boneyard_proto::status::{invalid, shortened};
+use futures_util::future::join_all;
+use tokio::{
+    sync::Semaphore,
+    time::{Instant, sleep},
+};
+use tonic::Status;
+
+use crate::{
+    Roster,
+    arena::locked,
+    field::{STARTING_AT_ONCE, Unfit, open_copies},
+    limits,
+    player::Player,
+    replica::{Answer, Gone, Terms},
+    tournament::{Entrant, RunOptions, Settings},
+};
+
+const IDLE_TIME: Duration = Duration::from_secs(300);
+/// How long a person waits for an agent that cannot be reached.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub(super) struct Ready {
+    pub player: Player,
+    /// Its default name.
+    pub name: String,
+}
+
+/// How it was entered, the rule set that it has agreed to, and its time limit.
+type Key = (String, &'static str, Duration);
+/// With the time of each one's last use.
+type Kept = Mutex<HashMap<Key, (Arc<Ready>, Instant)>>;
+
+pub(super) struct Opponents {
+    roster: Arc<Roster>,
+    logs: PathBuf,
+    kept: Arc<Kept>,
+    starting: Semaphore,
+}
+
+impl Opponents {
+    pub fn new(roster: Arc<Roster>, logs: PathBuf) -> Self {
+        Self { roster, logs, kept: Arc::default(), starting: Semaphore::new(STARTING_AT_ONCE) }
+    }
+
+    pub async fn ready(&self, agent: &str, settings: &Settings) -> Result<Arc<Ready>, Status> {
+        let key = (agent.to_owned(), settings.rules.name(), settings.move_time);
+        if let Some((ready, used)) =
+            locked(&self.kept).get_mut(&key).filter(|(ready, _)| ready.player.gone().is_none())
+        {
+            *used = Instant::now();
+            return Ok(ready.clone());
+        }
+        let ready = Arc::new(self.start(agent, settings).await?);
+        let mut kept = locked(&self.kept);
+        if kept.len() >= limits::OPPONENTS {
+            let idle = kept.iter().filter(|(_, (ready, _))| Arc::strong_count(ready) == 1);
+            let oldest = idle.min_by_key(|(_, (_, used))| *used).map(|(key, _)| key.clone());
+            kept.remove(
+                &oldest
+                    .ok_or_else(|| Status::resource_exhausted("too many agents are in games; try again"))?,
+            );
+        }
+        kept.insert(key, (ready.clone(), Instant::now()));
+        tokio::spawn(stop_when_idle(Arc::downgrade(&self.kept), Arc::downgrade(&ready)));
+        Ok(ready)
+    }
+
+    /// Notes in `opponent` the time that it took, and any change of its version.
+    pub async fn ask(
+        &self,
+        opponent: &mut Entrant,
+        settings: &Settings,
+        game: &Match,
+    ) -> Result<Answer, Status> {
+        // The reason ends with the agent's last output, which may show its hand.
+        let away = |reason: &str| {
+            tracing::warn!(agent = ?opponent.name, ?reason, "a game's agent is not ready");
+            Status::unavailable("the agent cannot be reached, so the move was not made; try it again")
+        };
+        let ready = self.ready(&opponent.agent, settings).await.map_err(|status| away(status.message()))?;
+        let mut effort = opponent.effort;
+        let answer = loop {
+            let answers =
+                ready.player.choose(&[game], &mut effort).await.map_err(|Gone(reason)| away(&reason))?;
+            if let Some(answer) = answers.into_iter().flatten().next() {
+                break answer;
+            }
+        };
+        opponent.effort = effort;
+        if let Some(now) = ready.player.identity().filter(|now| opponent.identity.as_ref() != Some(now)) {
+            opponent.changed_to = Some(now.to_string());
+        }
+        Ok(answer)
+    }
+
+    pub async fn dismiss(&self) {
+        let all: Vec<_> = locked(&self.kept).drain().map(|(_, (ready, _))| ready).collect();
+        join_all(all.iter().map(|ready| ready.player.close())).await;
+    }
+
+    async fn start(&self, agent: &str, settings: &Settings) -> Result<Ready, Status> {
+        let found = self.roster.find(agent).map_err(|problem| invalid("opponent.agent", problem))?;
+        let copies =
+            open_copies(&found, settings.rules, &self.starting).await.map_err(|unfit| match unfit {
+                Unfit::NotReady(problem) => Status::failed_precondition(shortened(format_args!(
+                    "the agent {agent:?} is not ready: {problem}"
+                ))),
+                Unfit::Unwilling(problem) => {
+                    invalid("opponent.agent", format_args!("the agent {agent:?} is unfit: {problem}"))
+                }
+            })?;
+        let name = if found.names_itself { copies[0].description.name.clone() } else { agent.to_owned() };
+        found.log.place(&self.logs, 0, &name);
+        let options = RunOptions { withdraw_after: Some(PATIENCE), ..RunOptions::default() };
+        let terms = Terms {
+            name: name.clone(),
+            identity: Some(copies[0].identity()),
+            move_time: settings.move_time,
+            options,
+        };
+        Ok(Ready { player: Player::new(terms, found, copies), name })
+    }
+}
+
+/// Dropping an agent ends its processes.
+async fn stop_when_idle(kept: Weak<Kept>, ready: Weak<Ready>) {
+    while ready.strong_count() > 0 {
+        sleep(IDLE_TIME).await;
+        let Some(kept) = kept.upgrade() else { return };
+        locked(&kept).retain(|_, (_, used)| used.elapsed() < IDLE_TIME);
+    }
+}

@@ -1,0 +1,67 @@
+//! `boneyard web`.
+
+use boneyard_proto::{Address, in_process};
+use boneyard_solver::{Caps, Solver};
+use boneyard_web::Site;
+
+use crate::{
+    arena::{Location, Offer},
+    exit::{Outcome, wrong_usage},
+    output, serve,
+};
+
+#[derive(clap::Args)]
+#[group(id = "web")]
+pub struct Args {
+    /// Where to listen; port 0 picks a free one
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7702")]
+    listen: String,
+    /// A name under which browsers reach these pages, besides the address; repeat it for more
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    /// Use the solver at this address, instead of starting one
+    #[arg(long, value_name = "URL", display_order = 103)]
+    solver: Option<Address>,
+    #[command(flatten)]
+    location: Location,
+    #[command(flatten, next_help_heading = "Our own arena")]
+    offer: Offer,
+    #[command(flatten)]
+    security: serve::Security,
+}
+
+pub async fn run(
+    Args { listen, allow_host, solver, location, offer, security }: Args,
+) -> anyhow::Result<Outcome> {
+    if location.is_remote() && offer.is_given() {
+        return Err(wrong_usage(
+            "--roster, --allow-addresses and --nats belong to the `arena serve` that --arena names",
+        ));
+    }
+    let own_solver = Solver::new(Caps::default());
+    let solver = match solver {
+        Some(address) => location.access.to(&address)?.connect().await?,
+        None => in_process(own_solver.service()),
+    };
+    let (arena, own_arena) = match location.remote().await? {
+        Some(channel) => (channel, None),
+        None => {
+            let arena = offer.arena(&location).await?.lasting().await?;
+            (in_process(arena.service()), Some(arena))
+        }
+    };
+    let (listener, mut interrupts) = serve::listen(&listen, &security, location.access.token()?).await?;
+    output::note(&format!("Open {}://{}/ in a browser.", security.scheme(), listener.address()));
+
+    let named = listen.rsplit_once(':').map(|(host, _)| host.to_owned());
+    let site = Site { arena, solver, hosts: allow_host.into_iter().chain(named).collect() };
+    let stop = async {
+        interrupts.next().await;
+        own_solver.shut_down();
+        if let Some(arena) = &own_arena {
+            arena.shut_down().await;
+        }
+    };
+    site.serve(listener, stop).await?;
+    Ok(Outcome::Answered)
+}

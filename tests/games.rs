@@ -1,0 +1,170 @@
+//! A person's games, through the Arena service.
+
+use std::fs;
+
+use boneyard_proto::{
+    Channel,
+    arena::v1::{self as pb, arena_service_client::ArenaServiceClient},
+    dominoes::v1::Action,
+};
+use tonic::{Code, Status};
+
+use crate::sandbox::{Sandbox, Server, faulty};
+
+#[derive(Clone)]
+struct Person(ArenaServiceClient<Channel>);
+
+impl Person {
+    async fn at(server: &Server) -> Self {
+        Self(ArenaServiceClient::new(server.channel().await))
+    }
+
+    async fn create(&mut self, agent: &str, person: &str, rules: &str) -> Result<pb::Game, Status> {
+        let request = pb::CreateGameRequest {
+            opponent: Some(pb::Entry { agent: agent.into(), name: String::new() }),
+            person: person.into(),
+            rules: rules.into(),
+            seed: "1".into(),
+            move_time: None,
+        };
+        Ok(self.0.create_game(request).await?.into_inner().game.unwrap())
+    }
+
+    async fn get(&mut self, id: &str) -> Result<pb::Game, Status> {
+        Ok(self.0.get_game(pb::GetGameRequest { game_id: id.into() }).await?.into_inner().game.unwrap())
+    }
+
+    async fn play(&mut self, game: &pb::Game, move_index: u32) -> Result<pb::Game, Status> {
+        let request = pb::PlayMoveRequest { game_id: game.id.clone(), turn: game.turn, move_index };
+        Ok(self.0.play_move(request).await?.into_inner().game.unwrap())
+    }
+
+    /// Plays first moves to the end, and returns every state.
+    async fn finish(&mut self, game: pb::Game) -> Vec<pb::Game> {
+        let mut states = vec![game];
+        while let Some(now) = states.last().filter(|now| now.winner.is_none()) {
+            states.push(self.play(now, 0).await.unwrap());
+        }
+        states
+    }
+}
+
+#[tokio::test]
+async fn a_game_is_the_match_that_an_agent_in_the_persons_place_would_play() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("arena serve");
+    let mut person = Person::at(&server).await;
+    for (name, rules) in [("ann", "burrinho"), ("zed", "draw")] {
+        let game = person.create("h2", name, rules).await.unwrap();
+        let stored = person.finish(game).await.pop().unwrap().tournament_id;
+        let twin = sandbox.json(&format!("arena run {name}=first h2 --matches 1 --seed 1 --rules {rules}"));
+        assert_eq!(sandbox.export(stored), sandbox.export(twin["id"].as_u64().unwrap()));
+        assert_eq!(
+            (&sandbox.json(&format!("arena show {stored}"))["game"], &twin["game"]),
+            (&true.into(), &false.into())
+        );
+        let data = sandbox.text(&format!("agent train --games --rules {rules}"));
+        assert_eq!(data, sandbox.text(&format!("agent train --tournament {}", twin["id"])));
+        fs::write(sandbox.path("people.csv"), data).unwrap();
+        sandbox.text("arena run knn:data=people.csv h1 --matches 2");
+    }
+    sandbox.refuses("agent train --games --rules block", 2, "nobody has finished a game of block");
+}
+
+#[tokio::test]
+async fn a_person_is_sent_no_tile_but_their_own_and_the_tables() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("arena serve");
+    let mut person = Person::at(&server).await;
+    for rules in ["burrinho", "partners"] {
+        let game = person.create("random", "zed", rules).await.unwrap();
+        let states = person.finish(game).await;
+        let request = pb::GetMatchRequest { tournament_id: states.last().unwrap().tournament_id, number: 0 };
+        let truth = person.0.get_match(request).await.unwrap().into_inner().r#match.unwrap();
+        for (turn, game) in (0..).zip(&states) {
+            assert_eq!((game.seat, game.turn), (1, turn));
+            assert!(game.observation.as_ref().is_none_or(|seen| seen.seat == 1));
+            for (seen, round) in game.rounds.iter().zip(&truth.rounds) {
+                assert_eq!(seen.hand, round.hands[1].tiles);
+                for (seen, event) in seen.events.iter().zip(&round.events) {
+                    let is_hidden = event.action() == Action::Draw && event.seat != 1;
+                    assert_eq!(seen.tile, event.tile.filter(|_| !is_hidden));
+                }
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_repeated_move_is_harmless_and_a_game_outlives_its_arena() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("arena serve");
+    let mut person = Person::at(&server).await;
+    let dealt = person.create("expert", "", "").await.unwrap();
+    assert_eq!(person.play(&dealt, 99).await.unwrap_err().code(), Code::InvalidArgument);
+
+    let mut twin = person.clone();
+    let (once, twice) = tokio::join!(person.play(&dealt, 1), twin.play(&dealt, 1));
+    let game = once.unwrap();
+    assert!(game.turn == 1 && twice.unwrap() == game && person.play(&dealt, 1).await.unwrap() == game);
+    for (turn, index) in [(0, 0), (2, 0)] {
+        assert_eq!(
+            person.play(&pb::Game { turn, ..game.clone() }, index).await.unwrap_err().code(),
+            Code::Aborted
+        );
+    }
+
+    server.process.stop("KILL");
+    let server = sandbox.serve("arena serve");
+    let mut person = Person::at(&server).await;
+    assert_eq!(person.get(&game.id).await.unwrap(), game);
+    let states = person.finish(game).await;
+    let [.., before, last] = &states[..] else { panic!("it had moves left") };
+    assert_eq!(&person.play(before, 0).await.unwrap(), last);
+    assert_eq!(person.play(last, 0).await.unwrap_err().code(), Code::Aborted);
+    assert_eq!(sandbox.json("arena list").as_array().unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn an_agents_fault_ends_the_game_and_its_absence_does_not() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("arena serve --allow-addresses");
+    let mut person = Person::at(&server).await;
+    let broken = sandbox.serve_program(faulty("lie 1").trim_matches('"').trim_start_matches("cmd:"));
+    let game = person.create(&broken.url, "", "").await.unwrap();
+    let end = person.finish(game).await.pop().unwrap();
+    assert_eq!((end.winner, end.fault.unwrap().kind()), (Some(end.seat), pb::FaultKind::Illegal));
+    assert_eq!(sandbox.json("arena show 1")["pairings"][0]["forfeits_a"], 1);
+
+    let agent = sandbox.serve("agent serve h1");
+    let mut game = person.create(&agent.url, "", "").await.unwrap();
+    agent.process.stop("KILL");
+    let refusal = loop {
+        match person.play(&game, 0).await {
+            Ok(next) => game = next,
+            Err(status) => break status,
+        }
+    };
+    assert_eq!((refusal.code(), person.get(&game.id).await.unwrap()), (Code::Unavailable, game.clone()));
+    let _back = sandbox.serve_on("agent serve h1", agent.url.trim_start_matches("http://"));
+    assert!(person.finish(game).await.pop().unwrap().fault.is_none());
+}
+
+#[tokio::test]
+async fn a_refused_game_names_its_cause() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("arena serve");
+    let mut person = Person::at(&server).await;
+    for (agent, name, rules, cause) in [
+        ("", "", "", "name an agent"),
+        ("cmd:./bot", "", "", "runs no command"),
+        ("knn:data=x.csv", "", "", "names a file"),
+        ("h1", "h1", "", "is the agent's name"),
+        ("h1", " ", "", "no name"),
+        ("h1", "", "chess", "unknown rule set"),
+    ] {
+        let status = person.create(agent, name, rules).await.unwrap_err();
+        assert!(status.code() == Code::InvalidArgument && status.message().contains(cause), "{status}");
+    }
+    assert_eq!(person.get("none").await.unwrap_err().code(), Code::NotFound);
+}

@@ -1,0 +1,51 @@
+// The parts of the contracts that the pages use, in protobuf's JSON form. A 64-bit number is a string.
+
+interface Estimate { value: number; low: number; high: number }
+interface Standing {
+  agent: string; elo?: Estimate; lead?: Estimate; wins: string; losses: string; mean_think_time?: string;
+  faults: { kind: string; count: string; first_match: string }[]; withdrawn: string;
+}
+interface Pairing { a: string; b: string; wins_a: number; wins_b: number; unplayed: number; win_rate_a?: Estimate; stalled_by: string }
+interface Tournament {
+  id: string; state: string; stop_reason: string; create_time: string; rules: string; matches_per_pairing: number;
+  seed?: string; entrants: { name: string }[]; pairings: Pairing[]; standings: Standing[];
+  comparison?: { verdict: string }; is_distributed: boolean; workers: { is_live: boolean }[]; is_game: boolean;
+}
+
+interface Rules { name: string; seats: number; target: number; drawing: string }
+interface RoundEvent { seat: number; action: string; tile?: number; end?: number; on?: number }
+interface Outcome { events: RoundEvent[]; ending: string; winner?: number; points: number }
+interface Round extends Outcome { hands: { tiles: number[] }[]; stock: number[] }
+interface SeenRound extends Outcome { hand: number[]; hand_sizes: number[]; stock_size: number }
+interface Fault { seat: number; kind: string; detail: string }
+interface Match { number: string; rules: Rules; seats: string[]; winner: number; scores: number[]; fault?: Fault; rounds: Round[] }
+interface Game {
+  id: string; rules: Rules; seats: string[]; seat: number; turn: number; rounds: SeenRound[]; scores: number[];
+  observation?: { ends: number[]; move_tiles: number[]; move_ends: number[] };
+  winner?: number; fault?: Fault; tournament_id: string;
+}
+
+interface Hole { row: number; column: number }
+interface Jump { from: Hole; to: Hole }
+interface Problem { rows: { cells: number[] }[]; lattice: string; finish?: Hole }
+interface NamedBoard { name: string; summary: string; problem: Problem }
+interface Proof { kind: string; explanation: string; pagodas: { rows: { weights: number[] }[]; start_weight: number; finishes: Hole[] }[] }
+interface Solution {
+  status: string; jumps: Jump[]; moves: number; pegs_left: number; proof?: Proof;
+  statistics: { nodes: string; depth: number; elapsed: string; memory_bytes: string };
+}
+interface Hint { status: string; best?: Jump; winning: Jump[]; losing: Jump[]; unknown: Jump[]; proof?: Proof }
+
+interface ArenaAnswers {
+  ListAgents: { agents: { agent: string; summary: string }[]; allows_addresses: boolean };
+  ListTournaments: { tournaments: Tournament[]; next_page_token: string };
+  CreateTournament: { tournament: Tournament };
+  CancelTournament: { tournament: Tournament };
+  ResumeTournament: { tournament: Tournament };
+  ListMatches: { matches: Match[]; next_page_token: string };
+  GetMatch: { match: Match };
+  CreateGame: { game: Game };
+  GetGame: { game: Game };
+  PlayMove: { game: Game };
+}
+interface SolverAnswers { ListBoards: { boards: NamedBoard[] }; Solve: Solution; Hint: Hint }

@@ -1,0 +1,55 @@
+// A tile as a picture. Half a tile is one unit long.
+
+import { svg } from "../dom.js";
+
+/** By number: its pips on a grid of three by three, for a tile that lies on its side. */
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 1, 2, 6, 7, 8]];
+
+/** @param {number} tile as the contracts write it: 61 is 6-1 @returns {[number, number]} */
+export const halves = (tile) => [Math.floor(tile / 10), tile % 10];
+
+/** @param {number} tile */
+export const tileName = (tile) => halves(tile).join("-");
+
+/**
+ * Centred on a point, with its first number at the left until it is turned.
+ * @param {number[] | null} numbers null for one that lies face down @param {{x: number, y: number, turn: number}} place
+ */
+export function tileShape(numbers, { x, y, turn }) {
+  const outline = { x: -0.97, y: -0.47, width: 1.94, height: 0.94, rx: 0.13 };
+  const pips = (numbers ?? []).map((number, half) =>
+    PIPS[number].map((spot) =>
+      svg("circle", {
+        class: "pip",
+        r: 0.092,
+        cx: half - 0.5 + ((spot % 3) - 1) * 0.245,
+        cy: (Math.floor(spot / 3) - 1) * 0.245,
+      }),
+    ),
+  );
+  const marks = numbers
+    ? [svg("path", { class: "groove", d: "M0-.36v.72" }), svg("circle", { class: "spinner", r: 0.05 })]
+    : [svg("rect", { class: "inlay", x: -0.8, y: -0.3, width: 1.6, height: 0.6, rx: 0.07 })];
+  return svg(
+    "g",
+    { class: numbers ? "tile" : "tile hidden" },
+    svg("rect", { class: "edge", ...outline, transform: `translate(${x} ${y + 0.05}) rotate(${turn})` }),
+    svg(
+      "g",
+      { transform: `translate(${x} ${y}) rotate(${turn})` },
+      svg("rect", { class: "face", ...outline }),
+      marks,
+      pips,
+    ),
+  );
+}
+
+/** A tile in a hand. @param {number | null} tile */
+export function uprightTile(tile) {
+  const label = tile === null ? { "aria-hidden": "true" } : { role: "img", "aria-label": tileName(tile) };
+  return svg(
+    "svg",
+    { viewBox: "-.5 -1 1 2.06", ...label },
+    tileShape(tile === null ? null : halves(tile), { x: 0, y: 0, turn: 90 }),
+  );
+}

@@ -1,0 +1,116 @@
+// One tournament, followed live.
+
+import { arena, Refusal, watch } from "../api.js";
+import { attempt, card, counted, failure, fill, grouped, h, heading, note, pause } from "../dom.js";
+import { crossTable } from "./cross.js";
+import { faults, standings } from "./standings.js";
+
+const RUNNING = "TOURNAMENT_STATE_RUNNING";
+/** @type {Record<string, string>} */
+const VERDICTS = {
+  VERDICT_BETTER: "is better than",
+  VERDICT_NOT_BETTER: "is not better than",
+  VERDICT_UNDECIDED: "is not yet told apart from",
+};
+
+/** @param {Tournament} tournament */
+export function progress({ pairings, matches_per_pairing }) {
+  const played = pairings.reduce((sum, pairing) => sum + pairing.wins_a + pairing.wins_b, 0);
+  return { played, all: pairings.length * matches_per_pairing };
+}
+
+/** @param {Tournament} tournament */
+export function badge({ state }) {
+  const name = state.replace("TOURNAMENT_STATE_", "").toLowerCase();
+  return h("span", { class: `badge ${name}` }, name);
+}
+
+/** @param {HTMLElement} main @param {string} id */
+export async function tournamentPage(main, id) {
+  const [top, action, state, ranks, problems] = [h("div"), h("div"), h("div"), h("div"), h("div")];
+  const cross = crossTable(id);
+  /** @type {Tournament | undefined} */
+  let shown;
+
+  /** @param {Tournament} tournament */
+  function show(tournament) {
+    if (!shown) {
+      const title = h(
+        "div",
+        { class: "title" },
+        heading(`${tournament.is_game ? "Game" : "Tournament"} ${id}`),
+        action,
+      );
+      fill(main, title, top, state, card("Standings", ranks), cross.element, problems);
+    }
+    // A button that is replaced between a press and its release is not clicked.
+    if (shown?.state !== tournament.state) fill(action, button(tournament.state));
+    shown = tournament;
+    fill(top, summary(tournament));
+    fill(ranks, standings(tournament));
+    fill(problems, faults(tournament));
+    cross.show(tournament);
+  }
+
+  /** @param {string} now */
+  function button(now) {
+    const cancel = () =>
+      attempt(state, "Stopping…", async () =>
+        show((await arena("CancelTournament", { tournament_id: id })).tournament),
+      );
+    const resume = () =>
+      attempt(state, "Starting the agents…", () =>
+        arena("ResumeTournament", { tournament_id: id }).then(() => void follow()),
+      );
+    if (now === RUNNING) return h("button", { onclick: cancel, "data-key": "action" }, "Cancel");
+    return now === "TOURNAMENT_STATE_STOPPED" && h("button", { onclick: resume, "data-key": "action" }, "Resume");
+  }
+
+  async function follow() {
+    /** @type {HTMLElement | undefined} */
+    let trouble;
+    do {
+      try {
+        for await (const tournament of watch(id)) {
+          trouble?.remove();
+          show(tournament);
+        }
+      } catch (error) {
+        if (!shown) throw error;
+        trouble = failure(error instanceof Refusal ? error : "The connection was lost. Trying again…");
+        fill(state, trouble);
+        await pause(2000);
+      }
+    } while (shown?.state === RUNNING);
+  }
+  await follow();
+}
+
+/** @param {Tournament} tournament */
+function summary(tournament) {
+  const { rules, matches_per_pairing, seed, state, stop_reason, comparison, entrants, workers } = tournament;
+  const { played, all } = progress(tournament);
+  const facts = [rules, `${counted(matches_per_pairing, "match", "matches")} a pairing`, seed && `seed ${seed}`];
+  const live =
+    tournament.is_distributed &&
+    state === RUNNING &&
+    `, on ${counted(workers.filter((worker) => worker.is_live).length, "worker")}`;
+  return [
+    h("p", { class: "facts name" }, badge(tournament), facts.filter(Boolean).join(" · ")),
+    state !== "TOURNAMENT_STATE_COMPLETE" &&
+      h(
+        "label",
+        { class: "progress" },
+        h("progress", { value: played, max: all }),
+        `${grouped(played)} of ${grouped(all)} matches`,
+        live,
+      ),
+    stop_reason && note(`Stopped: ${stop_reason}.`),
+    comparison &&
+      h(
+        "p",
+        { class: "name" },
+        h("strong", {}, `${entrants[0].name} ${VERDICTS[comparison.verdict]} ${entrants[1].name}.`),
+      ),
+  ];
+}
