@@ -16,6 +16,7 @@ from my_agent.kit import Move, Observation
 
 NAME = "alphabeta"
 VERSION = "1"
+# The package deals every tile, so with a smaller hand than 7 this agent forfeits.
 RULE_SETS = ["partners"]
 # It thinks for long, and a call has one time limit.
 MAX_BATCH = 1

@@ -190,7 +190,10 @@ fn a_count_that_meets_a_limit_gives_no_total() {
         );
         assert!(count["total"].is_null() && count["by_pegs"] == json!([]));
     }
-    assert!(sandbox.run("pegs count reachable --max-memory 1MiB").out.contains("it needs 64 MiB"));
+    assert!(sandbox.run("pegs count reachable --max-memory 1MiB").out.contains("64 MiB is enough"));
+    assert!(
+        sandbox.run("pegs count solutions --max-memory 1MiB").out.contains("asked for 64 MiB, and may need")
+    );
 }
 
 #[test]

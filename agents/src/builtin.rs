@@ -36,7 +36,7 @@ const LISTINGS: &[Listing] = &[
     },
     Listing {
         name: "h2",
-        summary: "the same, counting the table too",
+        summary: "the tile whose numbers are most common in its hand and on the table",
         options: &["count=sum|max"],
         build: |options| heuristic(Scope::HandAndTable, options),
     },

@@ -3,7 +3,7 @@
 mod effect;
 mod tree;
 
-use std::{sync::OnceLock, time::Duration};
+use std::{sync::OnceLock, thread, time::Duration};
 
 use boneyard_dominoes::{Ending, Match, MatchKey, Observation, Rules, Seed};
 
@@ -67,6 +67,6 @@ impl Strategy for KnnPlus {
     }
 
     fn warm_up(&self) {
-        Rules::ALL.iter().for_each(|rules| _ = self.tree(rules));
+        thread::scope(|scope| Rules::ALL.iter().for_each(|rules| _ = scope.spawn(|| self.tree(rules))));
     }
 }

@@ -89,7 +89,10 @@ pub fn limit_reached(status: pb::SearchStatus) -> &'static str {
 
 /// The same, with the memory that was missing.
 pub fn why_stopped(status: pb::SearchStatus, statistics: &pb::Statistics) -> String {
-    let needs = |bytes: u64| format!("; it needs {} MiB or more", bytes.div_ceil(1 << 20));
+    let needs = |bytes: u64| match (bytes.div_ceil(1 << 20), statistics.is_memory_needed_enough) {
+        (size, true) => format!("; {size} MiB is enough"),
+        (size, false) => format!("; it asked for {size} MiB, and may need much more after that"),
+    };
     format!("{}{}", limit_reached(status), memory_needed(status, statistics).map(needs).unwrap_or_default())
 }
 

@@ -115,9 +115,14 @@ impl Rules {
         let largest = rules.hand_after(target - 1);
         if largest > self.largest_hand() {
             return Err(BadRules(format!(
-                "{name} with hand={hand_size} and target={target} could deal {largest} tiles to each seat, \
-                 but the set has {}; lower one of them",
-                Tile::COUNT
+                "{name} with hand={hand_size} and target={target} could deal {largest} tiles to each seat, but the \
+                 set has room for {}; {}",
+                self.largest_hand(),
+                if self.counts_pips {
+                    "lower hand"
+                } else {
+                    "a hand grows with each round lost, so lower hand or target"
+                }
             )));
         }
         Ok(rules)

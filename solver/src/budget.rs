@@ -45,6 +45,8 @@ pub(crate) struct Report {
     pub levels: Vec<Level>,
     /// The best line found: the longest, which leaves the fewest pegs, or the solution in the fewest moves.
     pub line: Vec<Jump>,
+    /// Bytes that are sure to be enough, if it knows.
+    pub enough_memory: Option<u64>,
 }
 
 /// A search, as other threads see it.
@@ -157,6 +159,10 @@ impl Budget {
         if depth > self.report.line.len() {
             self.keep(line());
         }
+    }
+
+    pub fn foresee(&mut self, enough_memory: Option<u64>) {
+        self.report.enough_memory = enough_memory;
     }
 
     pub fn keep(&mut self, line: Vec<Jump>) {

@@ -97,6 +97,7 @@ impl<B: Bits> Counter<B> {
     }
 
     fn reachable(&self, budget: &mut Budget) -> Result<Vec<Tally>, Stop> {
+        budget.foresee(Table::size(&self.puzzle.board));
         match Found::all(&self.puzzle, &self.folding, |layer, budget| self.tally(&layer, budget), budget)? {
             Found::Layers(tallies) => Ok(tallies),
             Found::Table(table) => self.census(Census { reachable: &table, winning: None }, budget),
@@ -112,7 +113,7 @@ impl<B: Bits> Counter<B> {
         // Where the finish is the start's complement, the table of either end is the other's too.
         let has_one_table =
             self.goals.count() == 1 && self.goals == self.puzzle.complement(self.puzzle.start).into();
-        budget.memory().search.foresee(Table::size(board).unwrap_or(0) * if has_one_table { 1 } else { 2 });
+        budget.foresee(Table::size(board).map(|bytes| if has_one_table { bytes } else { 2 * bytes }));
         let found = self.all_reachable(budget)?;
         if let Found::Table(reachable) = &found {
             let other =

@@ -40,11 +40,6 @@ impl Meter {
         self.wanted.load(Relaxed)
     }
 
-    /// Notes that the work will ask for this much more than it holds.
-    pub fn foresee(&self, bytes: u64) {
-        self.wanted.fetch_max(self.used.load(Relaxed).saturating_add(bytes), Relaxed);
-    }
-
     fn lease(self: &Arc<Self>, bytes: u64) -> Result<Lease, Stop> {
         let add = |used: u64| used.checked_add(bytes).filter(|&sum| sum <= self.cap);
         let before = self.used.fetch_update(Relaxed, Relaxed, add).map_err(|_| Stop::Memory)?;
@@ -75,7 +70,7 @@ impl Memory {
     /// `length` zeroes. It returns at once, since the system supplies pages as they are touched.
     pub fn zeroed<T: Pod>(&self, length: usize) -> Result<Region<T>, Stop> {
         let bytes = length.checked_mul(size_of::<T>()).ok_or(Stop::Memory)?;
-        self.search.foresee(bytes as u64);
+        self.search.wanted.fetch_max(self.search.used.load(Relaxed).saturating_add(bytes as u64), Relaxed);
         // The server's first, so that the search's peak never counts what it did not get.
         let leases = vec![self.server.lease(bytes as u64)?, self.search.lease(bytes as u64)?];
         let pages = MmapMut::map_anon(bytes).map_err(|_| Stop::Memory)?;

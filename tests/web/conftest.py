@@ -26,14 +26,16 @@ def site(tmp_path):
     (tmp_path / "roster.toml").write_text("".join(entries))
     store = ["--db", tmp_path / "store.db"]
     command = ["boneyard", "web", *store, "--listen", "127.0.0.1:0", "--roster", tmp_path / "roster.toml"]
+
+    def run(*words):
+        return subprocess.run(["boneyard", *words, *store], stdout=subprocess.PIPE, text=True).stdout
+
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         yield SimpleNamespace(
             url="http://" + server.stdout.readline().split()[-1],
             markup=MARKUP,
             server=server,
-            run=lambda *words: (
-                subprocess.run(["boneyard", *words, *store], stdout=subprocess.PIPE, text=True).stdout
-            ),
+            run=run,
         )
         server.terminate()
 
@@ -51,6 +53,10 @@ def page(browser, site):
     """It fails the test on a script's error, on markup made from text, and on a request to anywhere else."""
     context = browser.new_context(base_url=site.url, reduced_motion="reduce")
     page, problems = context.new_page(), []
+    # The pauses between moves are for people.
+    page.add_init_script(
+        "{ const wait = setTimeout; window.setTimeout = (act, time) => wait(act, time / 20); }"
+    )
     page.set_default_timeout(60_000)
     page.on("pageerror", problems.append)
     page.on("console", lambda message: "Content Security" in message.text and problems.append(message.text))

@@ -135,6 +135,7 @@ def test_a_person_plays_a_game_to_its_end(page, site, rules, target):
     offered.first.dblclick()
     while offered.last.inner_text().startswith(("Next round", "On the")):
         offered.last.click()
+    offered.last.wait_for()
     before = page.locator(".line").get_attribute("aria-label")
     page.reload()
     expect(page.locator(".line")).to_have_attribute("aria-label", before)
@@ -148,3 +149,21 @@ def test_a_person_plays_a_game_to_its_end(page, site, rules, target):
     assert len(site.run("agent", "train", "--games", "--rules", rules).splitlines()) > 10
     page.get_by_role("link", name="Replay with open hands").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("ann against blocker")
+
+
+def test_a_slow_double_click_and_a_held_key_make_one_move_each(page, site):
+    request = {"opponent": {"agent": "h1"}, "rules": "block", "seed": "1"}
+    game = page.request.post("/api/boneyard.arena.v1.ArenaService/CreateGame", data=request).json()["game"]
+    moves = []
+    page.on("request", lambda request: request.url.endswith("PlayMove") and moves.append(request))
+    page.goto(f"/play/{game['id']}")
+    tiles = page.locator(".tiles button:enabled:not([aria-pressed])")
+    tiles.first.click()
+    tiles.first.dispatch_event("click", {"detail": 2})
+    tiles.first.focus()
+    page.keyboard.down("Enter")
+    page.locator(".tiles :enabled:focus, .actions :focus").wait_for()
+    for _ in range(3):
+        page.keyboard.down("Enter")
+    page.reload()
+    assert len(moves) == 2

@@ -25,7 +25,8 @@ def test_a_puzzle_is_played_by_keyboard_with_hints_and_undo(page):
     expect(page.locator(".is-peg")).to_have_count(5)
 
     button(page, "Undo").click()
-    button(page, "d3-b3 still wins").click()
+    button(page, "d3-b3 still wins").press("Enter")
+    expect(hole(page, "b3")).to_be_focused()
     button(page, "Watch a solution").click()
     expect(page.locator(".caption")).to_have_text("Solved in 5 jumps.")
     expect(page.locator(".is-peg")).to_have_accessible_name("d4, peg, finish")
@@ -34,8 +35,7 @@ def test_a_puzzle_is_played_by_keyboard_with_hints_and_undo(page):
 def test_a_drawn_board_is_explained(page):
     page.goto("/pegs?rows=xx.")
     button(page, "Draw a board").click()
-    page.get_by_label("Columns").fill("4")
-    page.keyboard.press("Tab")
+    page.get_by_label("Columns").select_option("4")
     hole(page, "d1").click()
     button(page, "Done drawing").click()
     expect(page.get_by_text("1 of 1 jump still wins.")).to_be_visible()

@@ -49,16 +49,21 @@ export async function solver(method, request = {}, signal) {
 
 /** A tournament now, and each time that it changes. @param {string} id @returns {AsyncGenerator<Tournament>} */
 export async function* watch(id) {
-  const { body } = await post(`${ARENA}/WatchTournament`, { tournament_id: id });
+  const call = new AbortController();
+  const { body } = await post(`${ARENA}/WatchTournament`, { tournament_id: id }, call.signal);
   const reader = /** @type {NonNullable<typeof body>} */ (body).pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    const lines = (rest + part.value).split("\n");
-    rest = lines.pop() ?? "";
-    // Only the latest is worth drawing.
-    for (const { error, tournament } of lines.slice(-1).map((line) => JSON.parse(line))) {
-      if (error) throw new Refusal(error);
-      yield tournament;
+  try {
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      const lines = (rest + part.value).split("\n");
+      rest = lines.pop() ?? "";
+      // Only the latest is worth drawing.
+      for (const { error, tournament } of lines.slice(-1).map((line) => JSON.parse(line))) {
+        if (error) throw new Refusal(error);
+        yield tournament;
+      }
     }
+  } finally {
+    call.abort();
   }
 }

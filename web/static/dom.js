@@ -114,3 +114,9 @@ export function setQuery(parts) {
   }
   history.replaceState(null, "", address.pathname + address.search);
 }
+
+/**
+ * A listener that ignores a double click's second half, which may land on whatever the first has put there.
+ * @param {() => unknown} act
+ */
+export const once = (act) => (/** @type {MouseEvent} */ event) => event.detail < 2 && act();

@@ -3,10 +3,10 @@
 import { h } from "./dom.js";
 
 const RULES = {
-  burrinho: "Burrinho: draw; first to 11 rounds",
-  block: "Block: no drawing; first to 100",
-  draw: "Draw: seven tiles; first to 100",
-  partners: "Partners: two against two",
+  burrinho: "Burrinho, the paper’s game",
+  block: "Block, without drawing",
+  draw: "Draw, with seven tiles",
+  partners: "Partners, two against two",
 };
 
 /** @param {string} label @param {HTMLElement} control */

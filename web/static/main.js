@@ -18,6 +18,11 @@ const PAGES = [
   [/^\/pegs$/, "/pegs", pegsPage],
 ];
 
+// A held key would press each button that comes into focus.
+document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+});
+
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const found = PAGES.find(([pattern]) => pattern.test(location.pathname));
 if (found) {

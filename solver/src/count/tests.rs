@@ -122,7 +122,7 @@ fn a_count_without_room_says_how_much_would_do() {
     for (kind, needed) in [(Kind::Reachable, 64 << 20), (Kind::Winning, 128 << 20)] {
         let mut budget = limited(u64::MAX, 1 << 20);
         assert_eq!(count(&problem, kind, &mut budget), Err(Stop::Memory));
-        assert_eq!(budget.memory().search.wanted(), needed);
+        assert_eq!(budget.report().enough_memory, Some(needed));
         assert!(count(&problem, kind, &mut limited(u64::MAX, needed)).is_ok());
     }
 }

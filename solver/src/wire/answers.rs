@@ -140,7 +140,8 @@ fn statistics(report: &Report, watch: &Watch) -> pb::Statistics {
         depth: report.levels.len().saturating_sub(1) as u32,
         elapsed: watch.elapsed().try_into().ok(),
         memory_bytes: watch.memory.search.peak(),
-        memory_needed_bytes: watch.memory.search.wanted(),
+        memory_needed_bytes: report.enough_memory.unwrap_or(watch.memory.search.wanted()),
+        is_memory_needed_enough: report.enough_memory.is_some(),
         levels: levels
             .map(|level| pb::Level { nodes: level.nodes, expanded: level.expanded, jumps: level.jumps })
             .collect(),

@@ -1,13 +1,13 @@
 // A person's game. The arena answers a move with all that follows it, which is then shown a step at a time.
 
 import { ABORTED, arena, Refusal } from "../api.js";
-import { attempt, fill, h, heading, pause } from "../dom.js";
+import { attempt, fill, h, heading, note, once, pause } from "../dom.js";
 import { faultName } from "../tournaments/standings.js";
 import { caption, positions, seenBy } from "./positions.js";
 import { felt, log, NARROW, scoreboard } from "./table.js";
 import { tileName, uprightTile } from "./tile.js";
 
-const PACE = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 650;
+const PACE = 650;
 
 /** @param {HTMLElement} main @param {string} id */
 export async function gamePage(main, id) {
@@ -45,7 +45,12 @@ export async function gamePage(main, id) {
     const pressed = moves.length > 1 && String(lifted === tile);
     return h(
       "button",
-      { onclick, disabled: moves.length === 0, "aria-label": `Play ${tileName(tile)}`, "aria-pressed": pressed },
+      {
+        onclick: once(onclick),
+        disabled: moves.length === 0,
+        "aria-label": `Play ${tileName(tile)}`,
+        "aria-pressed": pressed,
+      },
       uprightTile(tile),
     );
   }
@@ -56,7 +61,7 @@ export async function gamePage(main, id) {
     if (!isCurrent())
       return [
         "",
-        all[shown].hasEnded ? [h("button", { class: "primary", onclick: () => catchUp(1) }, "Next round")] : [],
+        all[shown].hasEnded ? [h("button", { class: "primary", onclick: once(() => catchUp(1)) }, "Next round")] : [],
       ];
     if (!observation) {
       const forfeit = fault ? `${opponent} forfeited by ${faultName(fault.kind)}. ` : "";
@@ -74,7 +79,7 @@ export async function gamePage(main, id) {
     const onto = (/** @type {number} */ index) =>
       h(
         "button",
-        { class: "primary", onclick: () => move(index) },
+        { class: "primary", onclick: once(() => move(index)) },
         `On the ${observation.ends[observation.move_ends[index]]}`,
       );
     return [`${tileName(lifted)} fits both ends.`, movesOf(lifted).map(onto)];
@@ -108,9 +113,9 @@ export async function gamePage(main, id) {
     show();
     await attempt(state, `${opponent} is thinking…`, async () => {
       ({ game } = await arena("PlayMove", { game_id: id, turn: game.turn, move_index }).catch((error) => {
-        // Another window has moved.
-        if (error instanceof Refusal && error.code === ABORTED) return arena("GetGame", { game_id: id });
-        throw error;
+        if (!(error instanceof Refusal && error.code === ABORTED)) throw error;
+        fill(state, note("This game moved on in another window, so your move was not made."));
+        return arena("GetGame", { game_id: id });
       }));
     });
     [isBusy, all] = [false, timeline()];

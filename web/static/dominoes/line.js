@@ -29,16 +29,24 @@ function layOut(plays, width) {
         shows: way < 0 ? high : low,
       }));
     } else {
-      laid.push(extend(arms[end], [on, high + low - on], width));
+      laid.push(extend(arms[end], [on, high + low - on], width, laid));
     }
   }
   return { laid, arms };
 }
 
-/** Lays a tile at the end of an arm, and moves the arm on. @param {Arm} arm @param {number[]} numbers @param {number} width */
-function extend(arm, numbers, width) {
+/**
+ * Lays a tile at the end of an arm, and moves the arm on.
+ * @param {Arm} arm @param {number[]} numbers @param {number} width @param {Laid[]} others
+ */
+function extend(arm, numbers, width, others) {
   const { x, y, heading, rise } = arm;
-  const length = numbers[0] === numbers[1] && !arm.hasTurned ? 1 : 2;
+  // A double lies across the line, except where it would touch a corner or a double of the last row.
+  const touches = others.some(
+    (other) => other.turn === 90 && other.y === y - 2 * rise && Math.abs(other.x - x - heading / 2) < 1.5,
+  );
+  const isNearCorner = arm.hasTurned || heading * x + 4 > width / 2;
+  const length = numbers[0] === numbers[1] && !touches && !isNearCorner ? 1 : 2;
   const fits = heading * x + length + 1 <= width / 2;
   Object.assign(arm, { shows: numbers[1], hasTurned: !fits });
   if (fits) {

@@ -77,9 +77,8 @@ export function caption({ round, number, step, hasEnded }, sight, sides) {
   if (step === 0) return `Round ${number + 1} is dealt.`;
   const last = describe(round.events[step - 1], sight);
   if (!hasEnded) return `${last}.`;
-  const result =
-    round.winner === undefined ? "It is a tie." : `${counted(round.points, "point")} to ${sides[round.winner]}.`;
-  return round.ending === "ENDING_BLOCKED"
-    ? `Nobody can play, so the lighter side wins. ${result}`
-    : `${last}, and went out. ${result}`;
+  if (round.winner === undefined) return "Nobody can play, and both sides hold as many pips. It is a tie.";
+  const reason =
+    round.ending === "ENDING_BLOCKED" ? "Nobody can play, so the lighter side wins" : `${last}, and went out`;
+  return `${reason}. ${counted(round.points, "point")} to ${sides[round.winner]}.`;
 }

@@ -26,7 +26,7 @@ export function felt({ round, step, hands, stock }, { names, viewer }, { turn, o
       { class: "name" },
       seat === turn && h("span", { role: "img", "aria-label": "to move:" }, "▶ "),
       h("strong", {}, names[seat]),
-      ` · ${counted(tiles.length, "tile")}`,
+      h("span", { class: "count" }, counted(tiles.length, "tile")),
     );
     return h(
       "div",

@@ -16,14 +16,14 @@ export const tileName = (tile) => halves(tile).join("-");
  * @param {number[] | null} numbers null for one that lies face down @param {{x: number, y: number, turn: number}} place
  */
 export function tileShape(numbers, { x, y, turn }) {
-  const outline = { x: -0.97, y: -0.47, width: 1.94, height: 0.94, rx: 0.13 };
+  const outline = { x: -0.95, y: -0.465, width: 1.9, height: 0.93, rx: 0.13 };
   const pips = (numbers ?? []).map((number, half) =>
     PIPS[number].map((spot) =>
       svg("circle", {
         class: "pip",
-        r: 0.092,
-        cx: half - 0.5 + ((spot % 3) - 1) * 0.245,
-        cy: (Math.floor(spot / 3) - 1) * 0.245,
+        r: 0.088,
+        cx: (half - 0.5) * 0.96 + ((spot % 3) - 1) * 0.235,
+        cy: (Math.floor(spot / 3) - 1) * 0.235,
       }),
     ),
   );

@@ -65,9 +65,20 @@ export function board(problem, { mark, choose, entry, isDrawing, last }) {
   }
 
   const buttons = holes.map(button);
+  /** @param {string} kind @param {Map<string, number>} places by text */
+  const axis = (kind, places) =>
+    [...places].map(([text, at]) => h("span", { class: `axis ${kind}`, "aria-hidden": "true", "--at": at }, text));
+  const digits = axis("digit", new Map(holes.map((hole) => [holeName(hole).slice(1), point(hole)[1] - top])));
+  const letters = !isStaggered && axis("letter", new Map(holes.map((hole) => [holeName(hole)[0], hole.column - left])));
   return h(
     "div",
     { class: "wood" },
-    h("div", { class: "board", role: "group", "aria-label": "Board", "--width": width, "--height": height }, buttons),
+    h(
+      "div",
+      { class: "board", role: "group", "aria-label": "Board", "--width": width, "--height": height },
+      buttons,
+      digits,
+      letters,
+    ),
   );
 }

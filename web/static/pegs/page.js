@@ -48,7 +48,7 @@ export async function pegsPage(main) {
   /** @param {Hole} hole */
   function choose(hole) {
     entry = hole;
-    if (isDrawing) return begin(withCell(start, hole, [1, -1, 0][cellAt(start, hole) + 1]));
+    if (isDrawing) return begin(withCell(position(), hole, [1, -1, 0][cellAt(position(), hole) + 1]));
     const jump = legal.find(({ from, to }) => isSame(from, lifted) && isSame(to, hole));
     if (jump) return go([...jumps, jump], jump);
     if (isWatching) go(jumps);
@@ -60,7 +60,6 @@ export async function pegsPage(main) {
   function draw(last) {
     const now = position();
     fill(table, board(now, { mark, choose, entry, isDrawing, last }));
-    fill(fields, setup(start, boards, isDrawing, begin));
     const pegs = counted(pegsOf(now).length, "peg");
     const state = isSolved(now)
       ? `Solved in ${counted(jumps.length, "jump")}.`
@@ -88,7 +87,7 @@ export async function pegsPage(main) {
         !isDrawing && legal.length > 0,
         "watch",
       ),
-      button(isDrawing ? "Done drawing" : "Draw a board", () => ((isDrawing = !isDrawing), go([])), true, "draw"),
+      button(isDrawing ? "Done drawing" : "Draw a board", () => ((isDrawing = !isDrawing), go(jumps)), true, "draw"),
     );
   }
 
@@ -112,6 +111,7 @@ export async function pegsPage(main) {
     const signal = newQuestion();
     isWatching = false;
     place(made, last);
+    fill(fields, setup(start, boards, isDrawing, begin));
     const problem = position();
     if (isSolved(problem)) return fill(opinion, h("p", {}, h("strong", {}, "Solved.")));
     if (isDrawing || !wantsHints.checked) return fill(opinion);
@@ -120,12 +120,16 @@ export async function pegsPage(main) {
       // A peg that is still seen to move is left to land.
       if (last) await Promise.allSettled(table.getAnimations({ subtree: true }).map(({ finished }) => finished));
       if (signal.aborted || !hint) return;
-      fill(
-        opinion,
-        advice(hint, problem, (jump) => go([...jumps, jump], jump)),
-      );
+      fill(opinion, advice(hint, problem, play));
       draw();
     });
+  }
+
+  /** The button that was pressed goes away, so the focus follows the peg. @param {Jump} jump */
+  function play(jump) {
+    entry = jump.to;
+    go([...jumps, jump], jump);
+    /** @type {HTMLElement} */ (table.querySelector(".landing")).focus({ preventScroll: true });
   }
 
   /** @param {Problem} problem */

@@ -4,10 +4,12 @@ import { h } from "../dom.js";
 import { field, select } from "../fields.js";
 import { cellAt, cellsOf, holeName, holeNamed, SQUARE, toQuery, TRIANGULAR } from "./puzzle.js";
 
-/** @param {HTMLSelectElement | HTMLInputElement} control @param {string} key @param {(value: string) => void} change */
+const SIZES = Object.fromEntries(Array.from({ length: 26 }, (_, at) => [at + 1, String(at + 1)]));
+
+/** @param {HTMLSelectElement} control @param {string} key @param {(value: string) => void} change */
 function wired(control, key, change) {
   control.dataset.key = key;
-  control.addEventListener("change", () => control.reportValidity() && change(control.value));
+  control.addEventListener("change", () => change(control.value));
   return control;
 }
 
@@ -42,7 +44,7 @@ export function setup(start, boards, isDrawing, change) {
 
   const size = [start.rows.length, start.rows[0].cells.length];
   const sizes = ["Rows", "Columns"].map((label, axis) => {
-    const input = h("input", { type: "number", min: 1, max: 26, value: size[axis], required: true });
+    const input = select(SIZES, String(size[axis]));
     return field(
       label,
       wired(input, label, (value) => change(resized(start, size.with(axis, Number(value))))),

@@ -1,7 +1,7 @@
 // One tournament, followed live.
 
 import { arena, Refusal, watch } from "../api.js";
-import { attempt, card, counted, failure, fill, grouped, h, heading, note, pause } from "../dom.js";
+import { attempt, card, counted, failure, fill, grouped, h, heading, note, once, pause } from "../dom.js";
 import { crossTable } from "./cross.js";
 import { faults, standings } from "./standings.js";
 
@@ -62,8 +62,8 @@ export async function tournamentPage(main, id) {
       attempt(state, "Starting the agents…", () =>
         arena("ResumeTournament", { tournament_id: id }).then(() => void follow()),
       );
-    if (now === RUNNING) return h("button", { onclick: cancel, "data-key": "action" }, "Cancel");
-    return now === "TOURNAMENT_STATE_STOPPED" && h("button", { onclick: resume, "data-key": "action" }, "Resume");
+    if (now === RUNNING) return h("button", { onclick: once(cancel), "data-key": "action" }, "Cancel");
+    return now === "TOURNAMENT_STATE_STOPPED" && h("button", { onclick: once(resume), "data-key": "action" }, "Resume");
   }
 
   async function follow() {
@@ -74,7 +74,10 @@ export async function tournamentPage(main, id) {
         for await (const tournament of watch(id)) {
           trouble?.remove();
           show(tournament);
+          if (document.hidden) break;
         }
+        // A browser has six connections to a server, so a tab that nobody sees lets go of its own.
+        while (document.hidden && shown?.state === RUNNING) await pause(250);
       } catch (error) {
         if (!shown) throw error;
         trouble = failure(error instanceof Refusal ? error : "The connection was lost. Trying again…");
