@@ -105,7 +105,13 @@ def knn(folder: Path) -> None:
         # The paper's features spread so evenly that a search among millions of rows takes too long.
         paper = [against_h2(papers(k, matches)) for k, matches in settings.values() if matches <= 2000]
         for name, rates, style in [("knn-plus", plus, "o-"), ("knn, the paper's features", paper, "s--")]:
-            axes.errorbar(list(settings)[: len(rates)], [rate.mean for rate in rates], errors(rates), fmt=style, label=name)
+            axes.errorbar(
+                list(settings)[: len(rates)],
+                [rate.mean for rate in rates],
+                errors(rates),
+                fmt=style,
+                label=name,
+            )
         axes.set(xscale="log", xlabel=label)
 
     groups = ["sizes", "own", "unseen", "shape", "lacks"]

@@ -10,6 +10,7 @@ import contextlib
 import json
 import random
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from pathlib import Path
 
 import dominoes  # type: ignore[import-untyped]
 import psutil
+from playwright.sync_api import sync_playwright
 
 BINARY = Path(__file__).resolve().parent.parent / "target" / "release" / "boneyard"
 
@@ -109,6 +111,23 @@ def scale(folder: Path) -> None:
             f"{matches:>9,} matches: {cost.wall_seconds:.1f} s, {cost.cpu_seconds:.1f} CPU-seconds, "
             f"{cost.peak_bytes / 2**20:.0f} MiB, {on_disk / matches:.0f} bytes a match on disk"
         )
+    print(f"its page opens in {seconds_to_open(store):.2f} s")
+
+
+def seconds_to_open(store: Path) -> float:
+    """From a new tab to the standings and a cell's matches, in Chromium."""
+    command = [str(BINARY), "web", "--db", str(store), "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as driver:
+        try:
+            place = next(iter(server.stdout or [])).split()[-1]
+            page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            started = time.monotonic()
+            page.goto(f"http://{place}/tournaments/1")
+            page.get_by_role("button", name="h1 against h2").click()
+            page.locator(".matches li").first.wait_for()
+            return time.monotonic() - started
+        finally:
+            server.terminate()
 
 
 def python(folder: Path) -> None:

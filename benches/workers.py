@@ -71,14 +71,15 @@ def scaling(folder: Path) -> None:
     server.start()
     roster = folder / "roster.toml"
     roster.write_text(f'[[agents]]\nname = "waiting"\nagent = "{agent}"')
-    seconds = {}
+    rates = {}
     for workers in (1, 8):
+        # Runs of one length, so that their starts and ends weigh the same.
+        matches = 160 * workers
         with cluster(workers, "--roster", roster) as (url, _, _):
-            arguments = ["run", "waiting", "h1", "--matches", "640", "--seed", "1", "--nats", url]
-            seconds[workers] = measure(folder / f"{workers}.db", *arguments).wall_seconds
-        print(
-            f"{workers} workers: {seconds[workers]:.1f} s, {seconds[1] / seconds[workers]:.2f} times as fast"
-        )
+            arguments = ["run", "waiting", "h1", "--matches", str(matches), "--seed", "1", "--nats", url]
+            rates[workers] = matches / measure(folder / f"{workers}.db", *arguments).wall_seconds
+        gain = rates[workers] / rates[1]
+        print(f"{workers} workers: {rates[workers]:.2f} matches a second, {gain:.2f} times as fast")
     server.stop(None)
 
 
