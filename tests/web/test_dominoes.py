@@ -35,7 +35,8 @@ def test_a_tournament_is_started_followed_cancelled_and_looked_into(page, site):
     stored = json.loads(site.run("arena", "show", "1", "--json"))
     rows = page.get_by_role("table", name="Standings").locator("tbody tr")
     expect(rows.locator("th")).to_have_text(["blocker", "h1", "random"])
-    expect(rows.first).to_contain_text(f"+{round(stored['standings'][0]['elo'])}")
+    shown = re.search(r"\+\d+", rows.first.inner_text())[0]
+    assert abs(int(shown) - stored["standings"][0]["elo"]) < 0.6
     cell = page.get_by_role("button", name="h1 against random")
     assert abs(float(cell.inner_text()) - 100 * stored["pairings"][2]["win_rate_a"]) < 0.051
     cell.press("Enter")
@@ -121,6 +122,10 @@ def gap(a, b):
 
 @pytest.mark.parametrize(("rules", "target"), [("burrinho", "3"), ("partners", "40")])
 def test_a_person_plays_a_game_to_its_end(page, site, rules, target):
+    def with_a_seed(route):
+        route.continue_(post_data={**route.request.post_data_json, "seed": "1"})
+
+    page.route("**/CreateGame", with_a_seed)
     page.goto("/play")
     page.get_by_label("Your name").fill("ann")
     page.get_by_label("Rules").select_option(rules)
