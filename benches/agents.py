@@ -5,7 +5,6 @@ pip install -r benches/requirements.txt
 python benches/agents.py {strength,alphabeta,knn}
 """
 
-import argparse
 import functools
 import json
 import shutil
@@ -17,7 +16,7 @@ from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 
-from arena import BINARY, measure
+from arena import BINARY, main, measure
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -133,13 +132,5 @@ def errors(rates: list[Rate]) -> list[list[float]]:
     return [[rate.mean - rate.low for rate in rates], [rate.high - rate.mean for rate in rates]]
 
 
-def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (strength, alphabeta, knn)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("benchmark", choices=benchmarks)
-    with tempfile.TemporaryDirectory() as folder:
-        benchmarks[parser.parse_args().benchmark](Path(folder))
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, strength, alphabeta, knn)

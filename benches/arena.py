@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -143,9 +144,10 @@ def python(folder: Path) -> None:
         print(f"{decisions / cost.wall_seconds:,.0f} decisions a second")
 
 
-def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (speed, paper, scale, python)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+def main(description: str | None, *functions: Callable[[Path], None]) -> None:
+    """Runs the benchmark that the command line names, in a temporary folder."""
+    benchmarks = {function.__name__: function for function in functions}
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("benchmark", choices=benchmarks)
     benchmark = benchmarks[parser.parse_args().benchmark]
     if not BINARY.exists():
@@ -155,4 +157,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, speed, paper, scale, python)

@@ -5,7 +5,6 @@ pip install -r benches/requirements.txt
 python benches/workers.py {scaling,coordinator}
 """
 
-import argparse
 import contextlib
 import json
 import subprocess
@@ -20,7 +19,7 @@ from typing import Any
 import grpc
 import psutil
 
-from arena import BINARY, measure
+from arena import BINARY, main, measure
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "proto"))
 messages, services = grpc.protos_and_services("boneyard/agent/v1/agent.proto")
@@ -98,13 +97,5 @@ def coordinator(folder: Path) -> None:
             print(f"{part}: {matches / cpu_seconds:,.0f} matches per CPU-second")
 
 
-def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (scaling, coordinator)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("benchmark", choices=benchmarks)
-    with tempfile.TemporaryDirectory() as folder:
-        benchmarks[parser.parse_args().benchmark](Path(folder))
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, scaling, coordinator)

@@ -11,17 +11,14 @@ mod shift;
 mod wire;
 mod worker;
 
-use std::{
-    fmt,
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{fmt, time::Duration};
 
 pub(crate) use self::coordinator::Coordinator;
 pub use self::{
     broker::{Broker, BrokerError, BrokerOptions},
     worker::Worker,
 };
+use crate::arena::locked;
 
 /// Raised whenever the messages or any rule change, so that unlike versions refuse each other.
 const FORMAT: u32 = 1;
@@ -65,8 +62,4 @@ impl fmt::Display for RunId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", self.0)
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
