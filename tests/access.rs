@@ -77,8 +77,11 @@ fn a_token_reaches_no_log_store_or_started_agent() {
     let agent = sandbox.serve("agent serve h2 --token-file token");
     fs::write(sandbox.path("bot.sh"), format!("env > environment; exec '{BINARY}' agent serve first"))
         .unwrap();
-    let mut command = sandbox
-        .command(&format!("arena run {} 'cmd:sh bot.sh' --matches 1 --rules burrinho:target=1", agent.url));
+    // With this seed both agents have choices to make. A deal may leave them none.
+    let mut command = sandbox.command(&format!(
+        "arena run {} 'cmd:sh bot.sh' --matches 2 --rules burrinho:target=3 --seed 1",
+        agent.url
+    ));
     let run = command
         .env("BONEYARD_TOKEN", SECRET)
         .env("BONEYARD_AGENT_TOKEN", SECRET)
@@ -92,7 +95,8 @@ fn a_token_reaches_no_log_store_or_started_agent() {
         [(run.stderr, "a call was answered"), (environment, "RUST_LOG=trace"), (store, "bot.sh")]
     {
         let text = String::from_utf8_lossy(&bytes);
-        assert!(text.contains(proof_of_content) && !text.contains(SECRET), "{proof_of_content}");
+        assert!(text.contains(proof_of_content), "{proof_of_content:?} is missing");
+        assert!(!text.contains(SECRET), "the token stands beside {proof_of_content:?}");
     }
 
     // The arena's own token is not for its agents.

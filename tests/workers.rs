@@ -111,7 +111,7 @@ fn a_small_tournament_passes_a_huge_one_and_cancelling_stops_the_workers() {
 
     let mut worker = broker.worker(&sandbox, "only", "--concurrency 1");
     sandbox.wait_for_matches(0);
-    let verdict = sandbox.json(&format!("arena compare blocker first --nats {}", broker.url));
+    let verdict = sandbox.json(&format!("arena compare blocker first --seed 1 --nats {}", broker.url));
     assert_eq!(verdict["verdict"], "better");
     assert_eq!(broker.streams().len(), 1);
 
