@@ -193,8 +193,8 @@ async fn counts() -> Result<()> {
         ("european", "c1", Reachable, 1),
     ] {
         let problem = Problem::named(board)?.with_empty(&holes(hole)?)?.with_finish(Some(hole.parse()?))?;
-        for max_threads in [1, 2] {
-            let limits = Some(pb::Limits { max_threads, ..Default::default() });
+        for threads in [1, 2] {
+            let limits = Some(pb::Limits { threads, ..Default::default() });
             let request = pb::CountRequest { problem: Some((&problem).into()), kind: kind.into(), limits };
             let (mut client, mut times, mut answer) = (fresh_solver().await?, Vec::new(), Default::default());
             for _ in 0..runs {
@@ -203,10 +203,7 @@ async fn counts() -> Result<()> {
                 times.push(started.elapsed());
             }
             let memory = ByteSize(answer.statistics.unwrap_or_default().memory_bytes);
-            report(
-                &format!("{board} {hole}, {kind:?} {}, {memory}, {max_threads} threads", answer.total),
-                times,
-            );
+            report(&format!("{board} {hole}, {kind:?} {}, {memory}, {threads} threads", answer.total), times);
         }
     }
     Ok(())

@@ -2,19 +2,14 @@
 
 use std::{
     env,
-    fs::File,
-    io::Read,
     path::{Path, PathBuf},
 };
 
 use boneyard_proto::{Address, Token};
 
-use crate::exit::wrong_usage;
+use crate::{exit::wrong_usage, input};
 
 pub const TOKEN_VARIABLE: &str = "BONEYARD_TOKEN";
-
-/// A bundle of every public certificate authority is a fifth of this.
-const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// What a command shows to its arena or solver, and what a server asks for.
 #[derive(clap::Args)]
@@ -47,7 +42,7 @@ pub fn secured(
         address = address.with_token(token);
     }
     if let Some(path) = authority {
-        address = address.with_authority(&read(path)?);
+        address = address.with_authority(&input::read(path)?);
     }
     Ok(address)
 }
@@ -63,18 +58,5 @@ pub fn token(file: Option<&Path>, variable: &str) -> anyhow::Result<Option<Token
 }
 
 pub fn token_in(path: &Path) -> anyhow::Result<Token> {
-    read_text(path)?.parse().map_err(|error| wrong_usage(format_args!("{path:?}: {error}")))
-}
-
-pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read(path)?).0.into_owned())
-}
-
-pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 <= MAX_FILE_BYTES => Ok(bytes),
-        Ok(_) => Err(wrong_usage(format_args!("{path:?} is larger than the limit of 1 MiB"))),
-        Err(error) => Err(wrong_usage(format_args!("cannot read {path:?}: {error}"))),
-    }
+    input::read_text(path)?.parse().map_err(|error| wrong_usage(format_args!("{path:?}: {error}")))
 }

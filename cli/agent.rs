@@ -1,6 +1,7 @@
 //! `boneyard agent`.
 
 mod check;
+mod data_set;
 mod new;
 mod train;
 

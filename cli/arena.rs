@@ -3,16 +3,21 @@
 mod client;
 mod decisions;
 mod export;
+mod faults;
 mod json;
+mod location;
 mod nats;
+mod notes;
 mod paper;
 mod play;
+mod played;
 mod progress;
 mod replay;
 mod report;
 mod results;
 mod run;
 mod serve;
+mod spreadsheet;
 mod standings;
 mod worker;
 mod workers;
@@ -21,10 +26,7 @@ use boneyard_proto::arena::v1::{CreateTournamentRequest, SequentialTest};
 use clap::Subcommand;
 
 use self::results::show;
-pub use self::{
-    client::{Client, Location},
-    serve::Offer,
-};
+pub use self::{client::Client, location::Location, serve::Offer};
 use crate::{exit::Outcome, roster::AgentArg};
 
 /// With the default bounds, nearly every comparison has decided by then.

@@ -4,17 +4,25 @@ mod access;
 mod agent;
 mod arena;
 mod exit;
+mod input;
+mod interrupts;
 mod logs;
 mod observation;
 mod output;
 mod pegs;
 mod roster;
 mod serve;
+mod time;
 mod web;
 
-use std::process::ExitCode;
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::exit::Outcome;
 
@@ -47,6 +55,12 @@ enum Command {
     Pegs(pegs::Args),
     /// Serve pages to watch tournaments, replay matches, play an agent and solve pegs
     Web(Box<web::Args>),
+    /// Print the script that completes these commands in a shell
+    #[command(after_help = "For example: echo 'source <(boneyard completions bash)' >> ~/.bashrc")]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -56,17 +70,19 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<Outcome> {
-    let mut runtime = match command {
-        // Both think on blocking threads; a second thread for their I/O only adds wake-ups.
-        Command::Agent(_) | Command::Pegs(_) => tokio::runtime::Builder::new_current_thread(),
-        Command::Arena(_) | Command::Web(_) => tokio::runtime::Builder::new_multi_thread(),
-    };
-    runtime.enable_all().build()?.block_on(async {
-        match command {
-            Command::Arena(args) => arena::run(*args).await,
-            Command::Agent(command) => agent::run(command).await,
-            Command::Pegs(args) => pegs::run(args).await,
-            Command::Web(args) => web::run(*args).await,
+    // An agent and a solver think on blocking threads; a second thread for their I/O only adds wake-ups.
+    let one_thread = || Builder::new_current_thread().enable_all().build();
+    match command {
+        Command::Arena(args) => Runtime::new()?.block_on(arena::run(*args)),
+        Command::Agent(command) => one_thread()?.block_on(agent::run(command)),
+        Command::Pegs(args) => one_thread()?.block_on(pegs::run(args)),
+        Command::Web(args) => Runtime::new()?.block_on(web::run(*args)),
+        Command::Completions { shell } => {
+            // Gathered first, since the generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "boneyard", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(Outcome::Answered)
         }
-    })
+    }
 }

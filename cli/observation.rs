@@ -1,57 +1,29 @@
 //! An observation as JSON.
 
-use boneyard_proto::dominoes::v1::Observation;
-use serde_json::{Value, json};
+use std::sync::LazyLock;
+
+use boneyard_proto::{DESCRIPTORS, dominoes::v1::Observation};
+use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, SerializeOptions};
+use serde::{Serialize, Serializer, ser::Error};
+
+static CONTRACT: LazyLock<MessageDescriptor> = LazyLock::new(|| {
+    let contracts = DescriptorPool::decode(DESCRIPTORS).expect("the build has checked the contracts");
+    contracts.get_message_by_name("boneyard.dominoes.v1.Observation").expect("the contracts have it")
+});
+
+/// `random` is below 2^53, so it can be a number.
+const FORM: SerializeOptions = SerializeOptions::new()
+    .use_proto_field_name(true)
+    .skip_default_fields(false)
+    .stringify_64_bit_integers(false);
 
 /// Protobuf's own JSON form, with the contract's field names, so that any protobuf library reads it back.
-pub fn to_json(seen: &Observation) -> Value {
-    // Taken apart, so that a new field cannot be forgotten.
-    let Observation {
-        rules,
-        seat,
-        hand,
-        ends,
-        move_tiles,
-        move_ends,
-        table_tiles,
-        table_ends,
-        history_actions: _,
-        history_seats,
-        drawn,
-        hand_sizes,
-        stock_size,
-        scores,
-        time_limit_ms,
-        random,
-        is_opening_free,
-    } = seen;
-    let rules = rules.as_ref().map(|rules| {
-        json!({
-            "name": rules.name,
-            "highest_number": rules.highest_number,
-            "seats": rules.seats,
-            "hand_size": rules.hand_size,
-            "target": rules.target,
-            "drawing": rules.drawing().as_str_name(),
-        })
-    });
-    json!({
-        "rules": rules,
-        "seat": seat,
-        "hand": hand,
-        "ends": ends,
-        "move_tiles": move_tiles,
-        "move_ends": move_ends,
-        "table_tiles": table_tiles,
-        "table_ends": table_ends,
-        "history_actions": seen.history_actions().map(|action| action.as_str_name()).collect::<Vec<_>>(),
-        "history_seats": history_seats,
-        "drawn": drawn,
-        "hand_sizes": hand_sizes,
-        "stock_size": stock_size,
-        "scores": scores,
-        "time_limit_ms": time_limit_ms,
-        "random": random,
-        "is_opening_free": is_opening_free,
-    })
+pub struct ObservationJson<'a>(pub &'a Observation);
+
+impl Serialize for ObservationJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut message = DynamicMessage::new(CONTRACT.clone());
+        message.transcode_from(self.0).map_err(S::Error::custom)?;
+        message.serialize_with_options(serializer, &FORM)
+    }
 }

@@ -24,6 +24,11 @@ pub fn plain(text: &str) -> String {
     safe
 }
 
+/// The same for text of several lines, of which all but the first are indented.
+pub fn indented(text: &str) -> String {
+    text.lines().map(plain).collect::<Vec<_>>().join("\n    ")
+}
+
 /// Lays out a table. The columns listed in `numeric` align right.
 pub fn table(
     header: impl IntoIterator<Item = impl ToString>,

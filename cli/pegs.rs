@@ -10,6 +10,7 @@ mod paper;
 mod proof;
 mod serve;
 mod solve;
+mod status;
 mod verify;
 
 use boneyard_proto::Address;

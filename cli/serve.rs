@@ -1,29 +1,11 @@
-//! What every `serve` command does: listen, say where, and stop on a signal.
+//! What every `serve` command does: listen safely, and say where.
 
 use std::{io, path::PathBuf};
 
 use anyhow::Context;
 use boneyard_proto::{Listener, Token};
-use tokio::signal::unix::{Signal, SignalKind, signal};
 
-use crate::{access, exit::wrong_usage, output};
-
-/// Ctrl-C and SIGTERM. From its creation on, they no longer end the process by themselves.
-pub struct Interrupts([Signal; 2]);
-
-impl Interrupts {
-    pub fn catch() -> io::Result<Self> {
-        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
-    }
-
-    pub async fn next(&mut self) {
-        let [interrupt, terminate] = &mut self.0;
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    }
-}
+use crate::{exit::wrong_usage, input, interrupts::Interrupts, output};
 
 /// Who may reach a server.
 #[derive(clap::Args)]
@@ -68,7 +50,7 @@ pub async fn listen(
         )));
     }
     if let Some((certificate, key)) = security.tls_cert.as_ref().zip(security.tls_key.as_ref()) {
-        let secured = listener.with_tls(&access::read(certificate)?, &access::read(key)?);
+        let secured = listener.with_tls(&input::read(certificate)?, &input::read(key)?);
         listener = secured.map_err(|error| {
             wrong_usage(format_args!("cannot use {certificate:?} with the key {key:?}: {error}"))
         })?;

@@ -33,4 +33,4 @@ call "$agent" boneyard.agent.v1.AgentService/Decide '{"observations": [{
   "seat": 1, "hand": [61, 31, 20], "ends": [6, 3],
   "move_tiles": [61, 31], "move_ends": [0, 1], "table_tiles": [63], "table_ends": [0],
   "history_actions": ["ACTION_PLAY"], "history_seats": [0],
-  "hand_sizes": [2, 3], "stock_size": 22, "scores": [0, 0], "time_limit_ms": 5000, "random": 1}]}'
+  "hand_sizes": [2, 3], "stock_size": 22, "scores": [0, 0], "move_time_ms": 5000, "random": 1}]}'

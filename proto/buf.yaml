@@ -6,3 +6,6 @@ lint:
 breaking:
   use:
     - FILE
+  # Only Boneyard speaks it, and its `format` field keeps unlike versions apart.
+  ignore:
+    - boneyard/queue

@@ -6,7 +6,7 @@ const CONTRACTS: [&str; 5] = [
     "boneyard/dominoes/v1/dominoes.proto",
     "boneyard/agent/v1/agent.proto",
     "boneyard/arena/v1/arena.proto",
-    "boneyard/arena/v1/queue.proto",
+    "boneyard/queue/v1/queue.proto",
     "boneyard/solver/v1/solver.proto",
 ];
 
@@ -22,6 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     tonic_prost_build::configure()
         // Channels are built in `channel.rs` alone.
         .build_transport(false)
+        // So that a new call breaks nobody who implements a service.
+        .generate_default_stubs(true)
         .extern_path(".boneyard.agent.v1.DecideRequest", "crate::batch::DecideRequest")
         .emit_rerun_if_changed(false)
         .compile_fds_with_config(compiler.file_descriptor_set(), config)?;

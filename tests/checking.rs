@@ -91,7 +91,7 @@ fn an_agent_that_does_not_repeat_itself_gets_a_warning() {
         Reaction::Choose(calls.fetch_add(1, Ordering::Relaxed) % 2)
     });
     let (code, findings) = check(&agent.url);
-    assert_eq!((code, findings.len(), &findings[0]["result"]), (Some(0), 1, &"warning".into()));
+    assert_eq!((code, findings.len(), &findings[0]["verdict"]), (Some(0), 1, &"warning".into()));
     assert_says(&findings[0], "no seed repeats its matches");
 }
 

@@ -60,7 +60,7 @@ async fn a_game_is_the_match_that_an_agent_in_the_persons_place_would_play() {
         let twin = sandbox.json(&format!("arena run {name}=first h2 --matches 1 --seed 1 --rules {rules}"));
         assert_eq!(sandbox.export(stored), sandbox.export(twin["id"].as_u64().unwrap()));
         assert_eq!(
-            (&sandbox.json(&format!("arena show {stored}"))["game"], &twin["game"]),
+            (&sandbox.json(&format!("arena show {stored}"))["is_game"], &twin["is_game"]),
             (&true.into(), &false.into())
         );
         let data = sandbox.text(&format!("agent train --games --rules {rules}"));

@@ -116,7 +116,7 @@ fn a_server_stops_a_tournaments_agents_when_it_ends() {
 #[test]
 fn killing_an_agent_changes_no_result() {
     let sandbox = Sandbox::new();
-    let command = "arena run h1 random --matches 300 --batch 4 --seed 4";
+    let command = "arena run h1 random --matches 300 --max-batch 4 --seed 4";
     let mut running = sandbox.start(command);
     sandbox.wait_for_matches(0);
     let agent =

@@ -40,7 +40,7 @@ fn wrong_usage_stores_no_tournament() {
         ("h1 h2 --seed abc", "the seed must be a whole number"),
         ("h1 h2 --move-time 0s", "from 1 ms to 1 hour"),
         ("h1 h2 --move-time 5", "time unit needed"),
-        ("h1 h2 --batch 5000", "at most 4096"),
+        ("h1 h2 --max-batch 5000", "at most 4096"),
         ("h1 knn:k=0", "from 1 to 10000"),
         ("h1 knn:data=absent.csv", "\"absent.csv\": No such file"),
         ("h1 knn:data=broken.csv", "\"broken.csv\": line 2: hand is \"x"),

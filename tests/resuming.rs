@@ -11,7 +11,7 @@ use crate::sandbox::{BINARY, Sandbox, faulty, played, wait_for};
 fn twenty_kills_at_random_moments_change_no_byte() {
     let (sandbox, mut random) = (Sandbox::new(), SmallRng::seed_from_u64(1));
     let command = "arena run h1 blocker random --matches 600 --seed 5";
-    let first = sandbox.start(&format!("{command} --batch 2"));
+    let first = sandbox.start(&format!("{command} --max-batch 2"));
     let mut stored = sandbox.wait_for_matches(0);
     first.stop("KILL");
     for kill in 1..20 {
@@ -23,7 +23,7 @@ fn twenty_kills_at_random_moments_change_no_byte() {
         thread::sleep(Duration::from_millis(random.random_range(0..80)));
         assert_eq!(running.stop("KILL").code, None, "it ended before kill {kill}");
     }
-    assert_eq!(sandbox.json("arena resume 1 --batch 4096")["complete"], true);
+    assert_eq!(sandbox.json("arena resume 1 --max-batch 4096")["complete"], true);
     sandbox.text(command);
     assert!(sandbox.text("arena export 1") == sandbox.text("arena export 2"));
 }
@@ -34,7 +34,7 @@ fn an_agent_that_is_away_is_waited_for_and_then_withdrawn_and_resumed() {
     let agent = sandbox.serve("agent serve h2");
     let again = format!("agent serve h2 --listen {}", agent.url.trim_start_matches("http://"));
     let command = format!("arena run h1 {} --matches 600 --seed 5", agent.url);
-    let running = sandbox.start(&format!("{command} --batch 2 --withdraw-after 4s --json"));
+    let running = sandbox.start(&format!("{command} --max-batch 2 --withdraw-after 4s --json"));
     sandbox.wait_for_matches(0);
     drop(agent);
     let agent = sandbox.start(&again);
@@ -48,7 +48,7 @@ fn an_agent_that_is_away_is_waited_for_and_then_withdrawn_and_resumed() {
 
     let _agent = sandbox.start(&again);
     wait_for("the agent to be back", || {
-        (sandbox.run("arena resume 1 --batch 4096").code == Some(0)).then_some(())
+        (sandbox.run("arena resume 1 --max-batch 4096").code == Some(0)).then_some(())
     });
     sandbox.text(&command);
     assert!(sandbox.text("arena export 1") == sandbox.text("arena export 2"));
@@ -73,7 +73,7 @@ fn a_deadline_stops_all_pairings_about_evenly() {
 fn a_local_resume_runs_commands_in_their_folder_and_says_what_changed() {
     let sandbox = Sandbox::new();
     fs::write(sandbox.path("version"), "1.0").unwrap();
-    let running = sandbox.start(&format!("arena run h1 {} --matches 2000 --batch 2", faulty("none 1")));
+    let running = sandbox.start(&format!("arena run h1 {} --matches 2000 --max-batch 2", faulty("none 1")));
     sandbox.wait_for_matches(0);
     sandbox.refuses("arena resume 1", 1, "another process is running tournament 1");
     assert_eq!(running.stop("INT").code, Some(3));
@@ -82,7 +82,7 @@ fn a_local_resume_runs_commands_in_their_folder_and_says_what_changed() {
     sandbox.refuses(&format!("arena resume 1 --arena {}", server.url), 1, "runs no command for its callers");
 
     fs::write(sandbox.path("version"), "2.0").unwrap();
-    let elsewhere = sandbox.command("arena resume 1 --batch 4096").current_dir("/").output().unwrap();
+    let elsewhere = sandbox.command("arena resume 1 --max-batch 4096").current_dir("/").output().unwrap();
     let change = "bot has changed: it began as version \"1.0\", and was resumed as \"bot 2.0\"";
     assert!(
         elsewhere.status.success() && String::from_utf8_lossy(&elsewhere.stderr).contains(change),

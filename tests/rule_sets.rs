@@ -14,7 +14,7 @@ fn every_built_in_plays_every_rule_set_and_one_seed_repeats_it() {
     for rules in
         ["burrinho:target=3", "block:hand=5,target=150", "draw:hand=2", "partners", "partners:hand=3"]
     {
-        let [batched, singly] = ["", "--batch 1"].map(|option| {
+        let [batched, singly] = ["", "--max-batch 1"].map(|option| {
             let line = format!(
                 "arena run {agents} --gauntlet expert:samples=20 --rules {rules} --matches 4 --seed 3"
             );

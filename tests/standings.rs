@@ -10,7 +10,7 @@ use crate::{
 #[test]
 fn a_comparison_stops_at_its_verdict_whatever_the_batches() {
     let sandbox = Sandbox::new();
-    for options in ["", "--batch 3 --concurrency 8"] {
+    for options in ["", "--max-batch 3 --concurrency 8"] {
         let better = sandbox.json(&format!("arena compare random=blocker h1 --seed 1 --elo1 30 {options}"));
         assert_eq!(
             (&better["verdict"], &better["complete"], &better["seed"]),

@@ -1,4 +1,4 @@
-//! Starting agents: what is said when that fails, their logs, their copies and their user.
+//! Starting agents: what is said when that fails, their logs, their replicas and their user.
 
 use std::{
     fs::{self, Permissions},
@@ -54,7 +54,7 @@ fn several_addresses_share_the_calls_and_outlast_the_loss_of_one() {
     let [kept, lost] = [(); 2].map(|()| MockAgent::start(description("bot"), |_| Reaction::Choose(0)));
     let file = format!("withdraw_after = \"300ms\"\n[[agents]]\nagent = [{:?}, {:?}]", kept.url, lost.url);
     fs::write(sandbox.path("t.toml"), file).unwrap();
-    let running = sandbox.start("arena run --file t.toml h1 --matches 200 --batch 8 --seed 1");
+    let running = sandbox.start("arena run --file t.toml h1 --matches 200 --max-batch 8 --seed 1");
     sandbox.wait_for_matches(0);
     assert!([&kept, &lost].iter().all(|agent| agent.batches.lock().unwrap().len() > 10));
     drop(lost);
@@ -65,7 +65,7 @@ fn several_addresses_share_the_calls_and_outlast_the_loss_of_one() {
     assert!(sandbox.export(1) == sandbox.export(2));
 
     let other = MockAgent::start(description("other"), |_| Reaction::Choose(0));
-    sandbox.refuses(&format!("arena run h1 {},{}", kept.url, other.url), 1, "its copies differ");
+    sandbox.refuses(&format!("arena run h1 {},{}", kept.url, other.url), 1, "its replicas differ");
 }
 
 /// The arena runs as `daemon` and the bot as `nobody`. The rule that allows it exists only in a mount

@@ -62,9 +62,9 @@ fn one_seed_gives_the_same_bytes_whatever_the_batches_concurrency_and_order() {
     };
     let expected = export("h2 knn random --seed 9");
     for variant in [
-        "h2 knn random --batch 1 --concurrency 1",
-        "h2 knn random --batch 7 --concurrency 16",
-        "random h2 knn --batch 3",
+        "h2 knn random --max-batch 1 --concurrency 1",
+        "h2 knn random --max-batch 7 --concurrency 16",
+        "random h2 knn --max-batch 3",
     ] {
         assert!(export(&format!("{variant} --seed 9")) == expected, "{variant}");
     }
@@ -154,7 +154,7 @@ fn batches_start_at_one_grow_and_keep_within_the_agents_limit() {
     assert!(batches[0].len() == 1 && (8..=16).contains(&largest), "{largest}");
     let numbers: HashSet<u64> = batches.iter().flatten().map(|seen| seen.random).collect();
     assert_eq!(numbers.len(), batches.iter().map(Vec::len).sum::<usize>());
-    assert!(batches.iter().flatten().all(|seen| seen.move_tiles.len() > 1 && seen.time_limit_ms == 60_000));
+    assert!(batches.iter().flatten().all(|seen| seen.move_tiles.len() > 1 && seen.move_time_ms == 60_000));
 }
 
 #[test]
@@ -271,7 +271,7 @@ fn exported_decisions_are_just_what_the_agent_was_sent_and_answered() {
             json!(lists),
             json!([seen.hand, seen.ends, seen.move_tiles, seen.table_tiles, seen.history_seats, seen.scores])
         );
-        assert_eq!(line["choice"], seen.random % seen.move_tiles.len() as u64);
+        assert_eq!(line["move_index"], seen.random % seen.move_tiles.len() as u64);
         let game = &matches[line["match"].as_u64().unwrap() as usize];
         let round = &game["rounds"][line["round"].as_u64().unwrap() as usize];
         assert_eq!([&line["round_winner"], &line["match_winner"]], [&round["winner"], &game["winner"]]);

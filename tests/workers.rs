@@ -18,12 +18,12 @@ use crate::{
 };
 
 /// Small batches make many short jobs.
-const LONG_RUN: &str = "arena run h1 h2 random --matches 400 --batch 8 --seed 3";
+const LONG_RUN: &str = "arena run h1 h2 random --matches 400 --max-batch 8 --seed 3";
 
 /// Tournament 1 has the export of a local run of `command`, and each match is counted once.
 #[track_caller]
 fn assert_is_as_local(sandbox: &Sandbox, command: &str) {
-    let (theirs, ours) = (sandbox.json("arena show 1"), sandbox.json(&command.replace("--batch 8", "")));
+    let (theirs, ours) = (sandbox.json("arena show 1"), sandbox.json(&command.replace("--max-batch 8", "")));
     assert!(sandbox.text("arena export 1") == sandbox.text(&format!("arena export {}", ours["id"])));
     assert_eq!(theirs["pairings"], ours["pairings"]);
     let workers = theirs["workers"].as_array().unwrap();
@@ -207,7 +207,7 @@ fn a_worker_on_another_host_can_be_cut_off_and_let_back() {
     wait_for_worker(&sandbox, "far", has_played);
 
     sandbox.shell(&format!("ip -n {hub} link set wire1 down"));
-    let before = wait_for_worker(&sandbox, "far", |worker| worker["live"] == false);
+    let before = wait_for_worker(&sandbox, "far", |worker| worker["is_live"] == false);
     // The other worker gets the jobs whose leases have run out, and leaves before the end.
     let near = on(&spokes[0], "arena worker --name near --nats nats://10.9.0.1:4222".into());
     wait_for_worker(&sandbox, "near", has_played);

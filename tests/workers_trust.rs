@@ -4,7 +4,7 @@ use std::{fs, net::TcpListener};
 
 use async_nats::jetstream::{self, consumer::PullConsumer};
 use base64::prelude::*;
-use boneyard_proto::arena::v1::{Directions, Job, JobOutcome, Offer, PlayedMatch, WorkerReport};
+use boneyard_proto::queue::v1::{Directions, Job, JobOutcome, Offer, PlayedMatch, WorkerReport};
 use nkeys::KeyPair;
 use prost::Message;
 use serde_json::{Value, json};
@@ -89,12 +89,13 @@ fn a_resumed_tournament_keeps_an_agents_version_until_that_has_withdrawn_it() {
         .unwrap();
     fs::write(sandbox.path("version"), "old").unwrap();
     let _worker = broker.worker(&sandbox, "w", "--roster r.toml");
-    let running = sandbox.start(&format!("arena run ann h1 --matches 300 --batch 2 --nats {}", broker.url));
+    let running =
+        sandbox.start(&format!("arena run ann h1 --matches 300 --max-batch 2 --nats {}", broker.url));
     sandbox.wait_for_matches(0);
     assert!(running.stop("INT").out.contains("resume 1 --nats URL"));
 
     fs::write(sandbox.path("version"), "new").unwrap();
-    let resume = format!("arena resume 1 --batch 100 --withdraw-after 1s --nats {}", broker.url);
+    let resume = format!("arena resume 1 --max-batch 100 --withdraw-after 1s --nats {}", broker.url);
     let refused = sandbox.run(&resume);
     assert!(
         refused.code == Some(3) && refused.out.contains("the tournament's is \"bot old\""),

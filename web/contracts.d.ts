@@ -37,7 +37,7 @@ interface Solution {
 interface Hint { status: string; best?: Jump; winning: Jump[]; losing: Jump[]; unknown: Jump[]; proof?: Proof }
 
 interface ArenaAnswers {
-  ListAgents: { agents: { agent: string; summary: string }[]; allows_addresses: boolean };
+  ListAgents: { agents: { name: string; summary: string }[]; allows_addresses: boolean };
   ListTournaments: { tournaments: Tournament[]; next_page_token: string };
   CreateTournament: { tournament: Tournament };
   CancelTournament: { tournament: Tournament };

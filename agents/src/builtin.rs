@@ -89,7 +89,7 @@ fn heuristic(scope: Scope, options: &mut Options) -> Built {
 fn nearest_neighbours(options: &mut Options) -> Built {
     let k = options.spec.number("k", 1..=knn::MAX_K)?.unwrap_or(knn::PAPER_K);
     let rows = match options.file("data")? {
-        Some(path) => knn::read_file(path).map_err(|error| error.to_string())?,
+        Some(path) => knn::read_file(path)?,
         None => knn::default_rows(),
     };
     Ok(Arc::new(Knn::new(k as usize, &rows)?))
@@ -144,6 +144,7 @@ impl Builtin {
     }
 
     /// As [`new`](Self::new), but refuses options that name a file. Use it for text from a caller.
+    #[doc(hidden)]
     pub fn without_files(text: &str) -> Result<Self, BadAgent> {
         Self::build(text, false).map_err(BadAgent)
     }

@@ -10,13 +10,12 @@ mod training;
 use boneyard_dominoes::{Observation, Tile};
 
 use self::index::Index;
-pub(crate) use self::training::default_rows;
 pub use self::{
     data_csv::CsvWriter,
-    data_file::{DataError, read_file},
     row::{Features, Row},
     training::{DEFAULT_MATCHES, DEFAULT_PLAYERS, DEFAULT_SEED, generated_rounds, rows},
 };
+pub(crate) use self::{data_file::read_file, training::default_rows};
 use crate::strategy::{Strategy, best_move, fingerprint};
 
 pub(crate) const PAPER_K: u32 = 10;

@@ -17,6 +17,7 @@ mod counting;
 mod expert;
 #[doc(hidden)]
 pub mod kit;
+#[doc(hidden)]
 pub mod knn;
 mod knn_plus;
 mod service;

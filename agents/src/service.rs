@@ -93,7 +93,7 @@ impl Clock {
 fn decide(strategy: &dyn Strategy, wire: &pb::Observation, clock: &mut Clock) -> Decision {
     let answer = match Observation::try_from(wire) {
         Ok(seen) => {
-            let index = strategy.choose_within(&seen, clock.next_share(seen.time_limit()));
+            let index = strategy.choose_within(&seen, clock.next_share(seen.move_time()));
             Answer::MoveIndex(index.try_into().unwrap_or(u32::MAX))
         }
         Err(error) => Answer::Error(format!("impossible observation: {error}")),

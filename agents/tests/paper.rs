@@ -24,7 +24,7 @@ fn worked_example() -> Observation {
         hand_sizes: vec![3, 4],
         stock_size: 18,
         scores: vec![0, 0],
-        time_limit_ms: 5000,
+        move_time_ms: 5000,
         random: 5,
     };
     Observation::try_from(&wire).unwrap()

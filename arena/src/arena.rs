@@ -1,12 +1,9 @@
 //! The tournaments that this process is running: starting, resuming, cancelling and outlasting them.
 
-use std::{
-    collections::HashMap,
-    future,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::HashMap, future, sync::Arc};
 
 use boneyard_proto::{arena::v1::arena_service_server::ArenaServiceServer, status::invalid};
+use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tonic::Status;
@@ -68,12 +65,14 @@ impl Arena {
     }
 
     /// Hands its tournaments' matches to the [workers](crate::Worker) on this broker, and plays none itself.
+    #[doc(hidden)]
     pub fn with_broker(self, broker: Broker) -> Self {
         Self { broker: Some(broker), ..self }
     }
 
     /// The same arena, for a server. It resumes, in the background, the tournaments that such an arena was
     /// running when it was shut down or killed.
+    #[doc(hidden)]
     pub async fn lasting(self) -> Result<Self, StoreError> {
         let arena = Self { is_lasting: true, ..self };
         for id in arena.store.left_by_a_server().await? {
@@ -160,12 +159,12 @@ impl Arena {
 
     /// The handles of a tournament, if this process is running it.
     pub(crate) fn run_of(&self, id: u64) -> Option<Run> {
-        locked(&self.running).get(&id).cloned()
+        self.running.lock().get(&id).cloned()
     }
 
     /// Why this process's last run of a tournament failed, if it did.
     pub(crate) fn failure_of(&self, id: u64) -> Option<String> {
-        locked(&self.failures).get(&id).cloned()
+        self.failures.lock().get(&id).cloned()
     }
 
     fn place(&self) -> Result<OwnedSemaphorePermit, Status> {
@@ -204,8 +203,8 @@ impl Arena {
     ) -> Tournament {
         let (arena, played, id) = (self.clone(), tournament.clone(), tournament.id);
         let (cancel, ended) = (self.closing.child_token(), CancellationToken::new());
-        locked(&self.failures).remove(&id);
-        locked(&self.running).insert(id, Run { cancel: cancel.clone(), ended: ended.clone() });
+        self.failures.lock().remove(&id);
+        self.running.lock().insert(id, Run { cancel: cancel.clone(), ended: ended.clone() });
         let task = async move {
             let (_ended, _place) = (ended.drop_guard(), place);
             tracing::info!("a run starts");
@@ -215,7 +214,7 @@ impl Arena {
                 tracing::info!("cannot record how the run ended: {error}");
             }
             // Together, so that a resume finds both the lock and the handles gone, or neither.
-            let mut running = locked(&arena.running);
+            let mut running = arena.running.lock();
             drop(lock);
             running.remove(&id);
         };
@@ -275,14 +274,10 @@ impl Arena {
                 Ok(reason) => (reason, false),
                 Err(error) => {
                     tracing::error!("the run failed: {error}");
-                    locked(&self.failures).insert(tournament.id, error.to_string());
+                    self.failures.lock().insert(tournament.id, error.to_string());
                     (error.to_string(), true)
                 }
             },
         }
     }
-}
-
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,15 +9,11 @@ use boneyard_dominoes::Rules;
 use boneyard_proto::{agent::v1::DescribeResponse, dominoes::v1::Observation};
 
 use self::trial::Trial;
-use crate::{
-    Roster,
-    connection::Connection,
-    field::{difference, name_problem},
-};
+use crate::{Roster, admission::difference, connection::Connection, limits, names::name_problem};
 
 /// How a check ended, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grade {
+pub enum Verdict {
     /// Nothing was wrong.
     Passed,
     /// It may play, but its author should know.
@@ -30,7 +26,7 @@ pub enum Grade {
 #[derive(Debug)]
 pub struct Finding {
     /// How much it matters.
-    pub grade: Grade,
+    pub verdict: Verdict,
     /// What happened. It may quote the agent.
     pub problem: String,
     /// The call that caused it, if one did.
@@ -59,40 +55,46 @@ pub struct Report {
 
 impl Check {
     /// That of its worst finding.
-    pub fn grade(&self) -> Grade {
-        self.findings.iter().map(|finding| finding.grade).max().unwrap_or(Grade::Passed)
+    pub fn verdict(&self) -> Verdict {
+        self.findings.iter().map(|finding| finding.verdict).max().unwrap_or(Verdict::Passed)
     }
 }
 
 impl Report {
     /// That of its worst check.
-    pub fn grade(&self) -> Grade {
-        self.checks.iter().map(Check::grade).max().unwrap_or(Grade::Passed)
+    pub fn verdict(&self) -> Verdict {
+        self.checks.iter().map(Check::verdict).max().unwrap_or(Verdict::Passed)
     }
 }
 
 impl Finding {
     /// One that no call caused.
-    pub fn general(grade: Grade, problem: String) -> Self {
-        Self { grade, problem, observations: Vec::new() }
+    pub fn general(verdict: Verdict, problem: String) -> Self {
+        Self { verdict, problem, observations: Vec::new() }
     }
 }
 
-/// Starts or dials the agent's copies, and tries the first with this time limit a call. If the organiser
+/// The time limit that a tournament would have, if it were given this one.
+pub fn move_time(given: Option<Duration>) -> Result<Duration, &'static str> {
+    let time = given.unwrap_or(limits::DEFAULT_MOVE_TIME);
+    limits::MOVE_TIME.contains(&time).then_some(time).ok_or("the move time must be from 1 ms to 1 hour")
+}
+
+/// Starts or dials the agent's replicas, and tries the first with this time limit a call. If the organiser
 /// has chosen a rule set, the agent must play that one, and it is tried first.
 pub async fn run(roster: &Roster, agent: &str, wanted: Option<Rules>, move_time: Duration) -> Report {
     let opened = async {
         let found = roster.find(agent)?;
-        let mut copies = Vec::new();
+        let mut replicas = Vec::new();
         for place in &found.places {
-            copies.push(Connection::open(place).await?);
+            replicas.push(Connection::open(place).await?);
         }
-        difference(&copies).map_or_else(|| Ok((copies.swap_remove(0), found)), Err)
+        difference(&replicas).map_or_else(|| Ok((replicas.swap_remove(0), found)), Err)
     };
     let (connection, found) = match opened.await {
         Ok(opened) => opened,
         Err(problem) => {
-            let findings = vec![Finding::general(Grade::Failed, problem)];
+            let findings = vec![Finding::general(Verdict::Failed, problem)];
             let check = Check { name: "describe".to_owned(), summary: "no answer".to_owned(), findings };
             return Report { description: None, checks: vec![check] };
         }
@@ -114,19 +116,19 @@ fn claims(description: &DescribeResponse, names_itself: bool, wanted: Option<Rul
 
     let mut findings = Vec::new();
     if let Some(problem) = name_problem(name).filter(|_| names_itself) {
-        findings.push(Finding::general(Grade::Failed, format!("it has {problem}")));
+        findings.push(Finding::general(Verdict::Failed, format!("it has {problem}")));
     }
     let known: Vec<&str> = Rules::ALL.iter().map(Rules::name).collect();
     let unknown = claimed.iter().find(|claim| !known.iter().any(|name| claim.eq_ignore_ascii_case(name)));
-    let (grade, problem) = match (wanted.filter(|rules| !plays(rules)), unknown) {
-        (Some(rules), _) => (Grade::Failed, format!("it does not play {}", rules.name())),
-        _ if rule_sets.is_empty() => (Grade::Failed, "it plays no rule set".to_owned()),
-        (_, Some(claim)) => (Grade::Warning, format!("there is no rule set {claim:?} to try")),
-        _ => (Grade::Passed, String::new()),
+    let (verdict, problem) = match (wanted.filter(|rules| !plays(rules)), unknown) {
+        (Some(rules), _) => (Verdict::Failed, format!("it does not play {}", rules.name())),
+        _ if rule_sets.is_empty() => (Verdict::Failed, "it plays no rule set".to_owned()),
+        (_, Some(claim)) => (Verdict::Warning, format!("there is no rule set {claim:?} to try")),
+        _ => (Verdict::Passed, String::new()),
     };
-    if grade != Grade::Passed {
+    if verdict != Verdict::Passed {
         let problem = format!("{problem}; it lists {claimed:?}, and the rule sets are {}", known.join(", "));
-        findings.push(Finding::general(grade, problem));
+        findings.push(Finding::general(verdict, problem));
     }
     let summary = format!("{name} {version}, which plays {}", claimed.join(", "));
     (rule_sets, Check { name: "describe".to_owned(), summary, findings })

@@ -2,34 +2,28 @@
 
 use std::{path::Path, sync::Arc};
 
-use boneyard_dominoes::Rules;
-use boneyard_proto::{
-    arena::v1::Entry,
-    status::{invalid, shortened},
-};
+use boneyard_proto::status::{invalid, shortened};
 use futures_util::future::join_all;
-use tokio::sync::Semaphore;
 use tonic::Status;
 
 use crate::{
     Roster,
+    admission::{Unfit, open_all},
     connection::Connection,
     limits,
+    names::{check_names, given_name, name_problem, told_apart},
     player::Player,
     replica::Terms,
-    roster::{Found, Place},
+    roster::Found,
     tournament::{Entrant, Identity, RunOptions, Tournament},
     wire::Order,
 };
-
-/// Agents that load all at once on a few cores would run out of time to start.
-pub(crate) const STARTING_AT_ONCE: usize = 8;
 
 /// A tournament's agents, in the order of entry.
 pub(crate) struct Field {
     pub entrants: Vec<Entrant>,
     found: Vec<Found>,
-    /// To each of an agent's copies, or to none.
+    /// To each of an agent's replicas, or to none.
     connections: Vec<Vec<Connection>>,
     /// The entrants that only workers have, and that may come back as another version.
     changeable: Vec<usize>,
@@ -115,8 +109,8 @@ impl Field {
         let (mut entrants, mut connections) = (tournament.entrants.clone(), Vec::new());
         for (entrant, opened) in entrants.iter_mut().zip(open_all(&found, tournament.settings.rules).await) {
             entrant.withdrawn = match &opened {
-                Ok(copies) => {
-                    if let Some(now) = copies.first().map(Connection::identity)
+                Ok(replicas) => {
+                    if let Some(now) = replicas.first().map(Connection::identity)
                         && *entrant.identity.get_or_insert_with(|| now.clone()) != now
                     {
                         entrant.changed_to = Some(now.to_string());
@@ -153,12 +147,12 @@ impl Field {
     /// each, and who it must be.
     pub async fn dismiss(self) -> Vec<(String, Option<Identity>)> {
         let mut agents = Vec::new();
-        for ((entrant, found), copies) in self.entrants.into_iter().zip(self.found).zip(&self.connections) {
+        for ((entrant, found), replicas) in self.entrants.into_iter().zip(self.found).zip(&self.connections) {
             // Without one, it is whoever the first worker finds.
             let known = entrant.identity.filter(|_| !self.changeable.contains(&agents.len()));
             agents.push((
                 found.portable.unwrap_or(entrant.name),
-                copies.first().map(Connection::identity).or(known),
+                replicas.first().map(Connection::identity).or(known),
             ));
         }
         join_all(self.connections.into_iter().flatten().map(Connection::close)).await;
@@ -172,90 +166,6 @@ fn find(roster: &Roster, agent: &str, options: RunOptions) -> Result<Found, Stri
         .or_else(|problem| Found::at_workers(agent).filter(|_| options.is_distributed).ok_or(problem))
 }
 
-pub(crate) enum Unfit {
-    NotReady(String),
-    /// It does not play these rules.
-    Unwilling(String),
-}
-
-async fn open_all(found: &[Found], rules: Rules) -> Vec<Result<Vec<Connection>, Unfit>> {
-    let room = Semaphore::new(STARTING_AT_ONCE);
-    join_all(found.iter().map(|found| open_copies(found, rules, &room))).await
-}
-
-pub(crate) async fn open_copies(
-    found: &Found,
-    rules: Rules,
-    room: &Semaphore,
-) -> Result<Vec<Connection>, Unfit> {
-    let opened = join_all(found.places.iter().map(|place| open(place, rules, room))).await;
-    let copies = opened.into_iter().collect::<Result<Vec<_>, _>>()?;
-    difference(&copies).map_or(Ok(copies), |problem| Err(Unfit::NotReady(problem)))
-}
-
-pub(crate) fn difference(copies: &[Connection]) -> Option<String> {
-    let mut neighbours = copies.windows(2).map(|pair| (pair[0].identity(), pair[1].identity()));
-    let (first, other) = neighbours.find(|(a, b)| a != b)?;
-    Some(format!("its copies differ: one is {:?}, and another {:?}", first.to_string(), other.to_string()))
-}
-
-async fn open(place: &Place, rules: Rules, room: &Semaphore) -> Result<Connection, Unfit> {
-    let _room = room.acquire().await;
-    let connection = Connection::open(place).await.map_err(Unfit::NotReady)?;
-    let (rules, claimed) = (rules.name(), &connection.description.rule_sets);
-    if !claimed.iter().any(|claim| claim.eq_ignore_ascii_case(rules)) {
-        return Err(Unfit::Unwilling(format!("it does not play {rules}; its Describe lists {claimed:?}")));
-    }
-    Ok(connection)
-}
-
 fn bad_agent(position: usize, problem: String) -> Status {
     invalid(format_args!("entries[{position}].agent"), problem)
-}
-
-/// An entry's name, unless that is left to the agent.
-fn given_name(entry: &Entry, found: &Found) -> Option<String> {
-    let name =
-        if entry.name.is_empty() { (!found.names_itself).then_some(&entry.agent) } else { Some(&entry.name) };
-    name.cloned()
-}
-
-/// Two versions of one agent are what a comparison is for, so they may share a name.
-fn told_apart(order: &Order, names: Vec<Option<String>>) -> Vec<Option<String>> {
-    match &names[..] {
-        [Some(new), Some(old)] if new == old && order.settings.test.is_some() => {
-            vec![Some(format!("{new} (new)")), Some(format!("{old} (old)"))]
-        }
-        _ => names,
-    }
-}
-
-/// Checks those of the entries' names that are known.
-fn check_names(order: &Order, names: &[Option<String>]) -> Result<(), Status> {
-    for (position, name) in
-        names.iter().enumerate().filter_map(|(position, name)| Some((position, name.as_ref()?)))
-    {
-        let agent = &order.entries[position].agent;
-        let twin = names[..position].iter().position(|other| other.as_ref() == Some(name));
-        let problem = match (name_problem(name), twin) {
-            (Some(problem), _) => format!("the agent {agent:?} has {problem}"),
-            (None, Some(twin)) => {
-                format!("duplicate name {name:?}: both {:?} and {agent:?} have it", order.entries[twin].agent)
-            }
-            (None, None) => continue,
-        };
-        return Err(invalid(
-            format_args!("entries[{position}].name"),
-            problem + "; name one yourself, as NAME=AGENT",
-        ));
-    }
-    Ok(())
-}
-
-pub(crate) fn name_problem(name: &str) -> Option<String> {
-    if name.trim().is_empty() {
-        return Some("no name".to_owned());
-    }
-    (name.len() > limits::NAME_BYTES)
-        .then(|| format!("a name that is longer than {} bytes", limits::NAME_BYTES))
 }

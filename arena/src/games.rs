@@ -12,8 +12,8 @@ use tonic::Status;
 use self::opponents::Opponents;
 use crate::{
     Roster, Store,
-    field::name_problem,
-    record::{Fault, FaultKind},
+    names::name_problem,
+    record::{Fault, FaultKind, winner},
     tournament::{Entrant, Settings},
     wire::Invitation,
 };
@@ -62,7 +62,7 @@ impl Game {
 
     /// The side that won. `now` is its replay.
     pub fn winner(&self, now: &Match) -> Option<usize> {
-        if self.fault.is_some() { now.turn().map(|seat| 1 - seat % 2) } else { now.winner() }
+        winner(now, self.fault.as_ref())
     }
 }
 

@@ -16,6 +16,7 @@
 //! # }
 //! ```
 
+mod admission;
 mod arena;
 mod batch;
 #[doc(hidden)]
@@ -27,6 +28,8 @@ mod launch;
 mod ledger;
 mod limits;
 mod log;
+mod names;
+mod page;
 #[doc(hidden)]
 pub mod paper;
 mod player;
@@ -49,6 +52,7 @@ mod wire;
 
 pub use arena::Arena;
 pub use launch::Launch;
+#[doc(hidden)]
 pub use queue::{Broker, BrokerError, BrokerOptions, Worker};
 pub use roster::{Roster, Source};
 pub use store::{Store, StoreError};

@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, time::Duration};
 
 /// With the longest names, the largest tournament still fits gRPC's default of 4 MiB a message.
 pub(crate) const ENTRANTS: RangeInclusive<usize> = 2..=128;
-pub(crate) const COPIES: RangeInclusive<usize> = 1..=64;
+pub(crate) const REPLICAS: RangeInclusive<usize> = 1..=64;
 pub(crate) const NAME_BYTES: usize = 150;
 pub(crate) const AGENT_BYTES: usize = 4096;
 pub(crate) const REQUEST_ID_BYTES: usize = 200;
@@ -12,6 +12,7 @@ pub(crate) const REQUEST_BYTES: usize = 1 << 20;
 
 pub(crate) const MATCHES_PER_PAIRING: RangeInclusive<u32> = 1..=100_000_000;
 pub(crate) const MOVE_TIME: RangeInclusive<Duration> = Duration::from_millis(1)..=Duration::from_secs(3600);
+pub(crate) const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(5);
 pub(crate) const DEADLINE: RangeInclusive<Duration> =
     Duration::from_millis(1)..=Duration::from_hours(366 * 24);
 pub(crate) const WITHDRAW_AFTER: RangeInclusive<Duration> =

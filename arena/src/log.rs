@@ -6,8 +6,10 @@ use std::{
     mem,
     os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
+
+use parking_lot::Mutex;
 
 /// A log this large gives way to a new one, so that no agent can fill the store's disk.
 const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -39,14 +41,14 @@ impl Log {
         let keep = |symbol: char| if symbol.is_alphanumeric() || symbol == '-' { symbol } else { '_' };
         let path = folder.join(format!("{position}-{}.log", name.chars().map(keep).collect::<String>()));
         let placed = State::Placed { path, file: None };
-        let earlier = mem::replace(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner), placed);
+        let earlier = mem::replace(&mut *self.0.lock(), placed);
         if let State::Early(text) = earlier {
             self.write(&text);
         }
     }
 
     pub fn write(&self, text: &str) {
-        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.0.lock();
         match &mut *state {
             State::Early(early) if early.len() < MAX_EARLY_BYTES => early.push_str(text),
             State::Placed { path, file } if !text.is_empty() => {

@@ -1,4 +1,4 @@
-//! An agent in a tournament, which shares its choices among its copies.
+//! An agent in a tournament, which shares its choices among its replicas.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -38,7 +38,7 @@ impl Player {
         self.replicas[0].identity()
     }
 
-    /// Why it is gone, once all its copies are.
+    /// Why it is gone, once all its replicas are.
     pub fn gone(&self) -> Option<Gone> {
         self.replicas[0].gone().filter(|_| self.present().next().is_none())
     }

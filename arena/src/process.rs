@@ -1,14 +1,9 @@
 //! An agent's process, which cannot outlive the arena's.
 
-use std::{
-    collections::VecDeque,
-    io,
-    process::Stdio,
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{collections::VecDeque, io, process::Stdio, sync::Arc, time::Duration};
 
 use boneyard_proto::Address;
+use parking_lot::Mutex;
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader},
     process::{Child, Command},
@@ -71,7 +66,7 @@ impl Process {
         // A child that left the group could keep the pipes open for ever.
         let _ = timeout(END_TIME, self.readers.join_all()).await;
 
-        let lines = self.last_lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let lines = self.last_lines.lock();
         if lines.is_empty() {
             return ending;
         }
@@ -132,7 +127,7 @@ async fn read_lines(
         }
         log.write(&text);
         tracing::debug!(?line, "agent output");
-        let mut lines = last_lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut lines = last_lines.lock();
         if lines.len() == KEPT_LINES {
             lines.pop_front();
         }

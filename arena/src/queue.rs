@@ -18,7 +18,6 @@ pub use self::{
     broker::{Broker, BrokerError, BrokerOptions},
     worker::Worker,
 };
-use crate::arena::locked;
 
 /// Raised whenever the messages or any rule change, so that unlike versions refuse each other.
 const FORMAT: u32 = 1;

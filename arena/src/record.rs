@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, ops::AddAssign, time::Duration};
 
-use boneyard_dominoes::MatchKey;
+use boneyard_dominoes::{Match, MatchKey};
 use boneyard_proto::status::shortened;
 
 use crate::tournament::occupant;
@@ -29,6 +29,11 @@ impl Record {
     pub fn victor(&self) -> usize {
         occupant(self.index, self.winner)
     }
+}
+
+/// The side that has won `game`, if one has. With a fault, the seat to move forfeits; after the end there is none.
+pub(crate) fn winner(game: &Match, fault: Option<&Fault>) -> Option<usize> {
+    if fault.is_some() { game.turn().map(|seat| 1 - seat % 2) } else { game.winner() }
 }
 
 /// An agent's failure to choose.

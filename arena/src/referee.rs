@@ -6,7 +6,7 @@ use boneyard_dominoes::{Match, MatchKey, Rules};
 
 use crate::{
     player::Player,
-    record::{Effort, Fault, FaultKind, LONGEST_STREAK, Played, Record, Streaks},
+    record::{Effort, Fault, FaultKind, LONGEST_STREAK, Played, Record, Streaks, winner},
     replica::{Answer, Gone},
     tournament::occupant,
 };
@@ -101,15 +101,11 @@ impl Table {
 
     /// `None` while the match goes on.
     fn into_record(self) -> Option<Record> {
-        let winner = match self.fault {
-            Some(_) => 1 - self.game.turn()? % 2,
-            None => self.game.winner()?,
-        };
         Some(Record {
             index: self.index,
             key: self.game.key(),
             choices: self.game.choices().to_vec(),
-            winner,
+            winner: winner(&self.game, self.fault.as_ref())?,
             fault: self.fault,
             worker: None,
         })

@@ -1,9 +1,9 @@
-//! One copy of an agent: who is to blame when a call fails, and when it is given up.
+//! One replica of an agent: who is to blame when a call fails, and when it is given up.
 
 use std::{
     slice,
     sync::{
-        MutexGuard, OnceLock, PoisonError,
+        OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::Duration,
@@ -53,7 +53,7 @@ pub(crate) struct Replica {
     terms: Terms,
     place: Place,
     patience: Duration,
-    batch: std::sync::Mutex<BatchSize>,
+    batch: parking_lot::Mutex<BatchSize>,
     is_stalling: AtomicBool,
     gone: OnceLock<Gone>,
     /// One observation that it has answered in time.
@@ -97,7 +97,7 @@ impl Replica {
 
     /// How many observations it is now sent at once.
     pub fn batch(&self) -> usize {
-        if self.is_stalling() { 1 } else { self.batch_size().get() }
+        if self.is_stalling() { 1 } else { self.batch.lock().get() }
     }
 
     /// Whether its last call timed out or broke the connection.
@@ -127,7 +127,7 @@ impl Replica {
                 }
             }
             if !has_culprit && batch.len() > 1 {
-                self.batch_size().was_too_large(batch.len());
+                self.batch.lock().was_too_large(batch.len());
             }
         }
         Ok(answers)
@@ -182,7 +182,7 @@ impl Replica {
         Ok(match outcome {
             Ok(decisions) => {
                 tracing::debug!(?took, "a call was answered");
-                self.batch_size().answered(batch.len(), took);
+                self.batch.lock().answered(batch.len(), took);
                 self.known_good.get_or_init(|| self.request(&batch[..1]));
                 Ok(decisions)
             }
@@ -212,10 +212,6 @@ impl Replica {
         request
     }
 
-    fn batch_size(&self) -> MutexGuard<'_, BatchSize> {
-        self.batch.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     async fn reconnect(&self, probe: Option<&DecideRequest>) -> Result<Connection, Gone> {
         if let Some(gone) = self.gone() {
             return Err(gone);
@@ -230,7 +226,7 @@ impl Replica {
                     was.to_string()
                 ),
                 None => {
-                    self.batch_size().limit(connection.description.max_batch);
+                    self.batch.lock().limit(connection.description.max_batch);
                     return Ok(connection);
                 }
             },

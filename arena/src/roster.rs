@@ -2,18 +2,20 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::{Arc, Weak},
 };
 
 use boneyard_proto::{
     Address, BadAddress,
     arena::v1::{ListAgentsResponse, ListedAgent},
 };
+use parking_lot::Mutex;
 
 use crate::{Launch, limits, log::Log};
 
-/// Where a copy of an agent comes from.
+/// Where a replica of an agent comes from.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Source {
     /// It is running already.
     Address(Address),
@@ -79,7 +81,7 @@ impl Found {
     }
 }
 
-/// How to reach one copy of an agent.
+/// How to reach one replica of an agent.
 pub(crate) struct Place {
     pub source: Source,
     pub log: Log,
@@ -90,19 +92,21 @@ pub(crate) struct Place {
 
 impl Roster {
     /// Lists an agent under a name, which is also its default name in tournaments. It has from 1 to
-    /// 64 copies, which share its calls.
-    pub fn add(&mut self, name: &str, copies: impl IntoIterator<Item = Source>) {
+    /// 64 replicas, which share its calls.
+    pub fn add(&mut self, name: &str, replicas: impl IntoIterator<Item = Source>) {
         let portable = Some(name.to_owned()).filter(|name| !name.contains(':'));
-        self.listed.insert(name.to_owned(), Listed { portable, ..Listed::new(copies, false) });
+        self.listed.insert(name.to_owned(), Listed { portable, ..Listed::new(replicas, false) });
     }
 
     /// Lists an agent under `key`, but leaves its default name to its answer to `Describe`.
-    pub fn add_unnamed(&mut self, key: &str, copies: impl IntoIterator<Item = Source>) {
-        self.listed.insert(key.to_owned(), Listed::new(copies, true));
+    #[doc(hidden)]
+    pub fn add_unnamed(&mut self, key: &str, replicas: impl IntoIterator<Item = Source>) {
+        self.listed.insert(key.to_owned(), Listed::new(replicas, true));
     }
 
     /// Gives a listed agent a note on how to list it again. It is stored with each of its tournaments,
     /// for [`Store::recipes`](crate::Store::recipes), so it must hold no secret.
+    #[doc(hidden)]
     pub fn set_recipe(&mut self, name: &str, recipe: String) {
         if let Some(found) = self.listed.get_mut(name) {
             found.recipe = Some(recipe);
@@ -110,6 +114,7 @@ impl Roster {
     }
 
     /// Says that a listed agent is just this built-in or address, which workers need no roster for.
+    #[doc(hidden)]
     pub fn set_portable(&mut self, name: &str, agent: &str) {
         if let Some(found) = self.listed.get_mut(name) {
             found.portable = Some(agent.to_owned());
@@ -118,11 +123,13 @@ impl Roster {
 
     /// Sets what becomes of any other name. `find` receives callers' text as it came, so it must
     /// bound the options, and take no path or command from it.
+    #[doc(hidden)]
     pub fn set_builtins(&mut self, find: impl Fn(&str) -> Result<Source, String> + Send + Sync + 'static) {
         self.builtins = Some(Box::new(find));
     }
 
     /// Tells callers of a name that [`set_builtins`](Self::set_builtins) takes, and how it plays.
+    #[doc(hidden)]
     pub fn advertise(&mut self, name: &str, summary: &str) {
         self.advertised.push((name.to_owned(), summary.to_owned()));
     }
@@ -135,14 +142,14 @@ impl Roster {
     pub(crate) fn offer(&self) -> ListAgentsResponse {
         let listed = self.listed.keys().map(|name| (name.clone(), String::new()));
         let builtins = self.advertised.iter().filter(|(name, _)| !self.listed.contains_key(name)).cloned();
-        let agents = listed.chain(builtins).map(|(agent, summary)| ListedAgent { agent, summary });
+        let agents = listed.chain(builtins).map(|(name, summary)| ListedAgent { name, summary });
         ListAgentsResponse { agents: agents.collect(), allows_addresses: self.addresses_allowed }
     }
 
     pub(crate) fn find(&self, agent: &str) -> Result<Found, String> {
         let Listed { sources, names_itself, recipe, portable } = self.look_up(agent)?;
-        if !limits::COPIES.contains(&sources.len()) {
-            let (least, most) = limits::COPIES.into_inner();
+        if !limits::REPLICAS.contains(&sources.len()) {
+            let (least, most) = limits::REPLICAS.into_inner();
             return Err(format!(
                 "an agent has {least} to {most} replicas or addresses, not {}",
                 sources.len()
@@ -168,7 +175,7 @@ impl Roster {
     /// A command starts a process for each entry, but all the entries of one address share its agent.
     fn turn_at(&self, source: &Source) -> Arc<Turn> {
         let Source::Address(address) = source else { return Arc::default() };
-        let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut turns = self.turns.lock();
         turns.retain(|_, turn| turn.strong_count() > 0);
         let shared = turns.entry(address.to_string()).or_default();
         let turn = shared.upgrade().unwrap_or_default();

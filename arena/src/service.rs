@@ -6,28 +6,25 @@ use boneyard_proto::{
     arena::v1::{self as pb, arena_service_server::ArenaService},
     status::invalid,
 };
-use prost::Message;
 use tokio::{sync::mpsc, time::timeout};
 use tokio_stream::wrappers::ReceiverStream;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response, Status, codegen::BoxStream};
 
 use crate::{
-    Arena, limits,
+    Arena,
+    page::{Page, page_start},
     tournament::{State, Tournament},
     wire,
 };
 
 /// Watchers read the store this often, so they also follow tournaments that other processes run.
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
-const DEFAULT_PAGE_SIZE: u32 = 100;
 
 type Reply<T> = Result<Response<T>, Status>;
 type Watcher = mpsc::Sender<Result<pb::WatchTournamentResponse, Status>>;
 
 #[tonic::async_trait]
 impl ArenaService for Arena {
-    type WatchTournamentStream = ReceiverStream<Result<pb::WatchTournamentResponse, Status>>;
-
     async fn create_tournament(
         &self,
         request: Request<pb::CreateTournamentRequest>,
@@ -74,7 +71,7 @@ impl ArenaService for Arena {
     async fn watch_tournament(
         &self,
         request: Request<pb::WatchTournamentRequest>,
-    ) -> Reply<Self::WatchTournamentStream> {
+    ) -> Reply<BoxStream<pb::WatchTournamentResponse>> {
         let (arena, id) = (self.clone(), request.get_ref().tournament_id);
         let (watcher, updates) = mpsc::channel(1);
         tokio::spawn(async move {
@@ -83,7 +80,7 @@ impl ArenaService for Arena {
                 let _ = watcher.send(Err(status)).await;
             }
         });
-        Ok(Response::new(ReceiverStream::new(updates)))
+        Ok(Response::new(Box::pin(ReceiverStream::new(updates))))
     }
 
     async fn cancel_tournament(
@@ -116,7 +113,7 @@ impl ArenaService for Arena {
             {
                 if !page.add(
                     stored.number,
-                    wire::replayed(&tournament, stored, request.include_rounds, request.include_choices)?,
+                    wire::replayed(&tournament, stored, request.include_rounds, request.include_decisions)?,
                 ) {
                     break 'page;
                 }
@@ -209,38 +206,4 @@ async fn report_progress(arena: &Arena, id: u64, watcher: &Watcher) -> Result<()
         let _ = timeout(WATCH_INTERVAL, ended.cancelled()).await;
     }
     Ok(())
-}
-
-/// A page being filled. Its token is the key of the first item that did not fit.
-struct Page<T> {
-    size: usize,
-    bytes: usize,
-    items: Vec<T>,
-    next_token: String,
-}
-
-impl<T: Message> Page<T> {
-    fn new(size: u32) -> Self {
-        let size = if size == 0 { DEFAULT_PAGE_SIZE } else { size.min(limits::PAGE_SIZE) };
-        Self { size: size as usize, bytes: 0, items: Vec::new(), next_token: String::new() }
-    }
-
-    /// Returns whether there was room.
-    fn add(&mut self, key: u64, item: T) -> bool {
-        self.bytes += item.encoded_len();
-        let fits = self.items.is_empty() || self.items.len() < self.size && self.bytes <= limits::PAGE_BYTES;
-        if fits {
-            self.items.push(item);
-        } else {
-            self.next_token = key.to_string();
-        }
-        fits
-    }
-}
-
-fn page_start(token: &str) -> Result<Option<u64>, Status> {
-    let start = (!token.is_empty()).then(|| token.parse());
-    start
-        .transpose()
-        .map_err(|_| invalid("page_token", "must be empty, or the next_page_token of an earlier answer"))
 }

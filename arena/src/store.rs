@@ -12,10 +12,11 @@ use std::{
     io,
     os::unix::fs::OpenOptionsExt,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     time::Duration,
 };
 
+use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
@@ -96,6 +97,7 @@ impl Store {
     }
 
     /// The folder for what a tournament's started agents print. It exists once one of them has.
+    #[doc(hidden)]
     pub fn logs_of(&self, tournament: u64) -> PathBuf {
         self.logs.join(tournament.to_string())
     }
@@ -111,7 +113,7 @@ impl Store {
     ) -> Result<T, StoreError> {
         let (connection, locks) = (self.connection.clone(), self.locks.clone());
         // A panic rolls its transaction back, so the connection stays usable.
-        let work = move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner), &locks);
+        let work = move || work(&mut connection.lock(), &locks);
         tokio::task::spawn_blocking(work).await.map_err(|error| StoreError::Failed(error.into()))?
     }
 }

@@ -2,18 +2,17 @@
 
 use std::{collections::HashSet, io, path::PathBuf, time::Duration};
 
-use boneyard_arena::check::{self, Check, Finding, Grade, Report};
+use boneyard_arena::check::{self, Check, Finding, Report, Verdict};
 use boneyard_dominoes::Rules;
 use serde_json::{Value, json};
 
 use crate::{
     exit::{Outcome, wrong_usage},
-    observation,
-    output::{self, plain},
+    observation::ObservationJson,
+    output::{self, indented, plain},
     roster::{self, AgentArg, AgentOptions, TournamentFile},
 };
 
-const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(5);
 /// A larger call would flood a terminal.
 const PRINTED_OBSERVATIONS: usize = 8;
 const AGAIN: &str = "To send a request again, start the agent, save the line as request.json, and run:\n  \
@@ -52,10 +51,7 @@ pub async fn run(mut args: Args) -> anyhow::Result<Outcome> {
     let roster = roster::for_command_line(args.agent.as_slice(), &file, &args.options)?;
     let rules = args.rules.or(file.rules.clone()).map(|text| text.parse::<Rules>()).transpose();
     let rules = rules.map_err(wrong_usage)?.or(args.file.as_ref().map(|_| Rules::default()));
-    let move_time = args.move_time.or(file.move_time).unwrap_or(DEFAULT_MOVE_TIME);
-    if !(Duration::from_millis(1)..=Duration::from_hours(1)).contains(&move_time) {
-        return Err(wrong_usage("the move time must be from 1 ms to 1 hour"));
-    }
+    let move_time = check::move_time(args.move_time.or(file.move_time)).map_err(wrong_usage)?;
 
     let typed = args.agent.iter().map(|agent| agent.what.as_str());
     let mut reports = Vec::new();
@@ -69,9 +65,9 @@ pub async fn run(mut args: Args) -> anyhow::Result<Outcome> {
         {
             let problem =
                 format!("another agent is named {:?} too; give this one a name in the file", own.name);
-            report.checks[0].findings.push(Finding::general(Grade::Failed, problem));
+            report.checks[0].findings.push(Finding::general(Verdict::Failed, problem));
         }
-        if !args.json && (args.file.is_none() || report.grade() != Grade::Passed) {
+        if !args.json && (args.file.is_none() || report.verdict() != Verdict::Passed) {
             output::print(&paragraphs(key, &report))?;
         }
         reports.push((key, report));
@@ -82,18 +78,19 @@ pub async fn run(mut args: Args) -> anyhow::Result<Outcome> {
     } else {
         output::print(&summary(&reports))?;
     }
-    let has_failed = reports.iter().any(|(_, report)| report.grade() == Grade::Failed);
+    let has_failed = reports.iter().any(|(_, report)| report.verdict() == Verdict::Failed);
     Ok(if has_failed { Outcome::Failed } else { Outcome::Answered })
 }
 
 fn paragraphs(agent: &str, report: &Report) -> Vec<String> {
-    let row = |check: &Check| vec![check.name.clone(), word(check.grade()).to_owned(), plain(&check.summary)];
+    let row =
+        |check: &Check| vec![check.name.clone(), word(check.verdict()).to_owned(), plain(&check.summary)];
     let table =
-        output::table([plain(agent), "result".to_owned(), String::new()], [], report.checks.iter().map(row));
+        output::table([plain(agent), "verdict".to_owned(), String::new()], [], report.checks.iter().map(row));
     let mut paragraphs = vec![table];
     for Check { name, findings, .. } in &report.checks {
         for finding in findings {
-            let problem = finding.problem.lines().map(plain).collect::<Vec<_>>().join("\n    ");
+            let problem = indented(&finding.problem);
             let call = match finding.observations.len() {
                 0 => String::new(),
                 1..=PRINTED_OBSERVATIONS => format!("\n{}", request_json(finding)),
@@ -112,12 +109,12 @@ fn summary(reports: &[(&str, Report)]) -> Vec<String> {
         .flat_map(|(_, report)| findings(report))
         .any(|finding| !finding.observations.is_empty());
     let row = |(agent, report): &(&str, Report)| {
-        let worst = findings(report).find(|finding| finding.grade == report.grade());
+        let worst = findings(report).find(|finding| finding.verdict == report.verdict());
         let cause = worst.and_then(|finding| finding.problem.lines().next()).unwrap_or_default();
-        vec![plain(agent), word(report.grade()).to_owned(), plain(cause).chars().take(100).collect()]
+        vec![plain(agent), word(report.verdict()).to_owned(), plain(cause).chars().take(100).collect()]
     };
     let verdicts = match reports {
-        [(_, only)] => format!("Verdict: {}", word(only.grade())),
+        [(_, only)] => format!("Verdict: {}", word(only.verdict())),
         _ => output::table(["agent", "verdict", "cause"], [], reports.iter().map(row)),
     };
     has_requests.then(|| AGAIN.to_owned()).into_iter().chain([verdicts]).collect()
@@ -130,26 +127,26 @@ fn findings(report: &Report) -> impl Iterator<Item = &Finding> {
 fn report_json(agent: &str, report: &Report) -> Value {
     let finding = |finding: &Finding| {
         let request = (!finding.observations.is_empty()).then(|| request_json(finding));
-        json!({"result": word(finding.grade), "problem": finding.problem, "request": request})
+        json!({"verdict": word(finding.verdict), "problem": finding.problem, "request": request})
     };
     let check = |check: &Check| {
         let findings: Value = check.findings.iter().map(finding).collect();
-        json!({"name": check.name, "result": word(check.grade()), "summary": check.summary, "findings": findings})
+        json!({"name": check.name, "verdict": word(check.verdict()), "summary": check.summary, "findings": findings})
     };
     let (name, version) = report.description.as_ref().map(|said| (&said.name, &said.version)).unzip();
     let checks: Value = report.checks.iter().map(check).collect();
-    json!({"agent": agent, "name": name, "version": version, "verdict": word(report.grade()), "checks": checks})
+    json!({"agent": agent, "name": name, "version": version, "verdict": word(report.verdict()), "checks": checks})
 }
 
 /// A `DecideRequest`.
 fn request_json(finding: &Finding) -> Value {
-    json!({"observations": finding.observations.iter().map(observation::to_json).collect::<Value>()})
+    json!({"observations": finding.observations.iter().map(ObservationJson).collect::<Vec<_>>()})
 }
 
-fn word(grade: Grade) -> &'static str {
-    match grade {
-        Grade::Passed => "passed",
-        Grade::Warning => "warning",
-        Grade::Failed => "failed",
+fn word(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "passed",
+        Verdict::Warning => "warning",
+        Verdict::Failed => "failed",
     }
 }

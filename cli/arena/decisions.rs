@@ -1,11 +1,10 @@
-//! A match's choices as lines of the export, for training.
+//! A match's decisions as lines of the export, for training.
 
 use boneyard_dominoes::Ending;
 use serde::Serialize;
-use serde_json::Value;
 
-use super::client::PlayedMatch;
-use crate::observation;
+use super::played::PlayedMatch;
+use crate::observation::ObservationJson;
 
 #[derive(Serialize)]
 pub struct DecisionLine<'a> {
@@ -13,8 +12,8 @@ pub struct DecisionLine<'a> {
     number: u64,
     round: u32,
     pub agent: &'a str,
-    observation: Value,
-    choice: u32,
+    observation: ObservationJson<'a>,
+    move_index: u32,
     round_ending: &'static str,
     round_winner: Option<usize>,
     match_winner: usize,
@@ -22,14 +21,15 @@ pub struct DecisionLine<'a> {
 }
 
 pub fn lines(game: &PlayedMatch) -> impl Iterator<Item = DecisionLine<'_>> {
-    game.choices.iter().filter_map(|choice| {
-        let (seen, ending) = (choice.observation.as_ref()?, game.rounds.get(choice.round as usize)?.ending());
+    game.decisions.iter().filter_map(|decision| {
+        let (seen, ending) =
+            (decision.observation.as_ref()?, game.rounds.get(decision.round as usize)?.ending());
         Some(DecisionLine {
             number: game.number,
-            round: choice.round,
+            round: decision.round,
             agent: &game.seats[seen.seat as usize % 2],
-            observation: observation::to_json(seen),
-            choice: choice.move_index,
+            observation: ObservationJson(seen),
+            move_index: decision.move_index,
             round_ending: match ending {
                 Some(Ending::WentOut { .. }) => "went_out",
                 Some(Ending::Blocked { .. }) => "blocked",

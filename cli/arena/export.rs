@@ -1,10 +1,9 @@
 //! A match as a line of the export. It holds only what repeats, so one seed gives the same bytes.
 
 use boneyard_dominoes::{Action, Ending, Event, Round, Tile};
-use boneyard_proto::arena::v1::FaultKind;
 use serde::{Serialize, Serializer};
 
-use super::client::PlayedMatch;
+use super::{faults, played::PlayedMatch};
 
 #[derive(Serialize)]
 pub struct MatchLine<'a> {
@@ -55,16 +54,6 @@ impl Serialize for TileJson {
     }
 }
 
-pub fn fault_name(kind: FaultKind) -> &'static str {
-    match kind {
-        FaultKind::Illegal => "illegal",
-        FaultKind::Error => "error",
-        FaultKind::Timeout => "timeout",
-        FaultKind::Crash => "crash",
-        FaultKind::Unspecified => "unknown",
-    }
-}
-
 impl<'a> MatchLine<'a> {
     pub fn new(game: &'a PlayedMatch) -> Self {
         Self {
@@ -75,7 +64,7 @@ impl<'a> MatchLine<'a> {
             winner: game.winner,
             fault: game.fault.as_ref().map(|fault| FaultJson {
                 seat: fault.seat,
-                kind: fault_name(fault.kind()),
+                kind: faults::name(fault.kind()),
                 detail: None,
             }),
             worker: None,

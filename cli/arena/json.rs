@@ -7,7 +7,8 @@ use boneyard_proto::arena::v1::{
 };
 use serde::Serialize;
 
-use super::{export::fault_name, report, standings};
+use super::{faults, report, standings};
+use crate::time;
 
 #[derive(Serialize)]
 pub struct TournamentJson<'a> {
@@ -17,13 +18,15 @@ pub struct TournamentJson<'a> {
     complete: bool,
     state: &'static str,
     stop_reason: Option<&'a str>,
-    created: Option<String>,
+    create_time: Option<String>,
     matches_per_pairing: u32,
+    move_time_ms: Option<f64>,
     entrants: Vec<EntrantJson<'a>>,
     pairings: Vec<PairingJson<'a>>,
     standings: Vec<StandingJson<'a>>,
     gauntlet: Option<&'a str>,
-    game: bool,
+    is_game: bool,
+    is_distributed: bool,
     workers: Vec<WorkerJson<'a>>,
     #[serde(flatten)]
     comparison: Option<ComparisonJson>,
@@ -45,7 +48,7 @@ struct ComparisonJson {
 struct WorkerJson<'a> {
     name: &'a str,
     matches: u64,
-    live: bool,
+    is_live: bool,
     problem: Option<&'a str>,
 }
 
@@ -116,7 +119,8 @@ impl<'a> From<&'a Tournament> for TournamentJson<'a> {
             complete: tournament.state() == TournamentState::Complete,
             state: report::state_name(tournament),
             stop_reason: unless_empty(&tournament.stop_reason),
-            created: report::created(tournament),
+            create_time: report::created(tournament),
+            move_time_ms: time::millis(tournament.move_time),
             matches_per_pairing: tournament.matches_per_pairing,
             entrants: entrants
                 .map(|entrant| EntrantJson {
@@ -129,14 +133,15 @@ impl<'a> From<&'a Tournament> for TournamentJson<'a> {
             pairings: tournament.pairings.iter().map(Into::into).collect(),
             standings: tournament.standings.iter().map(Into::into).collect(),
             gauntlet: unless_empty(&tournament.gauntlet),
-            game: tournament.is_game,
+            is_game: tournament.is_game,
+            is_distributed: tournament.is_distributed,
             workers: tournament
                 .workers
                 .iter()
                 .map(|worker| WorkerJson {
                     name: &worker.name,
                     matches: worker.matches,
-                    live: worker.is_live,
+                    is_live: worker.is_live,
                     problem: unless_empty(&worker.problem),
                 })
                 .collect(),
@@ -180,11 +185,9 @@ impl<'a> From<&'a Standing> for StandingJson<'a> {
             wins: standing.wins,
             losses: standing.losses,
             decisions: standing.decisions,
-            mean_think_ms: standings::millis(standing.mean_think_time),
-            worst_think_ms: standings::millis(standing.worst_think_time),
-            faults: standings::FAULT_KINDS
-                .map(|kind| (fault_name(kind), standings::faults(standing, kind)))
-                .into(),
+            mean_think_ms: time::millis(standing.mean_think_time),
+            worst_think_ms: time::millis(standing.worst_think_time),
+            faults: faults::counts(standing).into(),
             withdrawn: unless_empty(&standing.withdrawn),
         }
     }

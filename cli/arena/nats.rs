@@ -4,7 +4,7 @@ use std::{env, path::PathBuf};
 
 use boneyard_arena::{Broker, BrokerError, BrokerOptions};
 
-use crate::{access, exit::wrong_usage};
+use crate::{exit::wrong_usage, input};
 
 #[derive(clap::Args)]
 #[group(id = "broker")]
@@ -34,16 +34,16 @@ impl Args {
     /// `None` without `--nats`.
     pub async fn connect(&self) -> anyhow::Result<Option<Broker>> {
         let Some(url) = &self.nats else { return Ok(None) };
-        let secret = self.nats_token_file.as_deref().map(access::read_text).transpose()?;
+        let secret = self.nats_token_file.as_deref().map(input::read_text).transpose()?;
         let secret = secret.or(env::var("BONEYARD_NATS_TOKEN").ok()).map(|text| text.trim().to_owned());
         // The client would read these only while connecting, and not say which one it missed.
         for path in [&self.nats_ca, &self.nats_cert, &self.nats_key].into_iter().flatten() {
-            access::read(path)?;
+            input::read(path)?;
         }
         let mut options = BrokerOptions::default();
         options.url.clone_from(url);
         options.secret = secret.filter(|text| !text.is_empty());
-        options.credentials = self.nats_creds.as_deref().map(access::read_text).transpose()?;
+        options.credentials = self.nats_creds.as_deref().map(input::read_text).transpose()?;
         options.authority = self.nats_ca.clone();
         options.certificate = self.nats_cert.clone().zip(self.nats_key.clone());
         match Broker::connect(options).await {

@@ -5,12 +5,13 @@ use std::time::Duration;
 use anyhow::bail;
 use boneyard_proto::arena::v1::{CreateTournamentRequest, RunOptions, Tournament};
 
-use super::{Client, Location, nats, progress::follow, standings};
+use super::{Client, Location, nats, notes, progress::follow};
 use crate::{
     exit::wrong_usage,
+    interrupts::Interrupts,
     output,
     roster::{self, AgentArg, AgentOptions, TournamentFile},
-    serve::Interrupts,
+    time,
 };
 
 /// What decides a new tournament's results.
@@ -43,7 +44,7 @@ pub struct RunArgs {
     withdraw_after: Option<Duration>,
     /// The most observations in one call; it changes no result [default: 4096]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    batch: Option<u32>,
+    max_batch: Option<u32>,
     /// How many ranges of matches are in play at once; it changes no result [default: to suit the machine, or the workers]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     concurrency: Option<u32>,
@@ -68,10 +69,10 @@ impl Options {
 impl RunArgs {
     fn options(&self) -> anyhow::Result<RunOptions> {
         Ok(RunOptions {
-            max_batch: self.batch.unwrap_or_default(),
+            max_batch: self.max_batch.unwrap_or_default(),
             concurrency: self.concurrency.unwrap_or_default(),
-            deadline: wire_duration(self.deadline, "--deadline")?,
-            withdraw_after: wire_duration(self.withdraw_after, "--withdraw-after")?,
+            deadline: time::to_wire(self.deadline, "--deadline")?,
+            withdraw_after: time::to_wire(self.withdraw_after, "--withdraw-after")?,
         })
     }
 
@@ -99,10 +100,6 @@ impl RunArgs {
     }
 }
 
-fn wire_duration(time: Option<Duration>, flag: &str) -> anyhow::Result<Option<boneyard_proto::Duration>> {
-    time.map(TryInto::try_into).transpose().map_err(|_| wrong_usage(format_args!("{flag} is too long")))
-}
-
 /// Plays a new tournament, of the kind that `base` describes.
 pub async fn create(
     location: &Location,
@@ -124,7 +121,7 @@ pub async fn create(
         entries: all.iter().map(AgentArg::entry).collect(),
         matches_per_pairing: options.matches.unwrap_or(boneyard_arena::paper::MATCHES),
         seed: options.seed.unwrap_or_default(),
-        move_time: wire_duration(options.move_time, "--move-time")?,
+        move_time: time::to_wire(options.move_time, "--move-time")?,
         options: Some(options.run.options()?),
         request_id: options.request_id.unwrap_or_default(),
         ..base
@@ -165,7 +162,7 @@ async fn play(
             started = start(&mut client) => started?,
             () = interrupts.next() => bail!("interrupted while the agents were starting"),
         };
-        standings::agent_notes(&started, None).iter().for_each(|note| output::note(note));
+        notes::on_agents(&started, None).iter().for_each(|note| output::note(note));
         tokio::select! {
             ended = follow(&mut client, &started) => return ended,
             () = interrupts.next() => {}

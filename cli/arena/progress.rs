@@ -10,8 +10,11 @@ use boneyard_proto::arena::v1::{Side, Tournament, TournamentState};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::time::timeout;
 
-use super::{Client, report, standings, workers};
-use crate::output::{self, plain};
+use super::{Client, report, workers};
+use crate::{
+    output::{self, plain},
+    time,
+};
 
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
 /// The workers that are there have joined by then.
@@ -68,12 +71,13 @@ fn line(first: &Tournament, now: &Tournament, elapsed: Duration) -> String {
     if let Some(workers) = workers::live(now) {
         line += &format!("; {workers}");
     }
-    let times = now
-        .standings
-        .iter()
-        .filter_map(|standing| Some((standings::duration(standing.mean_think_time)?, &standing.agent)));
-    if let Some((time, agent)) = times.max() {
-        line += &format!("; slowest is {}, at {} a move", plain(agent), standings::time(time));
+    let timed = now.standings.iter().filter(|standing| standing.mean_think_time.is_some());
+    if let Some(slowest) = timed.max_by_key(|standing| time::from_wire(standing.mean_think_time)) {
+        line += &format!(
+            "; slowest is {}, at {} a move",
+            plain(&slowest.agent),
+            time::text(slowest.mean_think_time)
+        );
     }
     line
 }

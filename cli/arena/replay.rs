@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use boneyard_dominoes::{Action, Ending, Round, Rules};
 
-use super::{client::PlayedMatch, export::fault_name};
-use crate::output::{plain, table};
+use super::{faults, played::PlayedMatch};
+use crate::output::{indented, plain, table};
 
 pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
     let names = game.seats.each_ref().map(|name| plain(name));
@@ -36,8 +36,8 @@ pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
             "{} wins the match by forfeit, with the score at {score}.\nThe fault of {} ({}): {}",
             names[winner],
             names[loser],
-            fault_name(fault.kind()),
-            fault.detail.lines().map(plain).collect::<Vec<_>>().join("\n    ")
+            faults::name(fault.kind()),
+            indented(&fault.detail)
         ),
     });
     paragraphs

@@ -4,7 +4,7 @@ use std::{collections::HashMap, iter, time::SystemTime};
 
 use boneyard_proto::arena::v1::{Comparison, Estimate, Tournament, TournamentState, Verdict};
 
-use super::{export::fault_name, standings, workers};
+use super::{notes, standings, workers};
 use crate::output::{plain, table};
 
 /// A wider cross table is cut into parts of this many columns, so that each fits a terminal.
@@ -63,7 +63,7 @@ pub fn paragraphs(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
     if played(tournament) > 0 {
         paragraphs.push(standings::paragraph(tournament));
     }
-    let notes = [standings::agent_notes(tournament, only), first_faults(tournament, only)].concat();
+    let notes = [notes::on_agents(tournament, only), notes::first_faults(tournament, only)].concat();
     paragraphs.extend((!notes.is_empty()).then(|| notes.join("\n")));
     let runner = Some(tournament.gauntlet.as_str()).filter(|name| !name.is_empty());
     match (only.or(runner), &tournament.comparison) {
@@ -81,22 +81,6 @@ pub fn paragraphs(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
     }
     paragraphs.extend(workers::paragraph(tournament).filter(|_| only.is_none()));
     paragraphs
-}
-
-/// Where to see each agent's faults.
-fn first_faults(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
-    let wanted =
-        tournament.standings.iter().filter(|standing| only.is_none_or(|only| only == standing.agent));
-    let faults =
-        wanted.flat_map(|standing| standing.faults.iter().map(|fault| (plain(&standing.agent), fault)));
-    let pointer = |(agent, fault): (String, &boneyard_proto::arena::v1::FaultCount)| {
-        let kind = fault_name(fault.kind());
-        format!(
-            "{agent}: `boneyard arena replay {} {}` shows its first fault of the kind {kind}.",
-            tournament.id, fault.first_match
-        )
-    };
-    faults.map(pointer).collect()
 }
 
 fn verdict(tournament: &Tournament, comparison: &Comparison) -> String {

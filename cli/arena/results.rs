@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use boneyard_proto::arena::v1::{ListMatchesRequest, Tournament, TournamentState, Verdict};
 
 use super::{
-    Client, Location, decisions, export::MatchLine, json::TournamentJson, replay, report, standings,
+    Client, Location, decisions, export::MatchLine, json::TournamentJson, replay, report, spreadsheet,
 };
 use crate::{
     exit::{Outcome, wrong_usage},
@@ -48,7 +48,7 @@ pub async fn show_stored(
     });
     let faults = standing.transpose()?.map_or(&[][..], |standing| &standing.faults);
     if csv {
-        standings::write_csv(io::stdout(), &tournament, only)?;
+        spreadsheet::write(io::stdout(), &tournament, only)?;
         return Ok(outcome(&tournament));
     }
     let outcome = show(&tournament, only, json)?;
@@ -87,7 +87,7 @@ pub async fn export(
     let request = ListMatchesRequest {
         tournament_id: id,
         agent: agent.unwrap_or_default().to_owned(),
-        include_choices: by_decision,
+        include_decisions: by_decision,
         ..Default::default()
     };
     let write = |game| match by_decision {

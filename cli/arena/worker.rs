@@ -7,9 +7,9 @@ use boneyard_arena::Worker;
 use super::{Location, nats};
 use crate::{
     exit::{Outcome, wrong_usage},
+    interrupts::Interrupts,
     output::{self, plain},
     roster::{self, TournamentFile, needs_this_machine},
-    serve::Interrupts,
 };
 
 #[derive(clap::Args)]

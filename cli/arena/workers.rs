@@ -2,7 +2,7 @@
 
 use boneyard_proto::arena::v1::{Tournament, TournamentState, Worker};
 
-use crate::output::{plain, table};
+use crate::output::{indented, plain, table};
 
 const NAMED: usize = 3;
 
@@ -24,9 +24,7 @@ pub fn live(tournament: &Tournament) -> Option<String> {
 /// What each worker cannot do.
 pub fn problems(tournament: &Tournament) -> impl Iterator<Item = String> {
     let troubled = tournament.workers.iter().filter(|worker| !worker.problem.is_empty());
-    troubled.map(|Worker { name, problem, .. }| {
-        format!("Worker {}: {}", plain(name), problem.lines().map(plain).collect::<Vec<_>>().join("\n    "))
-    })
+    troubled.map(|Worker { name, problem, .. }| format!("Worker {}: {}", plain(name), indented(problem)))
 }
 
 /// `None` if no worker has taken part, and none is awaited.

@@ -30,7 +30,7 @@ pub async fn run(solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome
             "summary": named.summary,
             "holes": holes,
             "lattice": if problem.lattice() == Lattice::Square { "square" } else { "triangular" },
-            "matrix": problem.matrix(),
+            "rows": problem.matrix(),
             "finish": finish,
         }));
     }

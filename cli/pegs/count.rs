@@ -2,18 +2,14 @@
 
 use std::io;
 
-use anyhow::Context;
-use boneyard_proto::{
-    Address,
-    solver::v1::{self as pb, count_with_progress_response::Update},
-};
+use boneyard_proto::{Address, solver::v1 as pb};
 use clap::ValueEnum;
 use serde::Serialize;
 
 use super::{
-    client::{self, Client},
-    drawing,
+    client, drawing,
     options::{LimitArgs, ProblemArgs},
+    status::{self, SpentJson},
 };
 use crate::{exit::Outcome, output};
 
@@ -22,7 +18,7 @@ use crate::{exit::Outcome, output};
 pub struct Args {
     /// What to count
     #[arg(ignore_case = true)]
-    what: What,
+    kind: Kind,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -30,7 +26,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum What {
+enum Kind {
     /// The positions that jumps lead to, and the start
     Reachable,
     /// Those of them that can still be solved
@@ -45,11 +41,8 @@ struct CountJson<'a> {
     total: Option<&'a str>,
     distinct: Option<&'a str>,
     by_pegs: Vec<RowJson<'a>>,
-    nodes: u64,
-    elapsed_ms: f64,
-    memory_bytes: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    memory_needed_bytes: Option<u64>,
+    #[serde(flatten)]
+    spent: SpentJson,
 }
 
 #[derive(Serialize)]
@@ -61,14 +54,14 @@ struct RowJson<'a> {
 
 pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
     let (problem, limits) = (args.problem.problem()?, args.limits.limits()?);
-    let (kind, heading, rows) = match args.what {
-        What::Reachable => (pb::CountKind::Reachable, "Reachable positions", "positions"),
-        What::Winning => (pb::CountKind::Winning, "Winning positions", "positions"),
-        What::Solutions => (pb::CountKind::Solutions, "Solutions", "winning positions"),
+    let (kind, heading, rows) = match args.kind {
+        Kind::Reachable => (pb::CountKind::Reachable, "Reachable positions", "positions"),
+        Kind::Winning => (pb::CountKind::Winning, "Winning positions", "positions"),
+        Kind::Solutions => (pb::CountKind::Solutions, "Solutions", "winning positions"),
     };
     let request =
         pb::CountRequest { problem: Some((&problem).into()), kind: kind.into(), limits: Some(limits) };
-    let answer = count(&mut client::connect(solver, &limits).await?, request).await?;
+    let answer = client::count(&mut client::connect(solver, &limits).await?, request).await?;
     let (statistics, is_counted) =
         (answer.statistics.clone().unwrap_or_default(), answer.status() == pb::SearchStatus::Counted);
     if json {
@@ -78,14 +71,11 @@ pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Re
             distinct: &row.distinct,
         });
         let json = CountJson {
-            status: client::status_name(answer.status()),
+            status: status::status_name(answer.status()),
             total: is_counted.then_some(&answer.total),
             distinct: is_counted.then_some(&answer.distinct),
             by_pegs: rows.collect(),
-            nodes: statistics.nodes,
-            elapsed_ms: client::elapsed_ms(&statistics),
-            memory_bytes: statistics.memory_bytes,
-            memory_needed_bytes: client::memory_needed(answer.status(), &statistics),
+            spent: SpentJson::new(answer.status(), &statistics),
         };
         output::write_json(io::stdout(), &json)?;
     } else {
@@ -101,30 +91,12 @@ pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Re
                 grouped(&answer.total),
                 grouped(&answer.distinct)
             ),
-            false => format!("Not counted: {}.", client::why_stopped(answer.status(), &statistics)),
+            false => format!("Not counted: {}.", status::why_stopped(answer.status(), &statistics)),
         });
-        paragraphs.push(client::spent(&statistics));
+        paragraphs.push(status::spent(&statistics));
         output::print(&paragraphs)?;
     }
-    Ok(client::outcome(answer.status()))
-}
-
-async fn count(client: &mut Client, request: pb::CountRequest) -> anyhow::Result<pb::CountResponse> {
-    let spinner = client::spinner();
-    let mut updates = client
-        .count_with_progress(pb::CountWithProgressRequest { request: Some(request) })
-        .await?
-        .into_inner();
-    loop {
-        match updates.message().await?.context(client::NO_ANSWER)?.update {
-            Some(Update::Result(result)) => return Ok(result),
-            Some(Update::Progress(pb::Progress { statistics: Some(so_far), .. })) => {
-                spinner.set_message(format!("counting: {}", client::spent(&so_far)));
-                spinner.tick();
-            }
-            _ => {}
-        }
-    }
+    Ok(status::outcome(answer.status()))
 }
 
 /// `1234567` as `1,234,567`. It can pass 64 bits.

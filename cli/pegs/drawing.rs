@@ -15,8 +15,8 @@ pub fn board(problem: &Problem, text: impl Fn(Hole) -> String) -> String {
     let rows = cells.last().map_or(0, |(hole, _)| hole.row + 1);
     // In half cells, so that a triangle's rows can be staggered.
     let place = |hole: Hole| match problem.lattice() {
-        Lattice::Square => 2 * hole.column,
         Lattice::Triangular => 2 * hole.column + (rows - 1 - hole.row),
+        _ => 2 * hole.column,
     };
     let margin = rows.to_string().len();
     let line = |label: String, cells: &mut dyn Iterator<Item = (Hole, String)>| {

@@ -9,6 +9,7 @@ use super::{
     client, drawing,
     options::{LimitArgs, ProblemArgs},
     proof::{self, ProofJson},
+    status::{self, SpentJson},
 };
 use crate::{exit::Outcome, output};
 
@@ -33,7 +34,8 @@ struct HintJson {
     unknown: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     proof: Option<ProofJson>,
-    elapsed_ms: f64,
+    #[serde(flatten)]
+    spent: SpentJson,
 }
 
 pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
@@ -43,13 +45,13 @@ pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Re
     let answer = client::connect(solver, &limits).await?.hint(request).await?.into_inner();
     let texts = |jumps: &[pb::Jump]| client::jumps(jumps).map(|jumps| drawing::texts(&jumps));
     let hint = HintJson {
-        status: client::status_name(answer.status()),
+        status: status::status_name(answer.status()),
         best: texts(answer.best.as_slice())?.pop(),
         winning: texts(&answer.winning)?,
         losing: texts(&answer.losing)?,
         unknown: texts(&answer.unknown)?,
         proof: answer.proof.as_ref().map(Into::into),
-        elapsed_ms: answer.statistics.as_ref().map_or(0.0, client::elapsed_ms),
+        spent: SpentJson::new(answer.status(), &answer.statistics.clone().unwrap_or_default()),
     };
 
     if json {
@@ -62,7 +64,7 @@ pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Re
             (pb::SearchStatus::Solved, None) => "It is solved already.".to_owned(),
             (_, None) => "No jump is legal.".to_owned(),
             (pb::SearchStatus::Unsolvable, Some(best)) => format!("To leave few pegs, try {best}."),
-            (status, Some(best)) => format!("Undecided: {}. Try {best}.", client::limit_reached(status)),
+            (status, Some(best)) => format!("Undecided: {}. Try {best}.", status::limit_reached(status)),
         }];
         for (label, jumps) in
             [("winning", &hint.winning), ("losing", &hint.losing), ("unknown", &hint.unknown)]
@@ -73,7 +75,7 @@ pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Re
         output::print(&paragraphs)?;
     }
     Ok(if args.first || hint.unknown.is_empty() {
-        client::outcome(answer.status())
+        status::outcome(answer.status())
     } else {
         Outcome::Incomplete
     })

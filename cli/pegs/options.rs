@@ -7,7 +7,7 @@ use boneyard_solver::{Hole, Lattice, Problem, Symbols};
 use bytesize::ByteSize;
 use clap::{ArgGroup, ValueEnum};
 
-use crate::exit::wrong_usage;
+use crate::{exit::wrong_usage, time};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem", group(ArgGroup::new("position").args(["empty", "pegs", "file"])))]
@@ -94,14 +94,10 @@ pub struct LimitArgs {
 impl LimitArgs {
     pub fn limits(&self) -> anyhow::Result<pb::Limits> {
         Ok(pb::Limits {
-            deadline: self
-                .deadline
-                .map(TryInto::try_into)
-                .transpose()
-                .map_err(|_| wrong_usage("--deadline is too long"))?,
+            deadline: time::to_wire(self.deadline, "--deadline")?,
             max_nodes: self.max_nodes.unwrap_or_default(),
             max_memory_bytes: self.max_memory.unwrap_or_default(),
-            max_threads: self.threads.unwrap_or_default(),
+            threads: self.threads.unwrap_or_default(),
         })
     }
 }

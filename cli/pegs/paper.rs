@@ -12,8 +12,9 @@ use super::{
     client,
     options::{LimitArgs, Switches},
     solve::SolutionJson,
+    status,
 };
-use crate::{exit::Outcome, output};
+use crate::{exit::Outcome, output, time};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(2);
 
@@ -51,18 +52,18 @@ pub async fn run(mut args: Args, solver: Option<&Address>, json: bool) -> anyhow
         let answer =
             client::solve(&mut client, args.switches.request(&problem, paper.algorithm, limits)).await?;
         let (algorithm, ours) =
-            (client::algorithm_name(paper.algorithm), answer.statistics.clone().unwrap_or_default());
+            (status::algorithm_name(paper.algorithm), answer.statistics.clone().unwrap_or_default());
         rows.push(vec![
             algorithm.clone(),
             if answer.status() == pb::SearchStatus::Solved {
                 "solved"
             } else {
-                client::limit_reached(answer.status())
+                status::limit_reached(answer.status())
             }
             .to_owned(),
             HumanCount(ours.nodes).to_string(),
             ours.depth.to_string(),
-            client::time(client::elapsed(&ours)),
+            time::text(ours.elapsed),
             ByteSize(ours.memory_bytes).to_string(),
             HumanCount(paper.nodes).to_string(),
             paper.depth.map_or("-".to_owned(), |depth| depth.to_string()),

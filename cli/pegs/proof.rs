@@ -4,7 +4,7 @@ use boneyard_proto::solver::v1 as pb;
 use boneyard_solver::{Hole, Problem};
 use serde::Serialize;
 
-use super::{client::name, drawing};
+use super::{drawing, status::name};
 use crate::output::plain;
 
 #[derive(Serialize)]

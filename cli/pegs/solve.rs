@@ -14,6 +14,7 @@ use super::{
     drawing::{self, counted},
     options::{LimitArgs, ProblemArgs, Switches},
     proof::{self, ProofJson},
+    status::{self, SpentJson},
 };
 use crate::{exit::Outcome, output};
 
@@ -77,12 +78,9 @@ pub struct SolutionJson {
     stopped_by: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     proof: Option<ProofJson>,
-    nodes: u64,
     depth: u32,
-    elapsed_ms: f64,
-    memory_bytes: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    memory_needed_bytes: Option<u64>,
+    #[serde(flatten)]
+    spent: SpentJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     levels: Option<Vec<LevelJson>>,
 }
@@ -103,18 +101,15 @@ impl SolutionJson {
             jumps,
         });
         Ok(Self {
-            status: client::status_name(answer.status()),
+            status: status::status_name(answer.status()),
             jumps: drawing::texts(&client::jumps(&answer.jumps)?),
             moves: answer.moves,
             pegs_left: answer.pegs_left,
             optimal: None,
-            stopped_by: stopped_by(answer).map(client::status_name),
+            stopped_by: stopped_by(answer).map(status::status_name),
             proof: answer.proof.as_ref().map(Into::into),
-            nodes: statistics.nodes,
             depth: statistics.depth,
-            elapsed_ms: client::elapsed_ms(&statistics),
-            memory_bytes: statistics.memory_bytes,
-            memory_needed_bytes: client::memory_needed(answer.stopped_by(), &statistics),
+            spent: SpentJson::new(answer.stopped_by(), &statistics),
             levels: with_levels.then(|| levels.collect()),
         })
     }
@@ -138,7 +133,7 @@ pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Re
     } else {
         output::print(&paragraphs(&args, &problem, &answer)?)?;
     }
-    Ok(client::outcome(stopped_by(&answer).unwrap_or(answer.status())))
+    Ok(status::outcome(stopped_by(&answer).unwrap_or(answer.status())))
 }
 
 fn paragraphs(args: &Args, problem: &Problem, answer: &pb::SolveResponse) -> anyhow::Result<Vec<String>> {
@@ -160,7 +155,7 @@ fn paragraphs(args: &Args, problem: &Problem, answer: &pb::SolveResponse) -> any
         match &answer.proof {
             Some(why_not) => paragraphs.extend(proof::paragraphs(problem, why_not)),
             None => {
-                paragraphs.push(format!("Undecided: {}.", client::why_stopped(answer.status(), &statistics)))
+                paragraphs.push(format!("Undecided: {}.", status::why_stopped(answer.status(), &statistics)))
             }
         }
         format!("The best line found leaves {} after {length}.", counted(answer.pegs_left, "peg"))
@@ -170,7 +165,7 @@ fn paragraphs(args: &Args, problem: &Problem, answer: &pb::SolveResponse) -> any
     if answer.optimal {
         paragraphs.push("No solution has fewer moves.".to_owned());
     } else if let Some(limit) = stopped_by(answer).filter(|_| now.is_solved()) {
-        paragraphs.push(format!("Not proved to be the fewest: {}.", client::why_stopped(limit, &statistics)));
+        paragraphs.push(format!("Not proved to be the fewest: {}.", status::why_stopped(limit, &statistics)));
     }
 
     if args.levels {
@@ -185,6 +180,6 @@ fn paragraphs(args: &Args, problem: &Problem, answer: &pb::SolveResponse) -> any
             statistics.levels.iter().enumerate().map(row),
         ));
     }
-    paragraphs.push(client::spent(&statistics));
+    paragraphs.push(status::spent(&statistics));
     Ok(paragraphs)
 }

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 use serde::{Deserialize, Deserializer, de::Error};
 
-use crate::{access, exit::wrong_usage};
+use crate::{exit::wrong_usage, input};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -61,7 +61,7 @@ impl Listed {
 
 impl TournamentFile {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let text = access::read_text(path)?;
+        let text = input::read_text(path)?;
         let file: Self =
             toml::from_str(&text).map_err(wrong_usage).with_context(|| format!("cannot use {path:?}"))?;
         let mut keys = HashSet::new();

@@ -19,7 +19,7 @@ use crate::{access, exit::wrong_usage};
 /// What the command line says about its agents.
 #[derive(Clone, Default, clap::Args)]
 pub struct AgentOptions {
-    /// Start so many copies of each agent, which share its calls [default: 1]
+    /// Start so many replicas of each agent, which share its calls [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
     pub replicas: Option<u8>,
     /// How long a started agent may take to print `listening on` [default: 30s]
@@ -111,14 +111,14 @@ impl Recipe {
 
     pub fn add_to(&self, roster: &mut Roster, key: &str) -> anyhow::Result<()> {
         let what = self.agent.as_str();
-        let copies = match is_address(what) {
+        let replicas = match is_address(what) {
             true => self.addresses()?,
             false => vec![Source::Command(self.launch()?); self.replicas.unwrap_or(1).into()],
         };
         if key == what && (is_command(what) || is_address(what)) {
-            roster.add_unnamed(key, copies);
+            roster.add_unnamed(key, replicas);
         } else {
-            roster.add(key, copies);
+            roster.add(key, replicas);
         }
         if !needs_this_machine(what) {
             roster.set_portable(key, what);

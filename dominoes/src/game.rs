@@ -76,7 +76,7 @@ impl Match {
 
     /// What the seat that must choose may know; `None` once the match is over. The time limit is
     /// passed on to the agent, and not enforced here.
-    pub fn observe(&self, time_limit: Duration) -> Option<Observation> {
+    pub fn observe(&self, move_time: Duration) -> Option<Observation> {
         let (round, seat) = (&self.round, self.turn()?);
         Some(Observation {
             rules: self.rules,
@@ -90,7 +90,7 @@ impl Match {
             hand_sizes: array::from_fn(|seat| round.hand(seat).len()),
             stock_size: round.stock().len(),
             scores: self.scores,
-            time_limit,
+            move_time,
             random: self.random,
         })
     }

@@ -19,7 +19,7 @@ pub struct Observation {
     pub(crate) hand_sizes: [usize; MAX_SEATS],
     pub(crate) stock_size: usize,
     pub(crate) scores: [u32; 2],
-    pub(crate) time_limit: Duration,
+    pub(crate) move_time: Duration,
     pub(crate) random: u64,
 }
 
@@ -87,8 +87,8 @@ impl Observation {
     }
 
     /// The time allowed for the whole call that carries this observation.
-    pub fn time_limit(&self) -> Duration {
-        self.time_limit
+    pub fn move_time(&self) -> Duration {
+        self.move_time
     }
 
     /// A random number below 2^53 for the agent's own use. It tells nothing about the deal.

@@ -51,6 +51,7 @@ impl Rules {
     }
 
     /// The rule set's position in [`Rules::ALL`].
+    #[doc(hidden)]
     pub fn index(&self) -> usize {
         Self::ALL.iter().position(|rules| rules.name == self.name).unwrap_or_default()
     }

@@ -1,5 +1,8 @@
 //! Boneyard's gRPC contracts as Rust, and the one place that builds servers and channels.
 //!
+//! A later release may add fields to a message, and values to an enum or a `oneof`. So build messages with
+//! `..Default::default()`, and give each `match` a wildcard arm.
+//!
 //! ```no_run
 //! use boneyard_proto::Address;
 //! use boneyard_proto::arena::v1::{ListTournamentsRequest, arena_service_client::ArenaServiceClient};
@@ -25,7 +28,7 @@ mod token;
 pub use browsers::{BadOrigin, Origin};
 pub use channel::{Address, BadAddress, Channel, Unreachable};
 pub use prost_types::{Duration, Timestamp};
-pub use server::{Listener, in_process};
+pub use server::{GrpcService, Listener, in_process};
 pub use token::{BadToken, Token};
 
 /// Tiles, rules, observations and rounds.
@@ -62,10 +65,19 @@ pub mod solver {
     }
 }
 
+/// What a coordinator and its workers say to each other.
+#[doc(hidden)]
+pub mod queue {
+    pub mod v1 {
+        tonic::include_proto!("boneyard.queue.v1");
+    }
+}
+
 /// Every contract as an encoded `FileDescriptorSet`, comments included.
 pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
 
 /// The path and the text of each contract that an agent needs.
+#[doc(hidden)]
 pub const AGENT_CONTRACTS: [(&str, &str); 2] = [
     ("boneyard/agent/v1/agent.proto", include_str!("../boneyard/agent/v1/agent.proto")),
     ("boneyard/dominoes/v1/dominoes.proto", include_str!("../boneyard/dominoes/v1/dominoes.proto")),

@@ -4,6 +4,7 @@ use crate::{Hole, Jump, bits::Bits};
 
 /// The directions in which pegs jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Lattice {
     /// Along rows and columns.
     Square,

@@ -5,12 +5,13 @@
 
 use std::{
     sync::{
-        Arc, Mutex, OnceLock, PoisonError,
+        Arc, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use rayon::ThreadPoolBuilder;
 
 use crate::{Jump, cpu::Cpu, memory::Memory};
@@ -72,7 +73,7 @@ impl Watch {
     }
 
     pub fn report(&self) -> Report {
-        self.report.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.report.lock().clone()
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -181,6 +182,6 @@ impl Budget {
     }
 
     pub fn publish(&self) {
-        self.watch.report.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&self.report);
+        self.watch.report.lock().clone_from(&self.report);
     }
 }

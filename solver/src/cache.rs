@@ -1,11 +1,9 @@
 //! What the solver remembers between calls: whole classes where they fit, and single verdicts.
 
-use std::{
-    num::NonZero,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{num::NonZero, sync::Arc};
 
 use lru::LruCache;
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::{
     board::Board,
@@ -83,7 +81,7 @@ impl Cache {
     }
 
     fn subjects(&self) -> MutexGuard<'_, LruCache<Subject, Known>> {
-        self.subjects.lock().unwrap_or_else(PoisonError::into_inner)
+        self.subjects.lock()
     }
 }
 

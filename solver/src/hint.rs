@@ -1,6 +1,8 @@
 //! Sorting a position's jumps into those that still win and those that lose.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::{
     Jump, Problem,
@@ -62,7 +64,7 @@ impl Hint {
     }
 
     pub fn advice(&self) -> MutexGuard<'_, Advice> {
-        self.advice.lock().unwrap_or_else(PoisonError::into_inner)
+        self.advice.lock()
     }
 
     pub fn work(&self, cache: &Cache, budget: &mut Budget) -> Result<(), Stop> {

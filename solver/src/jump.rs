@@ -15,6 +15,7 @@ pub struct Jump {
 
 /// Text that is not a list of moves.
 #[derive(Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum BadMoves {
     /// A part of a move is no hole.
     #[error(transparent)]

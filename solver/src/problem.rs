@@ -21,6 +21,7 @@ pub struct Problem {
 /// Why a matrix or a hole makes no [`Problem`]. Rows and columns count from 0.
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
+#[non_exhaustive]
 pub enum BadProblem {
     #[error("row {} has {found} cells, but the first has {expected}; fill it up with -1", .row + 1)]
     Ragged { row: usize, found: usize, expected: usize },
@@ -41,6 +42,7 @@ pub enum BadProblem {
 /// Why a jump cannot be made.
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
+#[non_exhaustive]
 pub enum IllegalJump {
     #[error("{0} is off the board")]
     OffBoard(Hole),

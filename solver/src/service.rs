@@ -11,7 +11,7 @@ use tokio::{
     time::sleep,
 };
 use tokio_stream::wrappers::ReceiverStream;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response, Status, codegen::BoxStream};
 
 use crate::{
     Solver,
@@ -26,13 +26,9 @@ use crate::{
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 type Reply<T> = Result<Response<T>, Status>;
-type Updates<T> = ReceiverStream<Result<T, Status>>;
 
 #[tonic::async_trait]
 impl SolverService for Solver {
-    type SolveWithProgressStream = Updates<pb::SolveWithProgressResponse>;
-    type CountWithProgressStream = Updates<pb::CountWithProgressResponse>;
-
     async fn solve(&self, request: Request<pb::SolveRequest>) -> Reply<pb::SolveResponse> {
         let (metadata, _, request) = request.into_parts();
         let order = Order::read(request, "")?;
@@ -44,7 +40,7 @@ impl SolverService for Solver {
     async fn solve_with_progress(
         &self,
         request: Request<pb::SolveWithProgressRequest>,
-    ) -> Reply<Self::SolveWithProgressStream> {
+    ) -> Reply<BoxStream<pb::SolveWithProgressResponse>> {
         let (metadata, _, request) = request.into_parts();
         let order = Order::read(request.request.unwrap_or_default(), "request.")?;
         let job = self.job(&order.limits, &metadata);
@@ -67,7 +63,7 @@ impl SolverService for Solver {
     async fn count_with_progress(
         &self,
         request: Request<pb::CountWithProgressRequest>,
-    ) -> Reply<Self::CountWithProgressStream> {
+    ) -> Reply<BoxStream<pb::CountWithProgressResponse>> {
         let (metadata, _, request) = request.into_parts();
         let question = Question::read(request.request.unwrap_or_default(), "request.")?;
         let job = self.job(&question.limits, &metadata);
@@ -127,7 +123,7 @@ async fn count(
 fn stream<T: Send + 'static>(
     progress: impl Fn() -> T + Send + Sync + 'static,
     work: impl Future<Output = Result<T, Status>> + Send + 'static,
-) -> Response<Updates<T>> {
+) -> Response<BoxStream<T>> {
     let (caller, updates) = mpsc::channel(1);
     tokio::spawn(async move {
         let report_progress = async {
@@ -145,5 +141,5 @@ fn stream<T: Send + 'static>(
         // The caller may have left by now.
         let _ = caller.send(result).await;
     });
-    Response::new(ReceiverStream::new(updates))
+    Response::new(Box::pin(ReceiverStream::new(updates)))
 }

@@ -141,10 +141,10 @@ def test_an_impossible_position_is_refused(hand: str, table: str) -> None:
 def test_an_opener_among_four_seats_with_a_double_nine_set_can_choose() -> None:
     rules = {"name": "big", "highestNumber": 9, "seats": 4, "handSize": 2, "target": 50, "drawing": 1}
     fields = {"rules": rules, "seat": 3, "hand": [98, 0], "moveTiles": [98, 0], "moveEnds": [0, 0]}
-    fields |= {"random": str(2**53 - 1), "timeLimitMs": 250, "fieldOfTheFuture": 1}
+    fields |= {"random": str(2**53 - 1), "moveTimeMs": 250, "fieldOfTheFuture": 1}
     [seen] = parse_request(json.dumps({"observations": [fields]}))
     assert seen.rules == Rules("big", 9, 4, 2, 50, Drawing.NEVER)
-    assert (seen.side, seen.random, seen.time_limit_ms, len(seen.unseen)) == (1, 2**53 - 1, 250, 53)
+    assert (seen.side, seen.random, seen.move_time_ms, len(seen.unseen)) == (1, 2**53 - 1, 250, 53)
     assert choose(seen) == Move(Tile(0, 0), 0, None, None)
     assert seen.ends_after(seen.moves[0]) == (9, 8)
 
@@ -200,9 +200,9 @@ def test_a_bom_crlf_and_blank_lines_are_harmless(export: Path, tmp_path: Path) -
         (b"\xff", "utf-8"),
         (b"[]", "not a decision"),
         (b'{"match": 0, "rounds": []}', "--decisions"),
-        ({"choice": -1}, "choice is -1"),
-        ({"choice": 99}, "choice is 99"),
-        ({"choice": "0"}, "choice cannot be"),
+        ({"move_index": -1}, "move_index is -1"),
+        ({"move_index": 99}, "move_index is 99"),
+        ({"move_index": "0"}, "move_index cannot be"),
         ({"match_winner": 2}, "winner"),
         ({"round_ending": "resigned"}, "resigned"),
         ({"observation": None}, "JSON object"),

@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, Read},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use super::{Row, data_csv, data_json};
@@ -11,19 +11,11 @@ use super::{Row, data_csv, data_json};
 /// About ten million rows of CSV, or 35,000 matches.
 const MAX_BYTES: u64 = 256 << 20;
 
-/// A data file that cannot be used, and why.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot use the data file {path:?}: {problem}")]
-pub struct DataError {
-    path: PathBuf,
-    problem: String,
-}
-
 /// Reads the CSV of `boneyard agent train`, also as a spreadsheet saves it, or the JSON of the
 /// paper's authors. The content decides which, not the file's name.
-pub fn read_file(path: &Path) -> Result<Vec<Row>, DataError> {
+pub(crate) fn read_file(path: &Path) -> Result<Vec<Row>, String> {
     let rows = bytes(path).map_err(|error| error.to_string()).and_then(|bytes| parse(&bytes));
-    rows.map_err(|problem| DataError { path: path.to_owned(), problem })
+    rows.map_err(|problem| format!("cannot use the data file {path:?}: {problem}"))
 }
 
 fn bytes(path: &Path) -> io::Result<Vec<u8>> {

@@ -8,7 +8,7 @@ use futures_util::future::join_all;
 use tokio::time::Instant;
 
 use super::{
-    Check, Finding, Grade,
+    Check, Finding, Verdict,
     positions::{self, Position},
 };
 use crate::{
@@ -107,7 +107,7 @@ impl<'a> Trial<'a> {
                      take all randomness from the observation's `random`",
                     moves[0]
                 );
-                self.report(Grade::Warning, problem, position);
+                self.report(Verdict::Warning, problem, position);
             }
         }
         let is_repeatable = self.findings.is_empty();
@@ -143,7 +143,7 @@ impl<'a> Trial<'a> {
         for (outcome, (batch, alone)) in join_all(calls).await.into_iter().zip(&samples) {
             match outcome.and_then(|decisions| moves(decisions, batch)) {
                 Ok(moves) => self.compare(batch, &moves, alone, is_repeatable, "beside other calls"),
-                Err(fault) => self.report(Grade::Failed, fault.detail, batch),
+                Err(fault) => self.report(Verdict::Failed, fault.detail, batch),
             }
         }
         self.findings.truncate(FINDINGS_IN_A_CHECK);
@@ -157,7 +157,7 @@ impl<'a> Trial<'a> {
                 "a move took {worst:.1?} of its {:?}; a busier machine may time it out",
                 self.move_time
             );
-            self.findings.push(Finding::general(Grade::Warning, problem));
+            self.findings.push(Finding::general(Verdict::Warning, problem));
         }
         let rate = self.best_rate.max(mean.as_secs_f64().recip());
         let summary =
@@ -190,7 +190,7 @@ impl<'a> Trial<'a> {
                  and independent of each other?",
                 moves[at], alone[at]
             );
-            self.report(Grade::Warning, problem, batch);
+            self.report(Verdict::Warning, problem, batch);
         }
     }
 
@@ -217,7 +217,7 @@ impl<'a> Trial<'a> {
             [only] => only.kind.to_owned(),
             _ => format!("a batch of {}", batch.len()),
         };
-        self.report(Grade::Failed, format!("{} on {cause}: {detail}", kind.name()), batch);
+        self.report(Verdict::Failed, format!("{} on {cause}: {detail}", kind.name()), batch);
         None
     }
 
@@ -225,9 +225,9 @@ impl<'a> Trial<'a> {
         self.connection.is_some() && self.findings.len() < FINDINGS_IN_A_CHECK
     }
 
-    fn report(&mut self, grade: Grade, problem: String, batch: &[Position]) {
+    fn report(&mut self, verdict: Verdict, problem: String, batch: &[Position]) {
         let observations = batch.iter().map(|position| (&position.seen).into()).collect();
-        self.findings.push(Finding { grade, problem, observations });
+        self.findings.push(Finding { verdict, problem, observations });
     }
 
     /// A check that made no call is left out, rather than passed.

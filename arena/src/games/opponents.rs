@@ -3,13 +3,14 @@
 use std::{
     collections::HashMap,
     path::PathBuf,
-    sync::{Arc, Mutex, Weak},
+    sync::{Arc, Weak},
     time::Duration,
 };
 
 use boneyard_dominoes::Match;
 use boneyard_proto::status::{invalid, shortened};
 use futures_util::future::join_all;
+use parking_lot::Mutex;
 use tokio::{
     sync::Semaphore,
     time::{Instant, sleep},
@@ -18,8 +19,7 @@ use tonic::Status;
 
 use crate::{
     Roster,
-    arena::locked,
-    field::{STARTING_AT_ONCE, Unfit, open_copies},
+    admission::{STARTING_AT_ONCE, Unfit, open_replicas},
     limits,
     player::Player,
     replica::{Answer, Gone, Terms},
@@ -56,13 +56,13 @@ impl Opponents {
     pub async fn ready(&self, agent: &str, settings: &Settings) -> Result<Arc<Ready>, Status> {
         let key = (agent.to_owned(), settings.rules.name(), settings.move_time);
         if let Some((ready, used)) =
-            locked(&self.kept).get_mut(&key).filter(|(ready, _)| ready.player.gone().is_none())
+            self.kept.lock().get_mut(&key).filter(|(ready, _)| ready.player.gone().is_none())
         {
             *used = Instant::now();
             return Ok(ready.clone());
         }
         let ready = Arc::new(self.start(agent, settings).await?);
-        let mut kept = locked(&self.kept);
+        let mut kept = self.kept.lock();
         if kept.len() >= limits::OPPONENTS {
             let idle = kept.iter().filter(|(_, (ready, _))| Arc::strong_count(ready) == 1);
             let oldest = idle.min_by_key(|(_, (_, used))| *used).map(|(key, _)| key.clone());
@@ -105,14 +105,14 @@ impl Opponents {
     }
 
     pub async fn dismiss(&self) {
-        let all: Vec<_> = locked(&self.kept).drain().map(|(_, (ready, _))| ready).collect();
+        let all: Vec<_> = self.kept.lock().drain().map(|(_, (ready, _))| ready).collect();
         join_all(all.iter().map(|ready| ready.player.close())).await;
     }
 
     async fn start(&self, agent: &str, settings: &Settings) -> Result<Ready, Status> {
         let found = self.roster.find(agent).map_err(|problem| invalid("opponent.agent", problem))?;
-        let copies =
-            open_copies(&found, settings.rules, &self.starting).await.map_err(|unfit| match unfit {
+        let replicas =
+            open_replicas(&found, settings.rules, &self.starting).await.map_err(|unfit| match unfit {
                 Unfit::NotReady(problem) => Status::failed_precondition(shortened(format_args!(
                     "the agent {agent:?} is not ready: {problem}"
                 ))),
@@ -120,16 +120,16 @@ impl Opponents {
                     invalid("opponent.agent", format_args!("the agent {agent:?} is unfit: {problem}"))
                 }
             })?;
-        let name = if found.names_itself { copies[0].description.name.clone() } else { agent.to_owned() };
+        let name = if found.names_itself { replicas[0].description.name.clone() } else { agent.to_owned() };
         found.log.place(&self.logs, 0, &name);
         let options = RunOptions { withdraw_after: Some(PATIENCE), ..RunOptions::default() };
         let terms = Terms {
             name: name.clone(),
-            identity: Some(copies[0].identity()),
+            identity: Some(replicas[0].identity()),
             move_time: settings.move_time,
             options,
         };
-        Ok(Ready { player: Player::new(terms, found, copies), name })
+        Ok(Ready { player: Player::new(terms, found, replicas), name })
     }
 }
 
@@ -138,6 +138,6 @@ async fn stop_when_idle(kept: Weak<Kept>, ready: Weak<Ready>) {
     while ready.strong_count() > 0 {
         sleep(IDLE_TIME).await;
         let Some(kept) = kept.upgrade() else { return };
-        locked(&kept).retain(|_, (_, used)| used.elapsed() < IDLE_TIME);
+        kept.lock().retain(|_, (_, used)| used.elapsed() < IDLE_TIME);
     }
 }

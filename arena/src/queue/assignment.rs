@@ -9,7 +9,7 @@ use tokio::{
     time::{Instant, interval, sleep},
 };
 
-use super::{BEAT, Coordinator, RunId, locked, wire};
+use super::{BEAT, Coordinator, RunId, wire};
 use crate::{
     record::Played,
     referee::{Job, Unplayed},
@@ -36,7 +36,7 @@ struct Wanted<'a>(&'a Coordinator, u64);
 
 impl Drop for Wanted<'_> {
     fn drop(&mut self) {
-        locked(&self.0.assignments).remove(&self.1);
+        self.0.assignments.lock().remove(&self.1);
     }
 }
 
@@ -49,7 +49,7 @@ pub(super) async fn follow(
 ) -> Result<Played, Unplayed> {
     let (id, (returns, mut returned)) = (rand::random(), mpsc::unbounded_channel());
     let message = Bytes::from(wire::job_message(id, entrants, &job).encode_to_vec());
-    locked(&coordinator.assignments).insert(id, Assignment { entrants, job: Arc::new(job), returns });
+    coordinator.assignments.lock().insert(id, Assignment { entrants, job: Arc::new(job), returns });
     let _wanted = Wanted(coordinator, id);
 
     let (mut queue, mut beats, mut last_playable) =
@@ -66,7 +66,7 @@ pub(super) async fn follow(
                     Return::Failed(reason) => return Err(Unplayed::Nowhere(reason)),
                     Return::Declined => break,
                 },
-                _ = beats.tick() => match locked(&coordinator.crew).obstacle(entrants) {
+                _ = beats.tick() => match coordinator.crew.lock().obstacle(entrants) {
                     Some(obstacle) if last_playable.elapsed() > patience => return Err(obstacle),
                     Some(_) => {}
                     None => last_playable = Instant::now(),

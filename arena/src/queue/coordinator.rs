@@ -1,11 +1,6 @@
 //! The arena's side of a distributed run: it keeps the queue, and answers the workers.
 
-use std::{
-    collections::HashMap,
-    convert::Infallible,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
 use async_nats::{
     Subscriber,
@@ -13,8 +8,13 @@ use async_nats::{
     jetstream::{consumer::PullConsumer, context::ConsumerInfoErrorKind},
 };
 use boneyard_dominoes::Rules;
-use boneyard_proto::{arena::v1 as pb, status::shortened};
+use boneyard_proto::{
+    arena::v1::{Entry, RunOptions},
+    queue::v1 as pb,
+    status::shortened,
+};
 use futures_util::StreamExt;
+use parking_lot::Mutex;
 use prost::Message;
 use tokio::{
     sync::watch,
@@ -25,7 +25,7 @@ use super::{
     BEAT, Broker, LEASE, OFFERS, RunId,
     assignment::{self, Assignment, Return},
     crew::{Crew, worker_name},
-    locked, wire,
+    wire,
 };
 use crate::{
     Store, StoreError, limits,
@@ -68,13 +68,13 @@ impl Coordinator {
         let Tournament { id, settings, options, entrants, .. } = tournament;
         let (agents, identities): (Vec<_>, Vec<_>) = agents.into_iter().unzip();
         let entries = entrants.iter().zip(agents).map(|(entrant, agent)| match entrant.withdrawn {
-            Some(_) => pb::Entry::default(),
-            None => pb::Entry { agent, name: entrant.name.clone() },
+            Some(_) => Entry::default(),
+            None => Entry { agent, name: entrant.name.clone() },
         });
         let briefing = pb::Briefing {
             rules: settings.rules.to_string(),
             move_time: settings.move_time.try_into().ok(),
-            options: Some(pb::RunOptions {
+            options: Some(RunOptions {
                 max_batch: options.max_batch.unwrap_or_default(),
                 withdraw_after: options.patience().try_into().ok(),
                 ..Default::default()
@@ -179,7 +179,7 @@ impl Coordinator {
 
     async fn direct(&self, mut report: pb::WorkerReport) -> Result<pb::Directions, StoreError> {
         let (mut directions, newly_known) = {
-            let mut crew = locked(&self.crew);
+            let mut crew = self.crew.lock();
             let unknown: Vec<usize> =
                 (0..crew.identities.len()).filter(|&at| crew.identities[at].is_none()).collect();
             let directions = crew.hear(&report);
@@ -197,13 +197,13 @@ impl Coordinator {
         // A job that is not there was done by another worker, or is no longer needed.
         let outcome = report.outcome.take();
         let assignment =
-            outcome.as_ref().and_then(|outcome| locked(&self.assignments).get(&outcome.job_id).cloned());
+            outcome.as_ref().and_then(|outcome| self.assignments.lock().get(&outcome.job_id).cloned());
         if let Some((outcome, assignment)) = outcome.zip(assignment) {
             let returned = self.judge(&report, outcome, &assignment, &mut directions).await?;
             // Its receiver is gone if the job has just been given up.
             let _ = assignment.returns.send(returned);
         }
-        let assignments = locked(&self.assignments);
+        let assignments = self.assignments.lock();
         directions.unwanted_jobs =
             report.jobs.into_iter().filter(|job| !assignments.contains_key(job)).collect();
         directions.briefing =
@@ -231,7 +231,7 @@ impl Coordinator {
         let worker = self.store.worker_id(self.tournament, worker_name(report)).await?;
         Ok(wire::replayed(job, outcome, worker).map(Return::Played).unwrap_or_else(|problem| {
             directions.refusal = format!("its results cannot be trusted: {problem}");
-            locked(&self.crew).dismiss(report.worker_id, directions.refusal.clone());
+            self.crew.lock().dismiss(report.worker_id, directions.refusal.clone());
             Return::Declined
         }))
     }
@@ -241,7 +241,7 @@ impl Coordinator {
         let mut stored = None;
         loop {
             let roll = {
-                let mut crew = locked(&self.crew);
+                let mut crew = self.crew.lock();
                 crew.forget_the_silent();
                 crew.roll(|entrant| !self.briefing.entries[entrant].agent.is_empty())
             };
@@ -257,18 +257,18 @@ impl Coordinator {
 impl Venue for Arc<Coordinator> {
     /// One job waits for each that is in play, so that no worker does.
     fn room(&self) -> usize {
-        (2 * locked(&self.crew).slots()).max(1)
+        (2 * self.crew.lock().slots()).max(1)
     }
 
     fn is_stalling(&self, entrant: usize) -> bool {
-        locked(&self.crew).is_stalling(entrant)
+        self.crew.lock().is_stalling(entrant)
     }
 
     /// Jobs shrink towards the end, so that the workers finish together.
     fn job_size(&self, pair: [usize; 2], matches_left: u64) -> u32 {
         let share = matches_left.div_ceil(self.room() as u64);
         let fits = self.broker.client.max_payload() / self.bytes_a_match;
-        let crew = locked(&self.crew);
+        let crew = self.crew.lock();
         u64::from(crew.batch(pair[0]).min(crew.batch(pair[1])))
             .min(share)
             .min(fits.min(limits::BATCH as usize) as u64) as u32

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use boneyard_proto::{arena::v1 as pb, status::shortened};
+use boneyard_proto::{queue::v1 as pb, status::shortened};
 use tokio::time::Instant;
 
 use super::{FORMAT, LEASE};

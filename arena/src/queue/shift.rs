@@ -4,7 +4,7 @@ mod hall;
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{Arc, OnceLock},
     time::Duration,
 };
 
@@ -12,8 +12,9 @@ use async_nats::{
     RequestErrorKind,
     jetstream::{self, AckKind, consumer::PullConsumer},
 };
-use boneyard_proto::arena::v1 as pb;
+use boneyard_proto::queue::v1 as pb;
 use futures_util::StreamExt;
+use parking_lot::Mutex;
 use prost::Message;
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
@@ -23,7 +24,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::Instrument;
 
 use self::hall::Hall;
-use super::{BEAT, CONSUMER, FORMAT, LEASE, RunId, Worker, locked, wire};
+use super::{BEAT, CONSUMER, FORMAT, LEASE, RunId, Worker, wire};
 use crate::{player::Player, referee, venue::jobs_for_this_machine};
 
 /// The wait after finding the queue empty, or a job that is for another worker.
@@ -154,7 +155,7 @@ impl Shift {
             return false;
         };
         let (shift, unwanted) = (self.clone(), CancellationToken::new());
-        locked(&self.jobs).insert(wire.id, unwanted.clone());
+        self.jobs.lock().insert(wire.id, unwanted.clone());
         let task = async move {
             let play = async {
                 // If an agent is gone, the empty outcome leaves the job to others.
@@ -170,7 +171,7 @@ impl Shift {
                 () = unwanted.cancelled() => message.ack().await,
                 () = shift.over.cancelled() => message.ack_with(AckKind::Nak(None)).await,
             };
-            locked(&shift.jobs).remove(&wire.id);
+            shift.jobs.lock().remove(&wire.id);
         };
         self.tasks.spawn(task.in_current_span());
         true
@@ -206,7 +207,7 @@ impl Shift {
             slots: hall.map_or(0, |hall| self.slots(hall)) as u32,
             problem: self.hall.get().and_then(|hall| hall.as_ref().err().cloned()).unwrap_or_default(),
             agents: hall.map(Hall::reports).unwrap_or_default(),
-            jobs: locked(&self.jobs).keys().copied().collect(),
+            jobs: self.jobs.lock().keys().copied().collect(),
             ..Default::default()
         }
     }
@@ -219,10 +220,10 @@ impl Shift {
             self.over.cancel();
         }
         let directions = pb::Directions::decode(answer.ok()?.payload).ok()?;
-        let jobs = locked(&self.jobs);
+        let jobs = self.jobs.lock();
         directions.unwanted_jobs.iter().filter_map(|job| jobs.get(job)).for_each(CancellationToken::cancel);
 
-        let mut refused = locked(&self.refused);
+        let mut refused = self.refused.lock();
         if refused.refusal.is_empty() && !directions.refusal.is_empty() {
             tracing::warn!(reason = ?directions.refusal, "the coordinator refuses this worker");
             refused.refusal.clone_from(&directions.refusal);
@@ -237,7 +238,7 @@ impl Shift {
 
     /// An entrant, if this worker can and may play it.
     fn player(&self, entrant: usize) -> Option<Arc<Player>> {
-        let refused = locked(&self.refused);
+        let refused = self.refused.lock();
         let player = self.hall.get()?.as_ref().ok()?.players.get(entrant)?.as_ref().ok()?;
         let is_allowed =
             refused.refusal.is_empty() && !refused.refused_agents.contains_key(&(entrant as u32));

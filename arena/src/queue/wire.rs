@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use boneyard_dominoes::{Match, MatchKey, Rules};
-use boneyard_proto::arena::v1 as pb;
+use boneyard_proto::{arena::v1 as arena, queue::v1 as pb};
 
 use crate::{
     limits,
-    record::{Effort, Fault, FaultKind, Played, Record, Streaks},
+    record::{Effort, Fault, FaultKind, Played, Record, Streaks, winner},
     referee::Job,
 };
 
@@ -37,7 +37,7 @@ pub(super) fn job(wire: &pb::Job, rules: Rules) -> Option<([usize; 2], Job)> {
 pub(super) fn outcome(job_id: u64, Played { records, efforts }: Played) -> pb::JobOutcome {
     let played = |Record { choices, fault, .. }| {
         let (kind, detail) =
-            fault.map(|fault: Fault| (pb::FaultKind::from(fault.kind), fault.detail)).unzip();
+            fault.map(|fault: Fault| (arena::FaultKind::from(fault.kind), fault.detail)).unzip();
         pb::PlayedMatch {
             choices,
             fault_kind: kind.unwrap_or_default().into(),
@@ -87,12 +87,11 @@ fn record(rules: Rules, index: u32, key: MatchKey, played: pb::PlayedMatch) -> R
         .iter()
         .try_for_each(|&choice| game.choose(choice.into()))
         .map_err(|error| error.to_string())?;
-    let kind = FaultKind::ALL.into_iter().find(|&kind| pb::FaultKind::from(kind) == played.fault_kind());
-    let winner = match kind {
-        Some(_) => 1 - game.turn().ok_or("it has a forfeit after its end")? % 2,
-        None => game.winner().ok_or("its choices end before it does")?,
-    };
+    let kind = FaultKind::ALL.into_iter().find(|&kind| arena::FaultKind::from(kind) == played.fault_kind());
     let fault = kind.map(|kind| Fault::new(kind, played.fault_detail));
+    let problem =
+        if fault.is_some() { "it has a forfeit after its end" } else { "its choices end before it does" };
+    let winner = winner(&game, fault.as_ref()).ok_or(problem)?;
     Ok(Record { index, key, choices: played.choices, winner, fault, worker: None })
 }
 
@@ -112,7 +111,7 @@ mod tests {
         let with = |choices: &[u8]| {
             vec![whole.clone(), pb::PlayedMatch { choices: choices.into(), ..whole.clone() }]
         };
-        let forfeit = pb::PlayedMatch { fault_kind: pb::FaultKind::Crash.into(), ..whole.clone() };
+        let forfeit = pb::PlayedMatch { fault_kind: arena::FaultKind::Crash.into(), ..whole.clone() };
         for (matches, cause) in [
             (with(&[99]), "index 8 does not replay: chose move 99"),
             (with(&[0]), "its choices end before it does"),

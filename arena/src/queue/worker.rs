@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::PathBuf, pin::pin, sync::Arc};
 
-use boneyard_proto::arena::v1 as pb;
+use boneyard_proto::queue::v1 as pb;
 use futures_util::StreamExt;
 use prost::Message;
 use tokio::{sync::Semaphore, task::JoinSet};

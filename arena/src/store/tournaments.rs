@@ -19,6 +19,7 @@ use crate::{
 impl Store {
     /// The [recipes](crate::Roster::set_recipe) of a tournament's agents, by how they were entered.
     /// No call returns them, since they name commands and files.
+    #[doc(hidden)]
     pub async fn recipes(&self, id: u64) -> Result<HashMap<String, Option<String>>, StoreError> {
         Ok(self
             .tournament(id)

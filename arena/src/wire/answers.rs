@@ -7,7 +7,7 @@ use tonic::Status;
 use crate::{
     StoreError,
     ratings::ranking,
-    record::{Fault, FaultKind},
+    record::{Fault, FaultKind, winner},
     sprt::Sprt,
     statistics::{Estimate, win_rate},
     store::Stored,
@@ -146,18 +146,16 @@ pub(crate) fn replayed(
     tournament: &Tournament,
     Stored { number, record, worker_name }: Stored,
     with_rounds: bool,
-    with_choices: bool,
+    with_decisions: bool,
 ) -> Result<pb::Match, Status> {
     let damaged = || {
         Status::data_loss(format!("match {number} of tournament {} is damaged in the store", tournament.id))
     };
     let rules = tournament.settings.rules;
     let (game, rounds) = Match::replay(rules, record.key, &record.choices).map_err(|_| damaged())?;
-    let fault = match (record.fault, game.turn()) {
-        (None, None) if game.winner() == Some(record.winner) => None,
-        (Some(fault), Some(seat)) if seat % 2 != record.winner => Some(fault_of(seat, fault)),
-        _ => return Err(damaged()),
-    };
+    if winner(&game, record.fault.as_ref()) != Some(record.winner) {
+        return Err(damaged());
+    }
     let (position, index) = tournament.settings.locate(number);
     let names = tournament.names(tournament.pairings.get(position).ok_or_else(damaged)?);
     Ok(pb::Match {
@@ -167,10 +165,10 @@ pub(crate) fn replayed(
         seats: [0, 1].map(|side| names[occupant(index, side)].to_owned()).into(),
         winner: record.winner as u32,
         scores: game.scores().into(),
-        fault,
+        fault: game.turn().zip(record.fault).map(|(seat, fault)| fault_of(seat, fault)),
         worker: worker_name.unwrap_or_default(),
         rounds: if with_rounds { rounds.iter().map(Into::into).collect() } else { Vec::new() },
-        choices: if with_choices { choices(&tournament.settings, &game) } else { Vec::new() },
+        decisions: if with_decisions { decisions(&tournament.settings, &game) } else { Vec::new() },
     })
 }
 
@@ -178,15 +176,15 @@ pub(super) fn fault_of(seat: usize, Fault { kind, detail }: Fault) -> pb::Fault 
     pb::Fault { seat: seat as u32, kind: pb::FaultKind::from(kind).into(), detail }
 }
 
-fn choices(settings: &Settings, played: &Match) -> Vec<pb::Choice> {
+fn decisions(settings: &Settings, played: &Match) -> Vec<pb::Decision> {
     let mut game = Match::new(settings.rules, played.key());
-    let choice = |&index: &u8| {
+    let decision = |&index: &u8| {
         let (round, mut observation) = (game.round_number() as u32, Default::default());
         game.observe(settings.move_time)?.write_to(&mut observation);
         game.choose(index.into()).ok()?;
-        Some(pb::Choice { round, observation: Some(observation), move_index: index.into() })
+        Some(pb::Decision { round, observation: Some(observation), move_index: index.into() })
     };
-    played.choices().iter().map_while(choice).collect()
+    played.choices().iter().map_while(decision).collect()
 }
 
 impl From<FaultKind> for pb::FaultKind {

@@ -5,7 +5,7 @@ use boneyard_proto::{arena::v1 as pb, dominoes::v1 as dominoes, status::invalid}
 use tonic::Status;
 
 use super::{answers::fault_of, requests::settings};
-use crate::{field::name_problem, games::Game, limits, tournament::Settings};
+use crate::{games::Game, limits, names::name_problem, tournament::Settings};
 
 /// A request for a game, checked.
 pub(crate) struct Invitation {

@@ -15,7 +15,6 @@ use crate::{
     tournament::{RunOptions, Settings, Tournament},
 };
 
-const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(5);
 const DEFAULT_ELO_GAP: f64 = 10.0;
 const DEFAULT_ERROR_RATE: f64 = 0.05;
 
@@ -146,7 +145,13 @@ pub(super) fn settings(request: &pb::CreateTournamentRequest) -> Result<Settings
         "the move time must be from 1 ms to 1 hour",
     )?;
     let test = request.comparison.map(sequential_test).transpose()?;
-    Ok(Settings { rules, matches_per_pairing, seed, move_time: move_time.unwrap_or(DEFAULT_MOVE_TIME), test })
+    Ok(Settings {
+        rules,
+        matches_per_pairing,
+        seed,
+        move_time: move_time.unwrap_or(limits::DEFAULT_MOVE_TIME),
+        test,
+    })
 }
 
 fn sequential_test(wire: pb::SequentialTest) -> Result<Sprt, Status> {

@@ -39,7 +39,7 @@ impl Observation {
         refill(&mut wire.hand_sizes, self.hand_sizes().iter().map(|&size| size as u32));
         wire.stock_size = self.stock_size as u32;
         refill(&mut wire.scores, self.scores);
-        wire.time_limit_ms = self.time_limit.as_millis().try_into().unwrap_or(u32::MAX);
+        wire.move_time_ms = self.move_time.as_millis().try_into().unwrap_or(u32::MAX);
         wire.random = self.random;
         wire.is_opening_free = self.is_opening_free;
     }
@@ -134,7 +134,7 @@ impl TryFrom<&pb::Observation> for Observation {
             hand_sizes,
             stock_size: wire.stock_size as usize,
             scores,
-            time_limit: Duration::from_millis(wire.time_limit_ms.into()),
+            move_time: Duration::from_millis(wire.move_time_ms.into()),
             random: wire.random,
         })
     }

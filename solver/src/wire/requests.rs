@@ -123,7 +123,7 @@ pub(crate) fn limits(wire: Option<pb::Limits>, field: &str) -> Result<Limits, St
         deadline: wire.deadline.map(deadline).transpose()?,
         nodes: unless_zero(wire.max_nodes),
         bytes: unless_zero(wire.max_memory_bytes),
-        threads: unless_zero(wire.max_threads.into()),
+        threads: unless_zero(wire.threads.into()),
     })
 }
 

@@ -7,8 +7,8 @@ import { field, form, rulesFields } from "../fields.js";
 /** @param {HTMLElement} main */
 export async function playPage(main) {
   const { agents } = await arena("ListAgents");
-  const choices = agents.map(({ agent }) =>
-    h("input", { type: "radio", name: "agent", value: agent, checked: agent === "blocker" }),
+  const choices = agents.map(({ name }) =>
+    h("input", { type: "radio", name: "agent", value: name, checked: name === "blocker" }),
   );
   const other = h("input", { placeholder: "expert:samples=5000", autocapitalize: "off", spellcheck: "false" });
   const person = h("input", {
@@ -24,12 +24,12 @@ export async function playPage(main) {
     localStorage.setItem("person", person.value.trim());
     location.assign(`/play/${game.id}`);
   }
-  const labels = agents.map(({ agent, summary }, at) =>
+  const labels = agents.map(({ name, summary }, at) =>
     h(
       "label",
       { class: "opponent name" },
       choices[at],
-      h("span", {}, h("strong", {}, agent), summary && h("small", {}, `Plays ${summary}.`)),
+      h("span", {}, h("strong", {}, name), summary && h("small", {}, `Plays ${summary}.`)),
     ),
   );
   const advice = note("In partners, the agent also plays your partner. Moves that leave no choice are made for you.");

@@ -70,8 +70,8 @@ function row(tournament) {
 
 /** @param {ArenaAnswers["ListAgents"]} offer */
 function starter({ agents, allows_addresses }) {
-  const boxes = agents.map(({ agent }) =>
-    h("input", { type: "checkbox", value: agent, checked: USUAL_FIELD.includes(agent) }),
+  const boxes = agents.map(({ name }) =>
+    h("input", { type: "checkbox", value: name, checked: USUAL_FIELD.includes(name) }),
   );
   const others = h("input", {
     placeholder: `knn:k=5 ${allows_addresses ? "http://host:5001" : "expert:samples=50"}`,
@@ -96,8 +96,8 @@ function starter({ agents, allows_addresses }) {
     };
     location.assign(`/tournaments/${(await arena("CreateTournament", request)).tournament.id}`);
   }
-  const labels = agents.map(({ agent, summary }, at) =>
-    h("label", { class: "chip name", title: summary }, boxes[at], agent),
+  const labels = agents.map(({ name, summary }, at) =>
+    h("label", { class: "chip name", title: summary }, boxes[at], name),
   );
   return form(
     () => attempt(state, "Starting the agents…", start),

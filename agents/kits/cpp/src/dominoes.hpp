@@ -97,7 +97,7 @@ struct Observation {
   // The match score before this round, by side.
   std::vector<int> scores;
   // The time allowed for the whole batch that holds this observation.
-  int time_limit_ms = 0;
+  int move_time_ms = 0;
   // Below 2^53, and the same whenever this observation is sent.
   std::uint64_t random = 0;
 };

@@ -116,7 +116,7 @@ Observation read_observation(const v1::Observation& wire) {
   seen.stock_size = static_cast<int>(wire.stock_size());
   seen.is_opening_free = wire.is_opening_free();
   seen.scores = read_numbers(wire.scores());
-  seen.time_limit_ms = static_cast<int>(wire.time_limit_ms());
+  seen.move_time_ms = static_cast<int>(wire.move_time_ms());
   seen.random = wire.random();
   return seen;
 }

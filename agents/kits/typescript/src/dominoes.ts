@@ -102,7 +102,7 @@ export interface Observation {
   /** The match score before this round, by side. */
   readonly scores: readonly number[];
   /** The time allowed for the whole batch that holds this observation. */
-  readonly timeLimitMs: number;
+  readonly moveTimeMs: number;
   /** A whole number below 2^53, the same whenever this observation is sent. Use `%`: `&` keeps 32 bits. */
   readonly random: number;
 }

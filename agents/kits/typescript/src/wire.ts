@@ -19,7 +19,7 @@ export function readObservation(wire: Wire): Observation {
     stockSize: wire.stockSize,
     isOpeningFree: wire.isOpeningFree,
     scores: wire.scores,
-    timeLimitMs: wire.timeLimitMs,
+    moveTimeMs: wire.moveTimeMs,
     random: wire.random,
   };
 }

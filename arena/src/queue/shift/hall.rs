@@ -4,7 +4,8 @@ use std::{path::Path, sync::Arc};
 
 use boneyard_dominoes::Rules;
 use boneyard_proto::{
-    arena::v1 as pb,
+    arena::v1::{CreateTournamentRequest, Entry},
+    queue::v1 as pb,
     status::{explain, shortened},
 };
 use futures_util::future::join_all;
@@ -15,7 +16,7 @@ use tokio::{
 
 use crate::{
     Roster,
-    field::{STARTING_AT_ONCE, Unfit, open_copies},
+    admission::{STARTING_AT_ONCE, Unfit, open_replicas},
     limits,
     player::Player,
     queue::BEAT,
@@ -32,7 +33,7 @@ pub(super) struct Hall {
 impl Hall {
     /// The briefing is held to the limits of a caller's request, and its agents to the roster.
     pub async fn open(briefing: pb::Briefing, roster: &Roster, logs: Option<&Path>) -> Result<Self, String> {
-        let request = pb::CreateTournamentRequest {
+        let request = CreateTournamentRequest {
             entries: briefing.entries,
             rules: briefing.rules,
             matches_per_pairing: *limits::MATCHES_PER_PAIRING.start(),
@@ -45,12 +46,12 @@ impl Hall {
         // Only a part of the usual patience, since the worker's other agents wait too.
         let give_up = Instant::now() + order.options.patience() / 4;
         let open = async |position: usize| {
-            let pb::Entry { agent, name } = &order.entries[position];
+            let Entry { agent, name } = &order.entries[position];
             let found = roster.find_for_worker(agent, name)?;
             logs.inspect(|folder| found.log.place(folder, position, name));
-            let copies = loop {
-                match open_copies(&found, order.settings.rules, room).await {
-                    Ok(copies) => break copies,
+            let replicas = loop {
+                match open_replicas(&found, order.settings.rules, room).await {
+                    Ok(replicas) => break replicas,
                     Err(Unfit::NotReady(_)) if Instant::now() < give_up => sleep(BEAT).await,
                     Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem)) => return Err(problem),
                 }
@@ -61,7 +62,7 @@ impl Hall {
                 move_time: order.settings.move_time,
                 options: order.options,
             };
-            Ok::<_, String>(Arc::new(Player::new(terms, found, copies)))
+            Ok::<_, String>(Arc::new(Player::new(terms, found, replicas)))
         };
         let mut opening = Vec::new();
         for position in 0..order.entries.len() {

@@ -27,7 +27,7 @@ class Decision:
     round: int
     agent: str
     observation: Observation
-    choice: int
+    move_index: int
     """The index of `move` in `observation.moves`."""
     move: Move
     round_ending: Ending
@@ -64,9 +64,9 @@ def _decision(line: Any) -> Decision:
         return line[name]
 
     seen = Observation.from_dict(line["observation"])
-    choice = field("choice", int)
-    if not 0 <= choice < len(seen.moves):
-        raise ValueError(f"choice is {choice}, but there are {len(seen.moves)} legal moves")
+    index = field("move_index", int)
+    if not 0 <= index < len(seen.moves):
+        raise ValueError(f"move_index is {index}, but there are {len(seen.moves)} legal moves")
     round_winner, match_winner = field("round_winner", int, type(None)), field("match_winner", int)
     if round_winner not in (0, 1, None) or match_winner not in (0, 1):
         raise ValueError("a winner must be side 0 or 1")
@@ -75,8 +75,8 @@ def _decision(line: Any) -> Decision:
         round=field("round", int),
         agent=field("agent", str),
         observation=seen,
-        choice=choice,
-        move=seen.moves[choice],
+        move_index=index,
+        move=seen.moves[index],
         round_ending=Ending(field("round_ending", str)),
         won_round=None if round_winner is None else round_winner == seen.side,
         won_match=match_winner == seen.side,

@@ -142,9 +142,9 @@ class Observation:
         return bool(self._message.is_opening_free)
 
     @property
-    def time_limit_ms(self) -> int:
+    def move_time_ms(self) -> int:
         """The time allowed for the whole call, which may carry other observations too."""
-        return int(self._message.time_limit_ms)
+        return int(self._message.move_time_ms)
 
     @property
     def random(self) -> int:
@@ -176,7 +176,7 @@ class Observation:
             hand_sizes=[len(held), opponent],
             stock_size=stock_size,
             scores=[0, 0],
-            time_limit_ms=5000,
+            move_time_ms=5000,
         )
         ends: tuple[int, ...] = ()
         for pair in laid:

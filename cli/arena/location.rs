@@ -1,0 +1,63 @@
+//! The options that say which arena, or which store, a command uses.
+
+use std::{env, path::PathBuf};
+
+use anyhow::Context;
+use boneyard_arena::Store;
+use boneyard_proto::{Address, Channel};
+
+use crate::{access::Access, exit::wrong_usage};
+
+/// Which arena a command speaks to.
+#[derive(clap::Args)]
+pub struct Location {
+    /// The store [default: $BONEYARD_DB, or boneyard.db in your data folder]
+    #[arg(long, global = true, value_name = "FILE", display_order = 101)]
+    db: Option<PathBuf>,
+    /// Use the arena at this address, instead of starting one
+    #[arg(long, global = true, value_name = "URL", display_order = 102)]
+    arena: Option<Address>,
+    #[command(flatten)]
+    pub access: Access,
+}
+
+impl Location {
+    pub fn is_given(&self) -> bool {
+        self.db.is_some() || self.is_remote()
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.arena.is_some()
+    }
+
+    /// `None` without `--arena`.
+    pub async fn remote(&self) -> anyhow::Result<Option<Channel>> {
+        let Some(address) = &self.arena else { return Ok(None) };
+        // clap misses a conflict between global options on either side of a subcommand.
+        if self.db.is_some() {
+            return Err(wrong_usage("--db cannot be used with --arena, which has its own store"));
+        }
+        Ok(Some(self.access.to(address)?.connect().await?))
+    }
+
+    pub fn open_store(&self) -> anyhow::Result<Store> {
+        let path = self.store_path()?;
+        Store::open(&path).with_context(|| format!("cannot open {path:?}"))
+    }
+
+    /// The path of our own store, if that is what we would use and it does not exist.
+    pub fn missing_store(&self) -> anyhow::Result<Option<PathBuf>> {
+        if self.is_remote() {
+            return Ok(None);
+        }
+        Ok(Some(self.store_path()?).filter(|path| matches!(path.try_exists(), Ok(false))))
+    }
+
+    fn store_path(&self) -> anyhow::Result<PathBuf> {
+        let from_environment =
+            || env::var_os("BONEYARD_DB").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let default = || Some(directories::BaseDirs::new()?.data_dir().join("boneyard/boneyard.db"));
+        let path = self.db.clone().or_else(from_environment).or_else(default);
+        path.ok_or_else(|| wrong_usage("there is no home folder to keep the store in; name one with --db"))
+    }
+}

@@ -1,0 +1,44 @@
+//! A match as an arena returns it.
+
+use anyhow::Context;
+use boneyard_dominoes::{Round, Rules};
+use boneyard_proto::arena::v1 as pb;
+
+/// A stored match, with its rules and rounds checked.
+pub struct PlayedMatch {
+    pub number: u64,
+    pub index: u32,
+    pub rules: Rules,
+    pub seats: [String; 2],
+    pub winner: usize,
+    pub scores: [u32; 2],
+    pub fault: Option<pb::Fault>,
+    pub rounds: Vec<Round>,
+    pub decisions: Vec<pb::Decision>,
+    pub worker: Option<String>,
+}
+
+impl TryFrom<pb::Match> for PlayedMatch {
+    type Error = anyhow::Error;
+
+    fn try_from(wire: pb::Match) -> anyhow::Result<Self> {
+        let two_sides = "the arena sent a match without two sides";
+        let rules = Rules::try_from(&wire.rules.unwrap_or_default())?;
+        Ok(Self {
+            number: wire.number,
+            index: wire.index,
+            rules,
+            seats: wire.seats.try_into().ok().context(two_sides)?,
+            winner: Some(wire.winner as usize).filter(|&side| side < 2).context(two_sides)?,
+            scores: wire.scores.try_into().ok().context(two_sides)?,
+            fault: wire.fault,
+            decisions: wire.decisions,
+            worker: Some(wire.worker).filter(|name| !name.is_empty()),
+            rounds: wire
+                .rounds
+                .iter()
+                .map(|round| Round::try_from((rules, round)))
+                .collect::<Result<_, _>>()?,
+        })
+    }
+}
