@@ -35,7 +35,9 @@ from my_agent.kit import (
 SCRIPT = Path(sys.executable).with_name("my-agent")
 PATIENCE = 60
 HEADER = 'NAME, VERSION, RULE_SETS, MAX_BATCH = "bot", "7", ["burrinho"], 64\n'
-POSITION = Observation.of(hand="6-1 3-1 6-0", table="3-3 3-5 5-6", opponent=4)
+POSITION = Observation.of(hand="6-1 3-1 6-0", table="3-3 3-5 5-6", opponent_hand_size=4)
+# A busy machine must not forfeit a match on one side of a comparison.
+RUN = ["--matches", "30", "--seed", "1", "--move-time", "1m"]
 
 
 def request(*randoms: int) -> Any:
@@ -102,7 +104,7 @@ def arena(store: Path, *arguments: str) -> str:
 @pytest.fixture(scope="module")
 def store(tmp_path_factory: pytest.TempPathFactory) -> Path:
     path = tmp_path_factory.mktemp("arena") / "store.db"
-    arena(path, "run", f"kit=cmd:'{SCRIPT}'", "h2", "--matches", "30", "--seed", "1")
+    arena(path, "run", f"kit=cmd:'{SCRIPT}'", "h2", *RUN)
     return path
 
 
@@ -115,19 +117,19 @@ def export(store: Path) -> Path:
 
 def test_a_tile_is_an_ordered_pair() -> None:
     tile = Tile(1, 6)
-    assert (tile.high, tile.low, tile.weight, tile.code, tile.is_double) == (6, 1, 7, 61, False)
+    assert (tile.high, tile.low, tile.weight, tile.is_double) == (6, 1, 7, False)
     assert f"{tile} {[tile]}" == "6-1 [6-1]"
     assert {tile} == {Tile(6, 1)}
-    assert Tile(0, 0) and Tile(0, 0).code == 0
+    assert Tile(0, 0)
     with pytest.raises(ValueError, match="not a tile"):
         Tile(61, 0)
 
 
 def test_moves_are_listed_as_the_contract_says() -> None:
     assert Observation.of("6-3 2-1 3-0", table="3-3 3-5 5-6").moves == (
-        Move(Tile(6, 3), end=1, joined=3, exposed=6),
-        Move(Tile(6, 3), end=0, joined=6, exposed=3),
-        Move(Tile(3, 0), end=1, joined=3, exposed=0),
+        Move(Tile(6, 3), end=1, on=3, exposed=6),
+        Move(Tile(6, 3), end=0, on=6, exposed=3),
+        Move(Tile(3, 0), end=1, on=3, exposed=0),
     )
     assert Observation.of("6-3", table="3-3").moves == (Move(Tile(6, 3), 0, 3, 6),)
 
@@ -136,6 +138,30 @@ def test_moves_are_listed_as_the_contract_says() -> None:
 def test_an_impossible_position_is_refused(hand: str, table: str) -> None:
     with pytest.raises(ValueError):
         Observation.of(hand, table)
+
+
+@pytest.mark.parametrize("hand, table", [("6-1 2-0", "3-3"), ("", "")])
+def test_a_position_without_a_move_is_refused(hand: str, table: str) -> None:
+    with pytest.raises(ValueError, match="no legal move"):
+        Observation.of(hand, table)
+
+
+def test_any_tile_may_open_an_empty_table() -> None:
+    seen = Observation.of("6-1 2-2", opponent_hand_size=5)
+    assert seen.is_opening_free and len(seen.moves) == 2
+    assert (seen.hand_sizes, seen.stock_size) == ((2, 5), 21)
+    assert not POSITION.is_opening_free
+
+
+def test_only_the_seats_own_draws_have_tiles() -> None:
+    fields = POSITION.to_dict()
+    fields["history_actions"] += ["ACTION_DRAW", "ACTION_DRAW"]
+    fields["history_seats"] += [1, 0]
+    history = Observation.from_dict(fields | {"drawn": [60]}).history
+    assert [event.tile for event in history[-3:]] == [Tile(6, 5), None, Tile(6, 0)]
+    for drawn in ([], [31, 60]):
+        with pytest.raises(ValueError, match=f"drawn has length {len(drawn)}"):
+            Observation.from_dict(fields | {"drawn": drawn})
 
 
 def test_an_opener_among_four_seats_with_a_double_nine_set_can_choose() -> None:
@@ -157,7 +183,7 @@ def test_an_observation_is_an_immutable_value() -> None:
 
 
 def test_the_kit_plays_move_for_move_like_h1(store: Path, tmp_path: Path) -> None:
-    arena(tmp_path / "h1.db", "run", "kit=h1", "h2", "--matches", "30", "--seed", "1")
+    arena(tmp_path / "h1.db", "run", "kit=h1", "h2", *RUN)
     assert arena(store, "export", "1") == arena(tmp_path / "h1.db", "export", "1")
 
 
@@ -175,14 +201,14 @@ def test_loaded_decisions_agree_with_the_exported_matches(store: Path, export: P
         assert len(seen.unseen) == seen.stock_size + seen.hand_sizes[1 - seen.seat]
         assert decision.agent != "kit" or choose(seen) == decision.move
 
-        chosen = {"play": str(decision.move.tile), "on": decision.move.joined, "end": decision.move.end}
+        chosen = {"play": str(decision.move.tile), "on": decision.move.on, "end": decision.move.end}
         assert played["events"][len(seen.history)] == {"seat": seen.seat, **chosen}
         for event, truth in zip(seen.history, played["events"], strict=False):
             assert event.seat == truth["seat"] and event.action.name.lower() in truth
             hidden = event.action is Action.DRAW and event.seat != seen.seat
             assert str(event.tile) == str(None if hidden else truth.get("play", truth.get("draw")))
             if event.move and event.ends:
-                assert event.ends[event.move.end] == event.move.joined == truth["on"]
+                assert event.ends[event.move.end] == event.move.on == truth["on"]
 
 
 def test_a_bom_crlf_and_blank_lines_are_harmless(export: Path, tmp_path: Path) -> None:
@@ -212,6 +238,13 @@ def test_a_bom_crlf_and_blank_lines_are_harmless(export: Path, tmp_path: Path) -
         ({"observation": POSITION.to_dict() | {"move_ends": [0]}}, "differ in length"),
         ({"observation": POSITION.to_dict() | {"move_ends": [0, 1, 2]}}, "does not exist"),
         ({"observation": POSITION.to_dict() | {"history_seats": []}}, "history"),
+        ({"observation": POSITION.to_dict() | {"move_ends": [1, 1, 0]}}, "6-1 does not fit on 3"),
+        ({"observation": POSITION.to_dict() | {"table_ends": [0, 0, 1]}}, "6-5 does not fit on 3"),
+        ({"observation": POSITION.to_dict() | {"ends": [6, 3, 3], "table_ends": [0, 0, 2]}}, "two numbers"),
+        (
+            {"observation": POSITION.to_dict() | {"history_actions": [1, 1, 1, 0], "history_seats": [1] * 4}},
+            "0 in history_actions",
+        ),
     ],
 )
 def test_a_bad_line_is_refused_with_its_number(
@@ -256,7 +289,9 @@ def test_a_repeated_error_is_printed_once_with_its_observation(serve: Serve) -> 
 
 def test_a_full_batch_of_long_errors_fits_in_a_response(serve: Serve) -> None:
     server = serve(r"def choose(seen): raise ValueError('\ud800' + 'é' * 5000 + 'the end')")
-    assert [error[-7:] for error in server.decide(*range(4096))] == ["the end"] * 4096
+    errors = server.decide(*range(4096))
+    assert [error[-7:] for error in errors] == ["the end"] * 4096
+    assert errors[0].startswith("Traceback") and len(errors[0].encode()) <= 900
 
 
 def test_a_batch_function_gets_the_whole_batch(serve: Serve) -> None:

@@ -14,7 +14,7 @@ from .observation import Observation
 Answer = int | str
 
 # A full batch of 4,096 errors must fit in gRPC's 4 MiB.
-MAX_ERROR_BYTES = 1000
+MAX_ERROR_BYTES = 900
 MAX_PRINTED = 10
 
 
@@ -97,6 +97,7 @@ def _index(seen: Observation, move: object) -> int:
 
 
 def _shorten(text: str) -> str:
+    """Keeps the start and the end, since the cause may be at either."""
     data = text.encode(errors="backslashreplace")
     if len(data) > MAX_ERROR_BYTES:
         half = MAX_ERROR_BYTES // 2 - 3

@@ -31,13 +31,13 @@ class Tile(_Halves):
     def is_double(self) -> bool:
         return self.high == self.low
 
-    @property
-    def code(self) -> int:
-        """Its number in the contracts: 61 for 6-1, and 0 for 0-0."""
-        return 10 * self.high + self.low
-
     def __repr__(self) -> str:
         return f"{self.high}-{self.low}"
+
+
+def code_of(tile: Tile) -> int:
+    """Its number in the contracts: 61 for 6-1, and 0 for 0-0."""
+    return 10 * tile.high + tile.low
 
 
 # By code, from 0-0, 1-0, 1-1 up to the largest set that the contracts can express.
@@ -50,23 +50,23 @@ class Move(NamedTuple):
     tile: Tile
     end: int
     """An index into `Observation.ends`."""
-    joined: int | None
+    on: int | None
     """The number that this end shows before the move."""
     exposed: int | None
     """The number that it shows afterwards."""
 
     def __repr__(self) -> str:
-        return f"{self.tile} to open" if self.joined is None else f"{self.tile} on {self.joined}"
+        return f"{self.tile} to open" if self.on is None else f"{self.tile} on {self.on}"
 
 
 @cache
-def move_of(code: int, end: int, joined: int | None) -> Move:
+def move_of(code: int, end: int, on: int | None) -> Move:
     tile = TILES[code]
-    if joined is None:
+    if on is None:
         return Move(tile, end, None, None)
-    if joined not in tile:
-        raise ValueError(f"{tile} does not fit on {joined}")
-    return Move(tile, end, joined, tile.weight - joined)
+    if on not in tile:
+        raise ValueError(f"{tile} does not fit on {on}")
+    return Move(tile, end, on, tile.weight - on)
 
 
 def ends_after(ends: tuple[int, ...], move: Move) -> tuple[int, ...]:

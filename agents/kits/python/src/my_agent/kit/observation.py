@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from google.protobuf import json_format
 
 from . import contracts
-from .game import TILES, Action, Drawing, Event, Move, Rules, Tile, ends_after, move_of
+from .game import TILES, Action, Drawing, Event, Move, Rules, Tile, code_of, ends_after, move_of
 
 _BURRINHO = {
     "name": "burrinho",
@@ -156,41 +156,44 @@ class Observation:
         return ends_after(self.ends, move)
 
     @staticmethod
-    def of(hand: str, table: str = "", opponent: int = 3) -> Observation:
+    def of(hand: str, table: str = "", *, opponent_hand_size: int = 3) -> Observation:
         """A position of `burrinho` for a test, such as `of("6-1 3-1", table="3-3 3-5 5-6")`.
 
         The table is in the order laid, by the two seats in turn. A tile that fits both ends joins
-        by the number written first. `opponent` is the size of the other hand.
+        by the number written first. On an empty table, any tile may open.
         """
         held, laid = [Tile(*pair) for pair in _pairs(hand)], _pairs(table)
         tiles = held + [Tile(*pair) for pair in laid]
-        stock_size = 28 - len(tiles) - opponent
+        stock_size = 28 - len(tiles) - opponent_hand_size
         if len(set(tiles)) < len(tiles) or any(tile.high > 6 for tile in tiles) or stock_size < 0:
             raise ValueError("the hands and the table must fit in one double-six set, with no tile twice")
 
         message = contracts.Observation(
             rules=_BURRINHO,
-            hand=[tile.code for tile in held],
+            hand=[code_of(tile) for tile in held],
             history_actions=[Action.PLAY.value] * len(laid),
             history_seats=[(len(laid) - turn) % 2 for turn in range(len(laid))],
-            hand_sizes=[len(held), opponent],
+            hand_sizes=[len(held), opponent_hand_size],
             stock_size=stock_size,
             scores=[0, 0],
             move_time_ms=5000,
+            is_opening_free=not laid,
         )
         ends: tuple[int, ...] = ()
         for pair in laid:
             fits = _fits(pair, ends)
             if not fits:
                 raise ValueError(f"{Tile(*pair)} fits neither of the ends {ends}")
-            message.table_tiles.append(fits[0].tile.code)
+            message.table_tiles.append(code_of(fits[0].tile))
             message.table_ends.append(fits[0].end)
             ends = ends_after(ends, fits[0])
         message.ends.extend(ends)
         for tile in held:
             for move in _fits((tile.low, tile.high), ends):
-                message.move_tiles.append(tile.code)
+                message.move_tiles.append(code_of(tile))
                 message.move_ends.append(move.end)
+        if not message.move_tiles:
+            raise ValueError(f"the hand {hand!r} has no legal move on the ends {ends}")
         return Observation(message)
 
     @staticmethod
@@ -251,7 +254,7 @@ def _pairs(text: str) -> list[tuple[int, int]]:
 
 
 def _fits(pair: tuple[int, int], ends: tuple[int, ...]) -> list[Move]:
-    code = Tile(*pair).code
+    code = code_of(Tile(*pair))
     if not ends:
         return [move_of(code, 0, None)]
     return [move_of(code, ends.index(number), number) for number in dict.fromkeys(pair) if number in ends]
@@ -264,6 +267,8 @@ def _check(message: Any) -> None:
     for name in ("hand", "move_tiles", "table_tiles", "drawn"):
         if unknown := set(getattr(message, name)[:]) - TILES.keys():
             raise ValueError(f"{min(unknown)} in {name} is not a tile")
+    if len(message.ends) not in (0, 2):
+        raise ValueError("ends must be empty or hold two numbers")
     for tiles, ends in (("move_tiles", "move_ends"), ("table_tiles", "table_ends")):
         indexes = getattr(message, ends)[:]
         if len(indexes) != len(getattr(message, tiles)):
@@ -274,3 +279,12 @@ def _check(message: Any) -> None:
     plays = actions.count(Action.PLAY.value)
     if len(actions) != len(message.history_seats) or plays != len(message.table_tiles):
         raise ValueError("history_actions does not agree with history_seats and table_tiles")
+    if unknown := set(actions) - {action.value for action in Action}:
+        raise ValueError(f"{min(unknown)} in history_actions is not an action")
+    events = list(zip(message.history_seats[:], actions, strict=True))
+    own_draws = events.count((message.seat, Action.DRAW.value))
+    if own_draws != len(message.drawn):
+        raise ValueError(f"drawn has length {len(message.drawn)}, but the seat's draws number {own_draws}")
+    # Building a move refuses a tile that does not fit its end.
+    seen = Observation(message)
+    _ = seen.moves, seen.plays
