@@ -4,7 +4,7 @@ import type { Move, Observation } from "./dominoes.js";
 
 export const name = "my-agent";
 /** Stored with its results, so change it when the play changes. */
-export const version = "0.1.0";
+export const version = "1";
 export const ruleSets = ["burrinho", "block", "draw", "partners"];
 /** The most observations in one call; 0 leaves that to the arena. */
 export const maxBatch = 0;

@@ -50,16 +50,21 @@ export interface Move {
   /** The index in `ends` that it joins; 0 for a round's first tile. */
   readonly end: number;
   /** The number that this end showed before; undefined for a round's first tile. */
-  readonly joined: number | undefined;
+  readonly on: number | undefined;
   /** The number that this end shows after; undefined for a round's first tile. */
   readonly exposed: number | undefined;
 }
 
-/** Something that a seat did. A drawn tile is undefined unless the draw was your own. */
-export type Event =
-  | { readonly action: "play"; readonly seat: number; readonly move: Move }
-  | { readonly action: "draw"; readonly seat: number; readonly tile: Tile | undefined }
-  | { readonly action: "pass"; readonly seat: number };
+/** Something that a seat did. `tile` is the one played or drawn, but another seat's draw stays hidden. */
+export type Event = {
+  readonly seat: number;
+  /** The open ends just before it. A seat that draws or passes holds none of these numbers. */
+  readonly ends: readonly number[];
+} & (
+  | { readonly action: "play"; readonly tile: Tile; readonly move: Move }
+  | { readonly action: "draw"; readonly tile: Tile | undefined; readonly move: undefined }
+  | { readonly action: "pass"; readonly tile: undefined; readonly move: undefined }
+);
 
 /** A rule set with its options filled in. */
 export interface Rules {
@@ -74,13 +79,17 @@ export interface Rules {
   readonly target: number;
   /** Whether a seat draws when none of its tiles fits. */
   readonly drawing: "never" | "untilPlayable";
+  /** The whole set, in the order 0-0, 1-0, 1-1, 2-0 and so on. */
+  readonly tiles: readonly Tile[];
 }
 
 /** All that one seat knows when it has a choice. */
 export interface Observation {
   readonly rules: Rules;
-  /** Your seat. Seats count from 0 and move in turn, and a side is a seat modulo 2. */
+  /** Your seat. Seats count from 0 and move in turn. */
   readonly seat: number;
+  /** Your side, which is your seat modulo 2, and your index in `scores`. */
+  readonly side: number;
   /** Your tiles, in the order received. */
   readonly hand: readonly Tile[];
   /** The number that each open end shows; empty before the round's first tile. */
@@ -89,10 +98,14 @@ export interface Observation {
   readonly moves: readonly Move[];
   /** The tiles laid in this round, oldest first. */
   readonly table: readonly Tile[];
+  /** The moves that laid them. */
+  readonly plays: readonly Move[];
   /** All that happened in this round, oldest first. */
   readonly history: readonly Event[];
   /** The tiles that you drew in this round, oldest first. */
   readonly drawn: readonly Tile[];
+  /** The tiles that are in other hands or the stock, in the order of `rules.tiles`. */
+  readonly unseen: readonly Tile[];
   /** How many tiles each seat holds, by seat. */
   readonly handSizes: readonly number[];
   /** How many tiles lie face down. */
@@ -105,4 +118,6 @@ export interface Observation {
   readonly moveTimeMs: number;
   /** A whole number below 2^53, the same whenever this observation is sent. Use `%`: `&` keeps 32 bits. */
   readonly random: number;
+  /** The open ends that a move would leave. */
+  endsAfter(move: Move): readonly number[];
 }

@@ -5,28 +5,44 @@ import { Action } from "./generated/boneyard/dominoes/v1/Action.js";
 import { Drawing } from "./generated/boneyard/dominoes/v1/Drawing.js";
 import type { Observation__Output as Wire } from "./generated/boneyard/dominoes/v1/Observation.js";
 
+/** The whole set for each highest number. */
+const SETS: Tile[][] = [];
+for (let high = 0; high <= 9; high++) {
+  const added = Array.from({ length: high + 1 }, (_, low) => Tile.of(high, low));
+  SETS.push([...(SETS.at(-1) ?? []), ...added]);
+}
+
 export function readObservation(wire: Wire): Observation {
+  const rules = readRules(wire);
+  const hand = wire.hand.map(readTile);
+  const table = wire.tableTiles.map(readTile);
+  const { plays, history } = replay(wire, table);
   return {
-    rules: readRules(wire),
+    rules,
     seat: wire.seat,
-    hand: wire.hand.map(readTile),
+    side: wire.seat % 2,
+    hand,
     ends: wire.ends,
     moves: readMoves(wire),
-    table: wire.tableTiles.map(readTile),
-    history: readHistory(wire),
+    table,
+    plays,
+    history,
     drawn: wire.drawn.map(readTile),
+    unseen: rules.tiles.filter((tile) => !hand.includes(tile) && !table.includes(tile)),
     handSizes: wire.handSizes,
     stockSize: wire.stockSize,
     isOpeningFree: wire.isOpeningFree,
     scores: wire.scores,
     moveTimeMs: wire.moveTimeMs,
     random: wire.random,
+    endsAfter: (move) => endsAfter(wire.ends, move),
   };
 }
 
 /** The move's index, or -1. It looks in the wire's lists, since the agent may have sorted its own. */
 export function indexOf(move: Move | undefined, wire: Wire): number {
-  return wire.moveTiles.findIndex((code, i) => readTile(code) === move?.tile && wire.moveEnds[i] === move.end);
+  const { moveTiles, moveEnds } = wire;
+  return moveTiles.findIndex((code, i) => readTile(code) === move?.tile && moveEnds[i] === move.end);
 }
 
 function readTile(code: number): Tile {
@@ -39,57 +55,54 @@ function readRules({ rules }: Wire): Rules {
   }
   const { name, highestNumber, seats, handSize, target } = rules;
   const drawing = rules.drawing === Drawing.DRAWING_NEVER ? "never" : "untilPlayable";
-  return { name, highestNumber, seats, handSize, target, drawing };
+  const tiles = SETS[highestNumber];
+  if (!tiles) throw new Error("the observation's rules.highest_number is over 9");
+  return { name, highestNumber, seats, handSize, target, drawing, tiles };
 }
 
 function readMoves(wire: Wire): Move[] {
   if (wire.moveTiles.length === 0) throw new Error("the observation has no legal move");
-  return wire.moveTiles.map((code, i) => {
-    const tile = readTile(code);
-    const end = at(wire.moveEnds, i, "move_ends");
-    if (wire.ends.length === 0) return { tile, end, joined: undefined, exposed: undefined };
-    const joined = at(wire.ends, end, "ends");
-    return { tile, end, joined, exposed: tile.weight - joined };
-  });
+  const { moveTiles, moveEnds, ends } = wire;
+  return moveTiles.map((code, i) => moveOf(readTile(code), at(moveEnds, i, "move_ends"), ends));
 }
 
-/** Works back from the open ends, which holds however many of them a rule set has. */
-function readPlays(wire: Wire): Move[] {
-  const ends = [...wire.ends];
+function moveOf(tile: Tile, end: number, ends: readonly number[]): Move {
+  if (ends.length === 0) return { tile, end, on: undefined, exposed: undefined };
+  const on = at(ends, end, "ends");
+  return { tile, end, on, exposed: tile.weight - on };
+}
+
+function endsAfter(ends: readonly number[], { tile, end, exposed }: Move): number[] {
+  if (exposed === undefined) return [tile.high, tile.low];
+  return ends.map((number, i) => (i === end ? exposed : number));
+}
+
+function replay(wire: Wire, table: readonly Tile[]): { plays: Move[]; history: Event[] } {
   const plays: Move[] = [];
-  for (let i = wire.tableTiles.length - 1; i >= 0; i--) {
-    const tile = readTile(at(wire.tableTiles, i, "table_tiles"));
-    const end = at(wire.tableEnds, i, "table_ends");
-    if (i === 0) {
-      plays.push({ tile, end, joined: undefined, exposed: undefined });
-    } else {
-      const exposed = at(ends, end, "ends");
-      ends[end] = tile.weight - exposed;
-      plays.push({ tile, end, joined: ends[end], exposed });
-    }
-  }
-  return plays.reverse();
-}
-
-function readHistory(wire: Wire): Event[] {
-  const plays = readPlays(wire);
-  let played = 0;
+  let ends: readonly number[] = [];
   let drawn = 0;
-  return wire.historyActions.map((action, i) => {
+  const history = wire.historyActions.map((action, i): Event => {
     const seat = at(wire.historySeats, i, "history_seats");
     switch (action) {
-      case Action.ACTION_PLAY:
-        return { action: "play", seat, move: at(plays, played++, "table_tiles") };
+      case Action.ACTION_PLAY: {
+        const tile = at(table, plays.length, "table_tiles");
+        const move = moveOf(tile, at(wire.tableEnds, plays.length, "table_ends"), ends);
+        const event: Event = { seat, action: "play", ends, tile, move };
+        plays.push(move);
+        ends = endsAfter(ends, move);
+        return event;
+      }
       case Action.ACTION_DRAW: {
         const tile = seat === wire.seat ? readTile(at(wire.drawn, drawn++, "drawn")) : undefined;
-        return { action: "draw", seat, tile };
+        return { seat, action: "draw", ends, tile, move: undefined };
       }
       case Action.ACTION_PASS:
-        return { action: "pass", seat };
+        return { seat, action: "pass", ends, tile: undefined, move: undefined };
       default:
         throw new Error(`the observation's history has the unknown action ${action}`);
     }
   });
+  return { plays, history };
 }
 
 function at<T>(list: readonly T[], index: number, field: string): T {
