@@ -9,7 +9,7 @@ using namespace dominoes;
 
 const Description description{
     .name = "my-agent",
-    .version = "0.1.0",
+    .version = "1",
     .rule_sets = {"burrinho", "block", "draw", "partners"},
     .max_batch = 0,
 };

@@ -1,11 +1,14 @@
 // The game, as one seat sees it.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <ostream>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,7 +37,7 @@ struct Move {
   // The index in `ends` that it joins; 0 for a round's first tile.
   std::size_t end = 0;
   // The number that this end showed before; empty for a round's first tile.
-  std::optional<int> joined{};
+  std::optional<int> on{};
   // The number that this end shows after; empty for a round's first tile.
   std::optional<int> exposed{};
 
@@ -42,16 +45,25 @@ struct Move {
   bool operator==(const Move& other) const { return tile == other.tile && end == other.end; }
 };
 
+// The open ends that a move would leave.
+inline std::vector<int> ends_after(std::vector<int> ends, const Move& move) {
+  if (!move.exposed) return {move.tile.high, move.tile.low};
+  ends.at(move.end) = *move.exposed;
+  return ends;
+}
+
 enum class Action { play, draw, pass };
 
 // Something that a seat did.
 struct Event {
   std::size_t seat = 0;
   Action action = Action::pass;
+  // The open ends just before it. A seat that draws or passes holds none of these numbers.
+  std::vector<int> ends{};
+  // The tile played or drawn; empty for a pass, and for another seat's draw.
+  std::optional<Tile> tile{};
   // Set for a play.
   std::optional<Move> move{};
-  // Set for a draw of your own.
-  std::optional<Tile> drawn{};
 };
 
 // Whether a seat draws when none of its tiles fits.
@@ -69,12 +81,25 @@ struct Rules {
   // The score that wins the match.
   int target = 0;
   Drawing drawing = Drawing::never;
+
+  // The whole set, in the order 0-0, 1-0, 1-1, 2-0 and so on.
+  std::span<const Tile> tiles() const {
+    static constexpr auto double_nine = [] {
+      std::array<Tile, 55> all;
+      std::size_t count = 0;
+      for (int high = 0; high <= 9; ++high) {
+        for (int low = 0; low <= high; ++low) all[count++] = {high, low};
+      }
+      return all;
+    }();
+    return {double_nine.begin(), std::ranges::upper_bound(double_nine, highest_number, {}, &Tile::high)};
+  }
 };
 
 // All that one seat knows when it has a choice.
 struct Observation {
   Rules rules;
-  // Your seat. Seats count from 0 and move in turn, and a side is a seat modulo 2.
+  // Your seat. Seats count from 0 and move in turn.
   std::size_t seat = 0;
   // Your tiles, in the order received.
   std::vector<Tile> hand;
@@ -84,6 +109,8 @@ struct Observation {
   std::vector<Move> moves;
   // The tiles laid in this round, oldest first.
   std::vector<Tile> table;
+  // The moves that laid them.
+  std::vector<Move> plays;
   // All that happened in this round, oldest first.
   std::vector<Event> history;
   // The tiles that you drew in this round, oldest first.
@@ -100,6 +127,21 @@ struct Observation {
   int move_time_ms = 0;
   // Below 2^53, and the same whenever this observation is sent.
   std::uint64_t random = 0;
+
+  // Your side, which is your index in `scores`.
+  std::size_t side() const { return seat % 2; }
+
+  // The tiles that are in other hands or the stock, in the order of `rules.tiles()`. Each call builds a list.
+  std::vector<Tile> unseen() const {
+    std::vector<Tile> tiles;
+    for (const Tile tile : rules.tiles()) {
+      if (std::ranges::count(hand, tile) + std::ranges::count(table, tile) == 0) tiles.push_back(tile);
+    }
+    return tiles;
+  }
+
+  // The open ends that a move would leave.
+  std::vector<int> ends_after(const Move& move) const { return dominoes::ends_after(ends, move); }
 };
 
 // Such as `6-1`.
@@ -108,7 +150,7 @@ inline std::ostream& operator<<(std::ostream& out, Tile tile) { return out << ti
 // Such as `6-1 on 6 at end 0`.
 inline std::ostream& operator<<(std::ostream& out, const Move& move) {
   out << move.tile;
-  if (move.joined) out << " on " << *move.joined;
+  if (move.on) out << " on " << *move.on;
   return out << " at end " << move.end;
 }
 

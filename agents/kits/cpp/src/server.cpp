@@ -1,17 +1,21 @@
 // The gRPC server and its command line.
 
+#include <google/protobuf/util/json_util.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <signal.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <chrono>
 #include <cstdlib>
 #include <iostream>
 #include <mutex>
+#include <set>
 #include <sstream>
+#include <string_view>
 #include <thread>
 
 #include "agent.hpp"
@@ -24,13 +28,37 @@ namespace {
 
 // Keeps a full batch of errors within gRPC's 4 MiB.
 constexpr std::size_t max_error_bytes = 900;
+constexpr std::size_t max_printed = 10;
 constexpr std::chrono::seconds stop_time{2};
 
-// Keeps only ASCII, since one byte that is not UTF-8 would fail the whole batch.
-std::string error_text(const std::exception& error) {
-  std::string text = std::string(error.what()).substr(0, max_error_bytes);
-  std::ranges::replace_if(text, [](char byte) { return static_cast<unsigned char>(byte) > 127; }, '?');
-  return text;
+// The bytes in the first character, or 0 if it is not valid UTF-8 (RFC 3629).
+std::size_t character_size(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const auto size = static_cast<std::size_t>(std::countl_one(lead));
+  if (size == 0) return 1;
+  if (size == 1 || size > 4 || size > text.size()) return 0;
+  std::uint32_t code = lead & (0x7Fu >> size);
+  for (const char byte : text.substr(1, size - 1)) {
+    if ((byte & 0xC0) != 0x80) return 0;
+    code = code << 6 | (byte & 0x3F);
+  }
+  const std::uint32_t least = size == 2 ? 0x80 : size == 3 ? 0x800 : 0x10000;
+  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+  return code >= least && code <= 0x10FFFF && !is_surrogate ? size : 0;
+}
+
+// Keeps the start and the end, since the cause may be at either.
+std::string shorten(std::string text) {
+  constexpr std::size_t half = max_error_bytes / 2 - 3;
+  if (text.size() > max_error_bytes) text.replace(half, text.size() - 2 * half, " ... ");
+  // One byte that is not UTF-8 would fail the whole batch.
+  std::string valid;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t size = character_size(rest);
+    valid += rest.substr(0, size);
+    rest.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  return valid;
 }
 
 std::uint32_t choose_index(const dominoes::Observation& seen) {
@@ -45,7 +73,8 @@ std::uint32_t choose_index(const dominoes::Observation& seen) {
 }
 
 class Service final : public v1::AgentService::Service {
-  grpc::Status Describe(grpc::ServerContext*, const v1::DescribeRequest*, v1::DescribeResponse* response) override {
+  grpc::Status Describe(grpc::ServerContext*, const v1::DescribeRequest*,
+                        v1::DescribeResponse* response) override {
     response->set_name(description.name);
     response->set_version(description.version);
     for (const std::string& name : description.rule_sets) response->add_rule_sets(name);
@@ -66,16 +95,30 @@ class Service final : public v1::AgentService::Service {
       try {
         decision.set_move_index(choose_index(read_observation(wire)));
       } catch (const std::exception& error) {
-        decision.set_error(error_text(error));
+        decision.set_error(report(error.what(), wire));
       } catch (...) {
-        decision.set_error("choose threw something that is not a std::exception");
+        decision.set_error(report("choose threw something that is not a std::exception", wire));
       }
     }
     return grpc::Status::OK;
   }
 
+  // Returns the error's text for the arena, and prints it if it is new.
+  std::string report(const std::string& text, const boneyard::dominoes::v1::Observation& wire) {
+    if (printed_.size() < max_printed && printed_.insert(text).second) {
+      std::cerr << text << '\n';
+      if (std::string json; google::protobuf::util::MessageToJsonString(wire, &json).ok()) {
+        std::cerr << R"(Caused by {"observations":[)" << json << "]}\n";
+      }
+      const char* muted = printed_.size() == max_printed ? "Further errors" : "Repeats of this error";
+      std::cerr << muted << " are not printed.\n";
+    }
+    return shorten(text);
+  }
+
   // gRPC runs calls on several threads.
   std::mutex choosing_;
+  std::set<std::string> printed_;
 };
 
 // The host of a well-formed HOST:PORT.

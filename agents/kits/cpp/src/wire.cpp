@@ -1,6 +1,7 @@
 #include "wire.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 using namespace dominoes;
 namespace v1 = boneyard::dominoes::v1;
@@ -43,59 +44,60 @@ Rules read_rules(const v1::Rules& wire) {
   };
 }
 
+Move move_of(Tile tile, std::size_t end, const std::vector<int>& ends) {
+  if (ends.empty()) return {.tile = tile, .end = end};
+  const int on = at(ends, end, "ends");
+  return {.tile = tile, .end = end, .on = on, .exposed = tile.weight() - on};
+}
+
 std::vector<Move> read_moves(const v1::Observation& wire, const std::vector<int>& ends) {
   if (wire.move_tiles().empty()) throw std::invalid_argument("the observation has no legal move");
   std::vector<Move> moves;
+  moves.reserve(static_cast<std::size_t>(wire.move_tiles_size()));
   for (const Tile tile : read_tiles(wire.move_tiles())) {
-    Move move{.tile = tile, .end = at(wire.move_ends(), moves.size(), "move_ends")};
-    if (!ends.empty()) {
-      move.joined = at(ends, move.end, "ends");
-      move.exposed = tile.weight() - *move.joined;
-    }
-    moves.push_back(move);
+    moves.push_back(move_of(tile, at(wire.move_ends(), moves.size(), "move_ends"), ends));
   }
   return moves;
 }
 
-// Works back from the open ends, which holds however many of them a rule set has.
-std::vector<Move> read_plays(const v1::Observation& wire, const std::vector<Tile>& table, std::vector<int> ends) {
-  std::vector<Move> plays(table.size());
-  for (std::size_t i = table.size(); i-- > 0;) {
-    Move& play = plays[i];
-    play.tile = table[i];
-    play.end = at(wire.table_ends(), i, "table_ends");
-    if (i > 0) {
-      play.exposed = at(ends, play.end, "ends");
-      play.joined = ends[play.end] = play.tile.weight() - *play.exposed;
-    }
+std::vector<Move> read_plays(const v1::Observation& wire, const std::vector<Tile>& table) {
+  std::vector<Move> plays;
+  plays.reserve(table.size());
+  std::vector<int> ends;
+  for (const Tile tile : table) {
+    plays.push_back(move_of(tile, at(wire.table_ends(), plays.size(), "table_ends"), ends));
+    ends = ends_after(std::move(ends), plays.back());
   }
   return plays;
 }
 
 std::vector<Event> read_history(const v1::Observation& wire, const Observation& seen) {
-  const std::vector<Move> plays = read_plays(wire, seen.table, seen.ends);
   std::vector<Event> history;
   history.reserve(static_cast<std::size_t>(wire.history_actions_size()));
+  std::vector<int> ends;
   std::size_t played = 0;
   std::size_t drawn = 0;
   for (const int action : wire.history_actions()) {
-    Event event{.seat = at(wire.history_seats(), history.size(), "history_seats")};
+    Event event{.seat = at(wire.history_seats(), history.size(), "history_seats"), .ends = ends};
     switch (action) {
       case v1::ACTION_PLAY:
         event.action = Action::play;
-        event.move = at(plays, played++, "table_tiles");
+        event.move = at(seen.plays, played++, "table_tiles");
+        event.tile = event.move->tile;
+        ends = ends_after(std::move(ends), *event.move);
         break;
       case v1::ACTION_DRAW:
         event.action = Action::draw;
-        if (event.seat == seen.seat) event.drawn = at(seen.drawn, drawn++, "drawn");
+        if (event.seat == seen.seat) event.tile = at(seen.drawn, drawn++, "drawn");
         break;
       case v1::ACTION_PASS:
         event.action = Action::pass;
         break;
       default:
-        throw std::invalid_argument("the observation's history has the unknown action " + std::to_string(action));
+        throw std::invalid_argument("the observation's history has the unknown action " +
+                                    std::to_string(action));
     }
-    history.push_back(event);
+    history.push_back(std::move(event));
   }
   return history;
 }
@@ -110,6 +112,7 @@ Observation read_observation(const v1::Observation& wire) {
   seen.ends = read_numbers(wire.ends());
   seen.moves = read_moves(wire, seen.ends);
   seen.table = read_tiles(wire.table_tiles());
+  seen.plays = read_plays(wire, seen.table);
   seen.drawn = read_tiles(wire.drawn());
   seen.history = read_history(wire, seen);
   seen.hand_sizes = read_numbers(wire.hand_sizes());
