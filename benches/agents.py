@@ -6,19 +6,13 @@ python benches/agents.py {strength,alphabeta,knn}
 """
 
 import functools
-import json
-import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from harness import BINARY, ROOT, install_kit, main, measure, show
 from matplotlib.figure import Figure
-
-from arena import BINARY, main, measure
-
-ROOT = Path(__file__).resolve().parent.parent
 
 
 class Rate(NamedTuple):
@@ -42,7 +36,7 @@ def duel(agent: str, opponent: str, *options: str) -> Duel:
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder) / "store.db"
         cost = measure(store, "run", f"a={agent}", f"b={opponent}", "--seed", "2026", *options)
-        result = json.loads(subprocess.check_output([BINARY, "arena", "--db", store, "show", "1", "--json"]))
+        result = show(store)
     [pairing] = result["pairings"]
     if pairing["forfeits_a"] or pairing["forfeits_b"]:
         raise SystemExit(f"{agent} against {opponent} had forfeits")
@@ -68,13 +62,9 @@ def strength(_: Path) -> None:
 
 
 def alphabeta(folder: Path) -> None:
-    bot = folder / "my-agent"
-    subprocess.run([BINARY, "agent", "new", "python", bot], check=True, stdout=subprocess.DEVNULL)
-    shutil.copy(ROOT / "examples/alphabeta_agent.py", bot / "src/my_agent/agent.py")
-    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
-    subprocess.run([folder / "venv/bin/pip", "install", "--quiet", bot, "dominoes==6.1.0"], check=True)
+    bot = install_kit(folder, "my-agent", "dominoes==6.1.0", agent=ROOT / "examples/alphabeta_agent.py")
     options = ["--rules", "partners", "--matches", "150", "--move-time", "5m"]
-    result = duel("expert", f"cmd:{folder}/venv/bin/my-agent", *options)
+    result = duel("expert", bot, *options)
     ours, theirs = (result.standings[name]["mean_think_ms"] for name in "ab")
     print(f"expert v alphabeta {result.rate}; {ours:.2f} ms a decision against {theirs:.1f} ms")
 

@@ -5,61 +5,16 @@ pip install -r benches/requirements.txt
 python benches/arena.py {speed,paper,scale,python}
 """
 
-import argparse
-import contextlib
-import json
 import random
-import resource
 import shutil
 import statistics
 import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import dominoes  # type: ignore[import-untyped]
-import psutil
+from harness import BINARY, install_kit, main, measure, show
 from playwright.sync_api import sync_playwright
-
-BINARY = Path(__file__).resolve().parent.parent / "target" / "release" / "boneyard"
-
-
-@dataclass
-class Cost:
-    wall_seconds: float
-    cpu_seconds: float
-    peak_bytes: int
-
-
-def children_cpu_seconds() -> float:
-    """Includes the agents, since the command waits for each process that it starts."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def resident_bytes(processes: list[psutil.Process]) -> int:
-    total = 0
-    for process in processes:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            total += process.memory_info().rss
-    return total
-
-
-def measure(store: Path, *arguments: str) -> Cost:
-    """Runs one arena command, and samples the memory of it and its agents together."""
-    started, cpu_before, peak = time.monotonic(), children_cpu_seconds(), 0
-    command = subprocess.Popen([BINARY, "arena", "--db", store, *arguments], stdout=subprocess.DEVNULL)
-    root = psutil.Process(command.pid)
-    while command.poll() is None:
-        peak = max(peak, resident_bytes([root, *root.children(recursive=True)]))
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            command.wait(timeout=0.25)
-    if command.returncode != 0:
-        raise SystemExit(f"arena {' '.join(arguments)} ended with status {command.returncode}")
-    return Cost(time.monotonic() - started, children_cpu_seconds() - cpu_before, peak)
 
 
 def tiles_played(store: Path) -> int:
@@ -133,27 +88,12 @@ def seconds_to_open(store: Path) -> float:
 
 def python(folder: Path) -> None:
     """The Python kit as `agent new` writes it. The clock covers the whole command, start-up included."""
-    subprocess.run([BINARY, "agent", "new", "python", folder / "bot"], check=True, stdout=subprocess.DEVNULL)
-    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
-    subprocess.run([folder / "venv/bin/pip", "install", "--quiet", folder / "bot"], check=True)
+    bot = install_kit(folder, "bot")
     for turn in range(3):
         store = folder / f"{turn}.db"
-        cost = measure(store, "run", f"cmd:{folder}/venv/bin/bot", "h2", "--matches", "5000")
-        result = json.loads(subprocess.check_output([BINARY, "arena", "--db", store, "show", "1", "--json"]))
-        decisions = next(row["decisions"] for row in result["standings"] if row["agent"] == "bot")
+        cost = measure(store, "run", bot, "h2", "--matches", "5000")
+        decisions = next(row["decisions"] for row in show(store)["standings"] if row["agent"] == "bot")
         print(f"{decisions / cost.wall_seconds:,.0f} decisions a second")
-
-
-def main(description: str | None, *functions: Callable[[Path], None]) -> None:
-    """Runs the benchmark that the command line names, in a temporary folder."""
-    benchmarks = {function.__name__: function for function in functions}
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("benchmark", choices=benchmarks)
-    benchmark = benchmarks[parser.parse_args().benchmark]
-    if not BINARY.exists():
-        raise SystemExit(f"{BINARY} is missing; run `cargo build --release`")
-    with tempfile.TemporaryDirectory() as folder:
-        benchmark(Path(folder))
 
 
 if __name__ == "__main__":

@@ -18,10 +18,9 @@ from typing import Any
 
 import grpc
 import psutil
+from harness import BINARY, ROOT, main, measure
 
-from arena import BINARY, main, measure
-
-sys.path.append(str(Path(__file__).resolve().parent.parent / "proto"))
+sys.path.append(str(ROOT / "proto"))
 messages, services = grpc.protos_and_services("boneyard/agent/v1/agent.proto")
 
 
