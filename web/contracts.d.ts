@@ -5,14 +5,14 @@ interface Standing {
   agent: string; elo?: Estimate; lead?: Estimate; wins: string; losses: string; mean_think_time?: string;
   faults: { kind: string; count: string; first_match: string }[]; withdrawn: string;
 }
-interface Pairing { a: string; b: string; wins_a: number; wins_b: number; unplayed: number; win_rate_a?: Estimate; stalled_by: string }
+interface Pairing { a: string; b: string; wins_a: number; wins_b: number; win_rate_a?: Estimate; stalled_by: string }
 interface Tournament {
   id: string; state: string; stop_reason: string; create_time: string; rules: string; matches_per_pairing: number;
   seed?: string; entrants: { name: string }[]; pairings: Pairing[]; standings: Standing[];
   comparison?: { verdict: string }; is_distributed: boolean; workers: { is_live: boolean }[]; is_game: boolean;
 }
 
-interface Rules { name: string; seats: number; target: number; drawing: string }
+interface Rules { name: string; seats: number; target: number }
 interface RoundEvent { seat: number; action: string; tile?: number; end?: number; on?: number }
 interface Outcome { events: RoundEvent[]; ending: string; winner?: number; points: number }
 interface Round extends Outcome { hands: { tiles: number[] }[]; stock: number[] }
@@ -28,13 +28,13 @@ interface Game {
 interface Hole { row: number; column: number }
 interface Jump { from: Hole; to: Hole }
 interface Problem { rows: { cells: number[] }[]; lattice: string; finish?: Hole }
-interface NamedBoard { name: string; summary: string; problem: Problem }
+interface NamedBoard { name: string; problem: Problem }
 interface Proof { kind: string; explanation: string; pagodas: { rows: { weights: number[] }[]; start_weight: number; finishes: Hole[] }[] }
 interface Solution {
-  status: string; jumps: Jump[]; moves: number; pegs_left: number; proof?: Proof;
+  status: string; jumps: Jump[]; pegs_left: number; proof?: Proof;
   statistics: { nodes: string; depth: number; elapsed: string; memory_bytes: string };
 }
-interface Hint { status: string; best?: Jump; winning: Jump[]; losing: Jump[]; unknown: Jump[]; proof?: Proof }
+interface Hint { winning: Jump[]; losing: Jump[]; unknown: Jump[]; proof?: Proof }
 
 interface ArenaAnswers {
   ListAgents: { agents: { name: string; summary: string }[]; allows_addresses: boolean };

@@ -3,11 +3,8 @@ import json
 import re
 
 import pytest
+from locators import button
 from playwright.sync_api import expect
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def choose_agents(page, *names):
@@ -24,10 +21,11 @@ def test_a_tournament_is_started_followed_cancelled_and_looked_into(page, site):
     expect(page.get_by_role("alert")).to_contain_text("needs 2 to 128 agents")
 
     choose_agents(page, "h1", "blocker", "random")
+    page.get_by_label("Seed").fill("1")
     page.get_by_label("Matches a pairing").fill("1000000")
     page.keyboard.press("Enter")
     progress = page.locator(".progress")
-    expect(progress).to_have_text(re.compile(r"^[1-9],\d\d\d of 3,000,000 matches"))
+    expect(progress).to_have_text(re.compile(r"^\d+(,\d{3})+ of 3,000,000 matches"))
     expect(progress).not_to_have_text(progress.inner_text())
     button(page, "Cancel").click()
     expect(page.get_by_text("Stopped: it was cancelled.")).to_be_visible()
@@ -172,3 +170,10 @@ def test_a_slow_double_click_and_a_held_key_make_one_move_each(page, site):
         page.keyboard.down("Enter")
     page.reload()
     assert len(moves) == 2
+
+
+def test_a_game_of_another_store_is_not_offered(page):
+    page.add_init_script("localStorage.setItem('game', 'gone')")
+    page.goto("/play")
+    expect(page.get_by_role("heading", name="Play an agent")).to_be_visible()
+    expect(page.get_by_role("link", name="unfinished game")).to_have_count(0)

@@ -1,8 +1,5 @@
+from locators import button
 from playwright.sync_api import expect
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def hole(page, name):
@@ -49,9 +46,28 @@ def test_a_drawn_board_is_explained(page):
 
 
 def test_the_six_searches_are_compared(page):
+    def count_positions_instead_of_time(route):
+        limits = {"deadline": "100s", "max_nodes": 2000}
+        route.continue_(post_data=route.request.post_data_json | {"limits": limits})
+
+    page.route("**/Solve", count_positions_instead_of_time)
     page.goto("/pegs")
     button(page, "Compare").click()
     rows = page.get_by_role("table", name="The six searches").locator("tbody tr")
     expect(rows).to_have_count(6)
     expect(rows.first).to_contain_text("solved1,066")
-    expect(rows.nth(1)).to_contain_text("out of time")
+    expect(rows.nth(1)).to_contain_text("stopped")
+
+
+def test_a_hint_that_arrives_during_a_click_does_not_swallow_it(page):
+    held = []
+    page.route("**/Hint", lambda route: held.append(route))
+    page.goto("/pegs?rows=xx.")
+    button(page, "Draw a board").hover()
+    page.mouse.down()
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(page.get_by_text("1 of 1 jump still wins.")).to_be_visible()
+    page.mouse.up()
+    expect(button(page, "Done drawing")).to_be_visible()

@@ -23,11 +23,12 @@ const FILES: &[(&str, &str, &str)] = files! {
     "image/svg+xml": "icon.svg";
     "text/css; charset=utf-8": "style.css" "dominoes/style.css" "pegs/style.css" "tournaments/style.css";
     "text/javascript; charset=utf-8":
-        "api.js" "dom.js" "fields.js" "main.js"
+        "api.js" "dom.js" "fields.js" "main.js" "text.js"
         "dominoes/game.js" "dominoes/line.js" "dominoes/play.js" "dominoes/positions.js" "dominoes/replay.js"
         "dominoes/table.js" "dominoes/tile.js"
         "pegs/advice.js" "pegs/board.js" "pegs/page.js" "pegs/puzzle.js" "pegs/searches.js" "pegs/setup.js"
-        "tournaments/cross.js" "tournaments/list.js" "tournaments/page.js" "tournaments/standings.js";
+        "tournaments/cross.js" "tournaments/faults.js" "tournaments/list.js" "tournaments/page.js"
+        "tournaments/standings.js" "tournaments/state.js";
 };
 
 pub(crate) fn routes() -> Router {

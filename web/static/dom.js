@@ -36,11 +36,32 @@ export function svg(tag, attributes = {}, ...children) {
   return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** The button or link that the pointer is pressing. @type {Element | null} */
+let pressed = null;
+/**
+ * An element that is replaced between a press and its release is not clicked, so its parent's new children wait.
+ * @type {Map<Element, Child[]>}
+ */
+const heldBack = new Map();
+
+addEventListener("pointerdown", ({ button, target }) => {
+  pressed = button === 0 && target instanceof Element ? target.closest("button, a") : null;
+});
+for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
+  addEventListener(type, () => {
+    pressed = null;
+    // After the click, which may fill the same parents with something newer.
+    setTimeout(() => [...heldBack].forEach(([parent, children]) => fill(parent, ...children)));
+  });
+}
+
 /**
  * Replaces what an element holds. The focus stays with the element of the same `data-key`.
  * @param {Element} parent @param {Child[]} children
  */
 export function fill(parent, ...children) {
+  if (parent.contains(pressed)) return void heldBack.set(parent, children);
+  heldBack.delete(parent);
   const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
   parent.replaceChildren(...nodes(children));
   const again = focused && parent.querySelector(`[data-key="${CSS.escape(focused)}"]`);
@@ -57,7 +78,7 @@ export function heading(text) {
 export const card = (title, ...children) => h("section", { class: "card" }, h("h2", {}, title), ...children);
 
 /** @param {string} text */
-export const waiting = (text) => h("p", { class: "waiting", role: "status" }, text);
+const waiting = (text) => h("p", { class: "waiting", role: "status" }, text);
 
 /** @param {Child[]} children */
 export const note = (...children) => h("p", { class: "note" }, ...children);
@@ -87,19 +108,6 @@ export async function attempt(place, text, work) {
 export function table(label, header, rows) {
   const element = h("table", { "aria-label": label }, h("thead", {}, h("tr", {}, ...header)), h("tbody", {}, ...rows));
   return h("div", { class: "scrolls" }, element);
-}
-
-/** @param {number | string} count */
-export const grouped = (count) => Number(count).toLocaleString("en");
-
-/** @param {number | string} count @param {string} one @param {string} many */
-export const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${Number(count) === 1 ? one : many}`;
-
-/** @param {string} duration such as "0.25s" */
-export function time(duration) {
-  const seconds = parseFloat(duration);
-  const [scale, unit] = seconds >= 1 ? [1, "s"] : seconds >= 1e-3 ? [1e3, "ms"] : [1e6, "µs"];
-  return `${Number((seconds * scale).toPrecision(3))} ${unit}`;
 }
 
 /** @param {number} milliseconds */

@@ -2,7 +2,7 @@
 
 import { ABORTED, arena, Refusal } from "../api.js";
 import { attempt, fill, h, heading, note, once, pause } from "../dom.js";
-import { faultName } from "../tournaments/standings.js";
+import { faultName } from "../tournaments/faults.js";
 import { caption, positions, seenBy } from "./positions.js";
 import { felt, log, NARROW, scoreboard } from "./table.js";
 import { tileName, uprightTile } from "./tile.js";

@@ -16,7 +16,9 @@ export async function playPage(main) {
     value: localStorage.getItem("person") ?? "",
     autocomplete: "nickname",
   });
-  const [rules, state, unfinished] = [rulesFields(), h("div"), localStorage.getItem("game")];
+  const [rules, state, last] = [rulesFields(), h("div"), localStorage.getItem("game")];
+  // This address may have served another store then.
+  const unfinished = last && (await arena("GetGame", { game_id: last }).catch(() => undefined))?.game.observation;
 
   async function deal() {
     const opponent = { agent: other.value.trim() || choices.find((choice) => choice.checked)?.value };
@@ -36,7 +38,7 @@ export async function playPage(main) {
   fill(
     main,
     heading("Play an agent"),
-    unfinished && h("p", {}, h("a", { href: `/play/${unfinished}` }, "Go on with your unfinished game")),
+    unfinished && h("p", {}, h("a", { href: `/play/${last}` }, "Go on with your unfinished game")),
     form(
       () => attempt(state, "Starting the agent…", deal),
       h(

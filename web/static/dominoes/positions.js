@@ -1,6 +1,6 @@
 // A match as a list of positions: each round as it was dealt, and after each of its events.
 
-import { counted } from "../dom.js";
+import { counted } from "../text.js";
 import { tileName } from "./tile.js";
 
 /** @typedef {Outcome & {hands: (number | null)[][], stock: number}} Dealt A tile that is not known is null. */

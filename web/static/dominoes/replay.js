@@ -3,7 +3,7 @@
 import { arena } from "../api.js";
 import { fill, h, heading, setQuery } from "../dom.js";
 import { field, select } from "../fields.js";
-import { faultName } from "../tournaments/standings.js";
+import { faultName } from "../tournaments/faults.js";
 import { caption, opened, positions } from "./positions.js";
 import { felt, log, NARROW, scoreboard } from "./table.js";
 

@@ -1,13 +1,14 @@
 // A position: the hands, the line, the stock and the score.
 
-import { counted, h } from "../dom.js";
+import { h } from "../dom.js";
+import { counted } from "../text.js";
 import { line } from "./line.js";
 import { describe } from "./positions.js";
 import { uprightTile } from "./tile.js";
 
 /** @typedef {import("./positions.js").Position} Position @typedef {import("./positions.js").Sight} Sight */
 
-/** Tell it of a new width with this. */
+/** A narrow table turns its line sooner, so pages draw again when this changes. */
 export const NARROW = matchMedia("(max-width: 700px)");
 
 /**

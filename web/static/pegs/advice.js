@@ -1,6 +1,7 @@
 // What the solver says of a position, in words and as marks on the board.
 
-import { counted, grouped, h, note } from "../dom.js";
+import { h, note } from "../dom.js";
+import { counted, grouped } from "../text.js";
 import { cellAt, holeName, jumpName } from "./puzzle.js";
 
 /** From best to worst. */

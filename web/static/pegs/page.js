@@ -1,7 +1,8 @@
 // Peg solitaire: playing, drawing, hints and solutions. The address holds the start and the jumps made.
 
 import { solver } from "../api.js";
-import { attempt, card, counted, fill, h, heading, note, pause, setQuery } from "../dom.js";
+import { attempt, card, fill, h, heading, note, pause, setQuery } from "../dom.js";
+import { counted } from "../text.js";
 import { advice, verdict, whyNot } from "./advice.js";
 import { board } from "./board.js";
 import { after, cellAt, fromQuery, isSame, isSolved, legalJumps, pegsOf, toQuery, withCell } from "./puzzle.js";

@@ -1,7 +1,8 @@
 // The paper's six searches, side by side.
 
 import { solver } from "../api.js";
-import { attempt, card, fill, grouped, h, note, table, time } from "../dom.js";
+import { attempt, card, fill, h, note, table } from "../dom.js";
+import { grouped, time } from "../text.js";
 
 const SEARCHES = {
   DFS: "Depth-first",

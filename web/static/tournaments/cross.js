@@ -1,8 +1,9 @@
 // Each agent's win rate against each other, and the matches behind a cell.
 
 import { arena } from "../api.js";
-import { attempt, card, fill, grouped, h, note, table } from "../dom.js";
-import { faultName } from "./standings.js";
+import { attempt, card, fill, h, note, table } from "../dom.js";
+import { grouped } from "../text.js";
+import { faultName } from "./faults.js";
 
 /** @param {number} rate */
 const percent = (rate) => (100 * rate).toFixed(1);

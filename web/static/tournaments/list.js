@@ -1,9 +1,10 @@
 // The stored tournaments, and the form that starts one.
 
 import { arena } from "../api.js";
-import { attempt, card, fill, grouped, h, heading, note, table } from "../dom.js";
+import { attempt, card, fill, h, heading, note, table } from "../dom.js";
+import { grouped } from "../text.js";
 import { field, form, rulesFields } from "../fields.js";
-import { badge, progress } from "./page.js";
+import { badge, progress } from "./state.js";
 
 const USUAL_FIELD = ["h1", "h2", "knn", "random", "blocker"];
 

@@ -1,9 +1,12 @@
 // One tournament, followed live.
 
 import { arena, Refusal, watch } from "../api.js";
-import { attempt, card, counted, failure, fill, grouped, h, heading, note, once, pause } from "../dom.js";
+import { attempt, card, failure, fill, h, heading, note, once, pause } from "../dom.js";
+import { counted, grouped } from "../text.js";
 import { crossTable } from "./cross.js";
-import { faults, standings } from "./standings.js";
+import { faults } from "./faults.js";
+import { standings } from "./standings.js";
+import { badge, progress } from "./state.js";
 
 const RUNNING = "TOURNAMENT_STATE_RUNNING";
 /** @type {Record<string, string>} */
@@ -12,18 +15,6 @@ const VERDICTS = {
   VERDICT_NOT_BETTER: "is not better than",
   VERDICT_UNDECIDED: "is not yet told apart from",
 };
-
-/** @param {Tournament} tournament */
-export function progress({ pairings, matches_per_pairing }) {
-  const played = pairings.reduce((sum, pairing) => sum + pairing.wins_a + pairing.wins_b, 0);
-  return { played, all: pairings.length * matches_per_pairing };
-}
-
-/** @param {Tournament} tournament */
-export function badge({ state }) {
-  const name = state.replace("TOURNAMENT_STATE_", "").toLowerCase();
-  return h("span", { class: `badge ${name}` }, name);
-}
 
 /** @param {HTMLElement} main @param {string} id */
 export async function tournamentPage(main, id) {
@@ -43,7 +34,6 @@ export async function tournamentPage(main, id) {
       );
       fill(main, title, top, state, card("Standings", ranks), cross.element, problems);
     }
-    // A button that is replaced between a press and its release is not clicked.
     if (shown?.state !== tournament.state) fill(action, button(tournament.state));
     shown = tournament;
     fill(top, summary(tournament));
@@ -59,9 +49,10 @@ export async function tournamentPage(main, id) {
         show((await arena("CancelTournament", { tournament_id: id })).tournament),
       );
     const resume = () =>
-      attempt(state, "Starting the agents…", () =>
-        arena("ResumeTournament", { tournament_id: id }).then(() => void follow()),
-      );
+      attempt(state, "Starting the agents…", async () => {
+        show((await arena("ResumeTournament", { tournament_id: id })).tournament);
+        void follow();
+      });
     if (now === RUNNING) return h("button", { onclick: once(cancel), "data-key": "action" }, "Cancel");
     return now === "TOURNAMENT_STATE_STOPPED" && h("button", { onclick: once(resume), "data-key": "action" }, "Resume");
   }

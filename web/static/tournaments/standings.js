@@ -1,17 +1,7 @@
-// Ratings with their intervals, and what went wrong.
+// Ratings with their intervals.
 
-import { card, counted, grouped, h, note, table, time } from "../dom.js";
-
-/** @type {Record<string, string>} */
-const FAULTS = {
-  FAULT_KIND_ILLEGAL: "an illegal answer",
-  FAULT_KIND_ERROR: "an error",
-  FAULT_KIND_TIMEOUT: "a time-out",
-  FAULT_KIND_CRASH: "a crash",
-};
-
-/** @param {string} kind */
-export const faultName = (kind) => FAULTS[kind] ?? "a fault";
+import { h, note, table } from "../dom.js";
+import { grouped, time } from "../text.js";
 
 /** @param {number} elo */
 const signed = (elo) => `${Math.round(elo) < 0 ? "−" : "+"}${Math.abs(Math.round(elo))}`;
@@ -72,26 +62,4 @@ export function standings({ standings: rows }) {
     table("Standings", header, rows.map(row)),
     hasClose && note("≈ marks an agent that is not yet told apart from the next."),
   ];
-}
-
-/** @param {Tournament} tournament */
-export function faults({ id, standings: rows, pairings }) {
-  /** @param {string} agent @param {import("../dom.js").Child[]} text */
-  const item = (agent, ...text) => h("li", { class: "name" }, h("strong", {}, agent), " ", ...text);
-  const items = rows.flatMap(({ agent, faults: counts, withdrawn }) => [
-    ...counts.map(({ kind, count, first_match }) => {
-      const example = h(
-        "a",
-        { href: `/tournaments/${id}/matches/${first_match}?step=last`, "data-key": `${agent} ${kind}` },
-        "See the first",
-      );
-      return item(agent, `forfeited ${counted(count, "match", "matches")} by ${faultName(kind)}. `, example);
-    }),
-    ...(withdrawn ? [item(agent, "was withdrawn:", h("pre", {}, withdrawn))] : []),
-  ]);
-  for (const { a, b, stalled_by } of pairings.filter((pairing) => pairing.stalled_by !== "SIDE_UNSPECIFIED")) {
-    const [culprit, other] = stalled_by === "SIDE_A" ? [a, b] : [b, a];
-    items.push(item(culprit, `stopped its pairing with ${other}, by ten time-outs or crashes in a row.`));
-  }
-  return card("Faults", items.length > 0 ? h("ul", { class: "faults" }, items) : note("No agent has made a fault."));
 }
