@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path};
 
 use crate::exit::wrong_usage;
 
-/// A bundle of every public certificate authority is a fifth of this.
+/// A bundle of every public certificate authority is a fifth of this, and a board or a tournament far less.
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 pub fn read_text(path: &Path) -> anyhow::Result<String> {

@@ -4,12 +4,16 @@ use std::fs;
 
 use boneyard_proto::{
     Channel,
+    agent::v1::DescribeResponse,
     arena::v1::{self as pb, arena_service_client::ArenaServiceClient},
     dominoes::v1::Action,
 };
 use tonic::{Code, Status};
 
-use crate::sandbox::{Sandbox, Server, faulty};
+use crate::{
+    mock_agent::{MockAgent, Reaction, description},
+    sandbox::{Sandbox, Server, faulty},
+};
 
 #[derive(Clone)]
 struct Person(ArenaServiceClient<Channel>);
@@ -148,6 +152,23 @@ async fn an_agents_fault_ends_the_game_and_its_absence_does_not() {
     assert_eq!((refusal.code(), person.get(&game.id).await.unwrap()), (Code::Unavailable, game.clone()));
     let _back = sandbox.serve_on("agent serve h1", agent.url.trim_start_matches("http://"));
     assert!(person.finish(game).await.pop().unwrap().fault.is_none());
+}
+
+#[test]
+fn an_agent_that_fails_as_the_persons_partner_loses() {
+    let (sandbox, said) = (Sandbox::new(), description("bot"));
+    let said = DescribeResponse { rule_sets: vec!["partners".into()], ..said };
+    let agent = MockAgent::start(said, |seen| Reaction::Choose(if seen.seat == 2 { 99 } else { 0 }));
+    let server = sandbox.serve("arena serve --allow-addresses");
+    let end = tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let mut person = Person::at(&server).await;
+        let game = person.create(&agent.url, "ann", "partners").await.unwrap();
+        person.finish(game).await.pop().unwrap()
+    });
+    assert_eq!((end.seat, end.fault.unwrap().seat, end.winner), (0, 2, Some(0)));
+    let pairing = &sandbox.json("arena show 1")["pairings"][0];
+    assert_eq!([&pairing["wins_a"], &pairing["forfeits_a"], &pairing["forfeits_b"]], [1, 0, 1]);
+    assert!(sandbox.text("arena replay 1 0").contains("ann wins the match by forfeit"));
 }
 
 #[tokio::test]

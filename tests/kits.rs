@@ -17,7 +17,7 @@ fn a_new_project_stands_alone_and_overwrites_nothing() {
     assert!(read("proto/boneyard/agent/v1/agent.proto").contains("service AgentService"));
 
     sandbox.refuses("agent new python 'class/Ann Lee'", 2, "is not an empty folder");
-    sandbox.refuses("agent new cobol bot", 2, "the kits are python, typescript, cpp");
+    sandbox.refuses("agent new cobol bot", 2, "python, typescript, cpp");
 }
 
 #[test]
@@ -28,7 +28,12 @@ fn every_kit_builds_passes_the_check_and_plays_like_h1() {
         (
             "python",
             "my-agent",
-            ".venv/bin/pip install -q -e '.[dev]'; . .venv/bin/activate; ruff check; ruff format --check; mypy; pytest",
+            concat!(
+                ".venv/bin/pip install -q -e '.[dev]' -c '",
+                env!("CARGO_MANIFEST_DIR"),
+                "/.ci/requirements.txt'; ",
+                ". .venv/bin/activate; ruff check; ruff format --check; mypy; pytest"
+            ),
         ),
         ("typescript", "node-bot", "npm run lint"),
         (
@@ -50,8 +55,9 @@ fn every_kit_builds_passes_the_check_and_plays_like_h1() {
         "a=cmd:my-agent/.venv/bin/my-agent 'b=cmd:node node-bot/dist/main.js' c=cmd:cpp-bot/build/cpp-bot";
     for rules in ["burrinho", "block:hand=5", "draw", "partners"] {
         let [theirs, ours] = [kits, "a=h1 b=h1 c=h1"].map(|agents| {
-            let run =
-                sandbox.json(&format!("arena run {agents} random --rules {rules} --matches 100 --seed 5"));
+            let run = sandbox.json(&format!(
+                "arena run {agents} random --rules {rules} --matches 100 --seed 5 --move-time 1m"
+            ));
             sandbox.export(run["id"].as_u64().unwrap())
         });
         assert!(theirs.len() == 600 && theirs == ours, "{rules}");
@@ -124,7 +130,10 @@ fn the_wrapped_search_player_plays_partners_and_nothing_else() {
     let sandbox = Sandbox::new();
     let example = fs::read_to_string(Path::new(ROOT).join("examples/alphabeta_agent.py")).unwrap();
     let (_, commands) = example.split("\"\"\"").nth(1).unwrap().split_once("\n\n").unwrap();
-    sandbox.shell(&format!("ln -s '{ROOT}/examples'\n{}", commands.replace("--matches 20", "--matches 2")));
+    sandbox.shell(&format!(
+        "ln -s '{ROOT}/examples'\n{}",
+        commands.replace("--matches 20", "--matches 2 --seed 1")
+    ));
     let pairing = &sandbox.json("arena show 1")["pairings"][0];
     assert!(
         pairing["a"] == "alphabeta" && pairing["forfeits_a"] == 0 && pairing["unplayed"] == 0,

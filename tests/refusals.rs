@@ -22,6 +22,7 @@ fn wrong_usage_stores_no_tournament() {
     let sandbox = Sandbox::new();
     fs::write(sandbox.path("broken.csv"), sandbox.text("agent train --matches 1").replacen("\n", "\nx", 1))
         .unwrap();
+    sandbox.shell("mkfifo pipe");
     let crowd: Vec<_> = (0..129).map(|number| format!("n{number}=h1")).collect();
     for (arguments, cause) in [
         ("h1 h3", "unknown agent \"h3\""),
@@ -45,6 +46,7 @@ fn wrong_usage_stores_no_tournament() {
         ("h1 knn:data=absent.csv", "\"absent.csv\": No such file"),
         ("h1 knn:data=broken.csv", "\"broken.csv\": line 2: hand is \"x"),
         ("h1 knn:data=.", "not a regular file"),
+        ("h1 knn:data=pipe", "not a regular file"),
         ("h1 cmd:", "has no command"),
     ] {
         sandbox.refuses(&format!("arena run {arguments}"), 2, cause);

@@ -49,6 +49,14 @@ fn replicas_print_to_one_log_and_change_no_result() {
 }
 
 #[test]
+fn a_long_line_reaches_the_log_whole() {
+    let (sandbox, line) = (Sandbox::new(), format!("a{}\n", "é".repeat(2000)));
+    fs::write(sandbox.path("bot.sh"), format!("echo {line}exec '{BINARY}' agent serve h2")).unwrap();
+    sandbox.text("arena run 'cmd:sh bot.sh' h1 --matches 1");
+    assert_eq!(fs::read_to_string(sandbox.path("store.db-logs/1/0-h2.log")).unwrap(), line);
+}
+
+#[test]
 fn several_addresses_share_the_calls_and_outlast_the_loss_of_one() {
     let sandbox = Sandbox::new();
     let [kept, lost] = [(); 2].map(|()| MockAgent::start(description("bot"), |_| Reaction::Choose(0)));

@@ -20,8 +20,9 @@ fn the_default_data_is_what_train_writes_also_after_a_spreadsheet_saved_it() {
     let same: Vec<bool> = (2..=5).map(|id| sandbox.export(id) == sandbox.export(1)).collect();
     assert_eq!(same, [true, true, false, false]);
 
-    // Copies on other machines keep the data elsewhere, and must still agree on the name.
-    assert_eq!(sandbox.json("agent check knn:data=clean.csv,k=3")["name"], "knn:k=3");
+    // Replicas on other machines keep the data elsewhere, and must still agree on the name.
+    fs::write(sandbox.path("12:30.csv"), clean).unwrap();
+    assert_eq!(sandbox.json("agent check knn:data=12:30.csv,k=3")["name"], "knn:k=3");
 }
 
 #[test]

@@ -9,7 +9,6 @@ mod search;
 mod stakes;
 mod style;
 mod table;
-mod tiles;
 mod world;
 
 use std::time::{Duration, Instant};

@@ -29,7 +29,6 @@ const TAKEN: &[&str] = &[
 
 /// A project's template in one language.
 pub struct Kit {
-    names: &'static [&'static str],
     files: &'static [(&'static str, &'static str)],
     contracts: &'static str,
     file_to_edit: &'static str,
@@ -43,45 +42,42 @@ macro_rules! files {
     };
 }
 
-const KITS: &[Kit] = &[
-    Kit {
-        names: &["python", "py"],
-        files: files!("python":
-            "README.md", "gitignore", "pyproject.toml", "src/my_agent/__init__.py",
-            "src/my_agent/__main__.py", "src/my_agent/agent.py", "src/my_agent/kit/__init__.py",
-            "src/my_agent/kit/answers.py", "src/my_agent/kit/contracts.py", "src/my_agent/kit/decisions.py",
-            "src/my_agent/kit/game.py", "src/my_agent/kit/observation.py", "src/my_agent/kit/server.py",
-            "src/my_agent/py.typed", "tests/test_agent.py"
-        ),
-        contracts: "src/my_agent/kit/proto",
-        file_to_edit: "src/my_agent/agent.py",
-        build: "python3 -m venv .venv && .venv/bin/pip install -e .",
-        start: ".venv/bin/my-agent",
-    },
-    Kit {
-        names: &["typescript", "ts"],
-        files: files!("typescript":
-            "README.md", "eslint.config.js", "gitignore", "package.json", "src/agent.ts", "src/dominoes.ts",
-            "src/main.ts", "src/reflection.ts", "src/server.ts", "src/wire.ts", "tsconfig.json"
-        ),
-        contracts: "proto",
-        file_to_edit: "src/agent.ts",
-        build: "npm install && npm run build",
-        start: "node dist/main.js",
-    },
-    Kit {
-        names: &["cpp", "c++"],
-        files: files!("cpp":
-            "CMakeLists.txt", "README.md", "gitignore", "proto/grpc/health/v1/health.proto",
-            "src/agent.cpp", "src/agent.hpp", "src/dominoes.hpp", "src/server.cpp", "src/wire.cpp",
-            "src/wire.hpp"
-        ),
-        contracts: "proto",
-        file_to_edit: "src/agent.cpp",
-        build: "cmake -B build && cmake --build build",
-        start: "build/my-agent",
-    },
-];
+pub const PYTHON: Kit = Kit {
+    files: files!("python":
+        "README.md", "gitignore", "pyproject.toml", "src/my_agent/__init__.py",
+        "src/my_agent/__main__.py", "src/my_agent/agent.py", "src/my_agent/kit/__init__.py",
+        "src/my_agent/kit/answers.py", "src/my_agent/kit/contracts.py", "src/my_agent/kit/decisions.py",
+        "src/my_agent/kit/game.py", "src/my_agent/kit/observation.py", "src/my_agent/kit/server.py",
+        "src/my_agent/py.typed", "tests/test_agent.py"
+    ),
+    contracts: "src/my_agent/kit/proto",
+    file_to_edit: "src/my_agent/agent.py",
+    build: "python3 -m venv .venv && .venv/bin/pip install -e .",
+    start: ".venv/bin/my-agent",
+};
+
+pub const TYPESCRIPT: Kit = Kit {
+    files: files!("typescript":
+        "README.md", "eslint.config.js", "gitignore", "package.json", "src/agent.ts", "src/dominoes.ts",
+        "src/main.ts", "src/reflection.ts", "src/server.ts", "src/wire.ts", "tsconfig.json"
+    ),
+    contracts: "proto",
+    file_to_edit: "src/agent.ts",
+    build: "npm install && npm run build",
+    start: "node dist/main.js",
+};
+
+pub const CPP: Kit = Kit {
+    files: files!("cpp":
+        "CMakeLists.txt", "README.md", "gitignore", "proto/grpc/health/v1/health.proto",
+        "src/agent.cpp", "src/agent.hpp", "src/dominoes.hpp", "src/server.cpp", "src/wire.cpp",
+        "src/wire.hpp"
+    ),
+    contracts: "proto",
+    file_to_edit: "src/agent.cpp",
+    build: "cmake -B build && cmake --build build",
+    start: "build/my-agent",
+};
 
 /// A kit with a name filled in. Its paths and commands start in its folder.
 pub struct Project {
@@ -98,14 +94,6 @@ pub struct Project {
 }
 
 impl Kit {
-    /// The kit for a language.
-    pub fn of(language: &str) -> Result<&'static Self, String> {
-        KITS.iter().find(|kit| kit.names.contains(&language.to_lowercase().as_str())).ok_or_else(|| {
-            let names: Vec<_> = KITS.iter().map(|kit| kit.names[0]).collect();
-            format!("there is no kit for {language:?}; the kits are {}", names.join(", "))
-        })
-    }
-
     /// The project for a folder of this name.
     pub fn project(&self, folder: &str) -> Project {
         let (name, module) = names(folder);
@@ -171,8 +159,8 @@ mod tests {
         fn count(path: &Path) -> usize {
             fs::read_dir(path).map_or(1, |entries| entries.map(|entry| count(&entry.unwrap().path())).sum())
         }
-        for kit in KITS {
-            assert_eq!(count(&Path::new("kits").join(kit.names[0])), kit.files.len(), "{}", kit.names[0]);
+        for (folder, kit) in [("python", PYTHON), ("typescript", TYPESCRIPT), ("cpp", CPP)] {
+            assert_eq!(count(&Path::new("kits").join(folder)), kit.files.len(), "{folder}");
         }
     }
 }

@@ -22,6 +22,7 @@ pub mod knn;
 mod knn_plus;
 mod service;
 mod strategy;
+mod tile_set;
 
 pub use builtin::{BadAgent, Builtin, Listing};
 #[doc(hidden)]

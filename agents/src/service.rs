@@ -49,10 +49,13 @@ impl Agent {
 
 impl From<Builtin> for Agent {
     fn from(builtin: Builtin) -> Self {
-        // Copies may keep their data in different places, and the version has its hash.
-        let is_path =
-            |part: &&str| part.split('=').next().is_some_and(|key| key.trim().eq_ignore_ascii_case("data"));
-        let name: String = builtin.text.split_inclusive([':', ',']).filter(|part| !is_path(part)).collect();
+        // Replicas may keep their data in different places, and the version has its hash.
+        let is_path = |option: &str| {
+            option.split('=').next().is_some_and(|key| key.trim().eq_ignore_ascii_case("data"))
+        };
+        let (name, options) = builtin.text.split_once(':').unwrap_or((&builtin.text, ""));
+        let options: Vec<&str> = options.split(',').filter(|option| !is_path(option)).collect();
+        let name = format!("{name}:{}", options.join(","));
         Self::new(name.trim_end_matches([':', ',']), env!("CARGO_PKG_VERSION"), builtin.strategy)
     }
 }
@@ -67,8 +70,14 @@ impl AgentService for Agent {
         let (strategy, batch) = (self.strategy.clone(), request.into_inner());
         let mut clock = Clock { started: Instant::now(), observations_left: batch.len() as u32 };
         // Thinking stays off the runtime, which must go on answering health checks and cancels.
-        let thinking =
-            tokio::task::spawn_blocking(move || batch.map(|wire| decide(&*strategy, wire, &mut clock)));
+        // If the caller leaves, this future is dropped, and the rest of the batch is skipped.
+        let caller = Arc::new(());
+        let waiting = Arc::downgrade(&caller);
+        let thinking = tokio::task::spawn_blocking(move || {
+            batch.map(|wire| {
+                waiting.upgrade().map(|_| decide(&*strategy, wire, &mut clock)).unwrap_or_default()
+            })
+        });
         let decisions = thinking.await.map_err(|panic| Status::internal(panic.to_string()))?;
         let decisions = decisions.map_err(|error| invalid("observations", error))?;
         Ok(Response::new(DecideResponse { decisions }))
@@ -99,4 +108,45 @@ fn decide(strategy: &dyn Strategy, wire: &pb::Observation, clock: &mut Clock) ->
         Err(error) => Answer::Error(format!("impossible observation: {error}")),
     };
     Decision { answer: Some(answer) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Barrier, mpsc};
+
+    use boneyard_dominoes::Match;
+
+    use super::*;
+
+    /// It tells of each choice, and then waits to be let go on.
+    struct Held(mpsc::Sender<()>, Arc<Barrier>);
+
+    impl Strategy for Held {
+        fn choose(&self, _: &Observation) -> usize {
+            self.0.send(()).unwrap();
+            self.1.wait();
+            0
+        }
+    }
+
+    #[tokio::test]
+    async fn a_call_that_its_caller_has_left_takes_no_more_thought() {
+        let ((tell, choices), gate) = (mpsc::channel(), Arc::new(Barrier::new(2)));
+        let agent = Agent::new("held", "1", Arc::new(Held(tell, gate.clone())));
+        let seen = Match::new(Rules::BURRINHO, [0; 32].into()).observe(Duration::MAX).unwrap();
+        let mut batch = DecideRequest::default();
+        (0..2).for_each(|_| batch.push(&(&seen).into()));
+
+        let mut call = agent.decide(Request::new(batch));
+        assert!(tokio::time::timeout(Duration::ZERO, &mut call).await.is_err());
+        choices.recv().unwrap();
+        drop(call);
+        drop(agent);
+        gate.wait();
+        let went_on = choices.recv().is_ok();
+        if went_on {
+            gate.wait();
+        }
+        assert!(!went_on);
+    }
 }

@@ -13,7 +13,7 @@ use self::opponents::Opponents;
 use crate::{
     Roster, Store,
     names::name_problem,
-    record::{Fault, FaultKind, winner},
+    record::{Fault, FaultKind},
     tournament::{Entrant, Settings},
     wire::Invitation,
 };
@@ -60,9 +60,9 @@ impl Game {
         self.choices.iter().map(|&index| index.into()).filter(is_persons).collect()
     }
 
-    /// The side that won. `now` is its replay.
+    /// The side that won. `now` is its replay. A fault is the agent's loss, also in the seat of the person's partner.
     pub fn winner(&self, now: &Match) -> Option<usize> {
-        winner(now, self.fault.as_ref())
+        if self.fault.is_some() { Some(self.seat()) } else { now.winner() }
     }
 }
 

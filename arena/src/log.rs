@@ -21,7 +21,7 @@ pub(crate) struct Log(Arc<Mutex<State>>);
 
 enum State {
     /// Agents start before their tournament has an id, and they a name.
-    Early(String),
+    Early(Vec<u8>),
     Placed {
         path: PathBuf,
         file: Option<File>,
@@ -31,7 +31,7 @@ enum State {
 
 impl Default for State {
     fn default() -> Self {
-        Self::Early(String::new())
+        Self::Early(Vec::new())
     }
 }
 
@@ -47,10 +47,10 @@ impl Log {
         }
     }
 
-    pub fn write(&self, text: &str) {
+    pub fn write(&self, text: &[u8]) {
         let mut state = self.0.lock();
         match &mut *state {
-            State::Early(early) if early.len() < MAX_EARLY_BYTES => early.push_str(text),
+            State::Early(early) if early.len() < MAX_EARLY_BYTES => early.extend(text),
             State::Placed { path, file } if !text.is_empty() => {
                 // The matches matter more than the log.
                 if let Err(error) = append(path, file, text) {
@@ -63,7 +63,7 @@ impl Log {
     }
 }
 
-fn append(path: &Path, slot: &mut Option<File>, text: &str) -> io::Result<()> {
+fn append(path: &Path, slot: &mut Option<File>, text: &[u8]) -> io::Result<()> {
     let file = match slot {
         Some(file) => file,
         None => {
@@ -73,7 +73,7 @@ fn append(path: &Path, slot: &mut Option<File>, text: &str) -> io::Result<()> {
             slot.insert(File::options().append(true).create(true).open(path)?)
         }
     };
-    file.write_all(text.as_bytes())?;
+    file.write_all(text)?;
     if file.metadata()?.len() >= MAX_FILE_BYTES {
         *slot = None;
         fs::rename(path, path.with_extension("old.log"))?;
@@ -88,13 +88,13 @@ mod tests {
     #[test]
     fn a_log_stays_in_its_folder_and_keeps_its_latest_lines_in_bounded_space() {
         let (folder, log) = (tempfile::tempdir().unwrap(), Log::default());
-        log.write("loading\n");
+        log.write(b"loading\n");
         log.place(folder.path(), 3, "../é v2");
         let path = folder.path().join("3-___é_v2.log");
         assert_eq!(fs::read_to_string(&path).unwrap(), "loading\n");
 
-        (0..30).for_each(|_| log.write(&"x".repeat(1 << 20)));
-        log.write("the end\n");
+        (0..30).for_each(|_| log.write(&b"x".repeat(1 << 20)));
+        log.write(b"the end\n");
         assert!(fs::read_to_string(&path).unwrap().ends_with("the end\n"));
         let sizes = fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
         assert!(sizes.sum::<u64>() <= 2 * MAX_FILE_BYTES);

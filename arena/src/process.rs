@@ -1,6 +1,6 @@
 //! An agent's process, which cannot outlive the arena's.
 
-use std::{collections::VecDeque, io, process::Stdio, sync::Arc, time::Duration};
+use std::{collections::VecDeque, io, mem, process::Stdio, sync::Arc, time::Duration};
 
 use boneyard_proto::Address;
 use parking_lot::Mutex;
@@ -115,9 +115,8 @@ async fn read_lines(
 ) {
     let (mut pipe, mut bytes) = (BufReader::new(pipe), Vec::new());
     while let Ok(1..) = (&mut pipe).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).await {
-        let text = String::from_utf8_lossy(&bytes).into_owned();
-        let line = text.trim_end().to_owned();
-        bytes.clear();
+        let printed = mem::take(&mut bytes);
+        let line = String::from_utf8_lossy(&printed).trim_end().to_owned();
         if let Some(place) = line.strip_prefix("listening on ")
             && let Some(announce) = announce.take()
         {
@@ -125,7 +124,7 @@ async fn read_lines(
             let _ = announce.send(place.to_owned());
             continue;
         }
-        log.write(&text);
+        log.write(&printed);
         tracing::debug!(?line, "agent output");
         let mut lines = last_lines.lock();
         if lines.len() == KEPT_LINES {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::Context;
-use boneyard_agents::kit::Kit;
+use boneyard_agents::kit::{self, Kit};
 
 use crate::{
     exit::wrong_usage,
@@ -15,18 +15,39 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// python, typescript or cpp
-    language: String,
+    /// The kit to start from
+    #[arg(ignore_case = true)]
+    language: Language,
     /// A new or empty folder, whose name becomes the agent's
     dir: PathBuf,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Language {
+    #[value(alias = "py")]
+    Python,
+    #[value(alias = "ts")]
+    Typescript,
+    #[value(alias = "c++")]
+    Cpp,
+}
+
+impl Language {
+    fn kit(self) -> Kit {
+        match self {
+            Self::Python => kit::PYTHON,
+            Self::Typescript => kit::TYPESCRIPT,
+            Self::Cpp => kit::CPP,
+        }
+    }
+}
+
 pub fn run(Args { language, dir }: Args) -> anyhow::Result<()> {
-    let kit = Kit::of(&language).map_err(wrong_usage)?;
     if dir.exists() && !fs::read_dir(&dir).is_ok_and(|mut entries| entries.next().is_none()) {
         return Err(wrong_usage(format_args!("{dir:?} exists and is not an empty folder; name a new one")));
     }
-    let project = kit.project(&path::absolute(&dir)?.file_name().unwrap_or_default().to_string_lossy());
+    let project =
+        language.kit().project(&path::absolute(&dir)?.file_name().unwrap_or_default().to_string_lossy());
     for (name, text) in &project.files {
         let path = dir.join(name);
         let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text));

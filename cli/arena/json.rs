@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use boneyard_proto::arena::v1::{
-    Comparison, Estimate, Pairing, Side, Standing, Tournament, TournamentState, Verdict,
+    Comparison, Estimate, Pairing, PairingMember, Standing, Tournament, TournamentState, Verdict,
 };
 use serde::Serialize;
 
@@ -165,9 +165,9 @@ impl<'a> From<&'a Pairing> for PairingJson<'a> {
             win_rate_a_low: rate(|rate| rate.low),
             win_rate_a_high: rate(|rate| rate.high),
             stalled_by: match pairing.stalled_by() {
-                Side::A => Some(&pairing.a),
-                Side::B => Some(&pairing.b),
-                Side::Unspecified => None,
+                PairingMember::A => Some(&pairing.a),
+                PairingMember::B => Some(&pairing.b),
+                PairingMember::Unspecified => None,
             },
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use boneyard_proto::arena::v1::{FaultCount, Side, Tournament};
+use boneyard_proto::arena::v1::{FaultCount, PairingMember, Tournament};
 
 use super::faults;
 use crate::output::{indented, plain};
@@ -27,9 +27,9 @@ pub fn on_agents(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
     let mut stalled = BTreeMap::<&str, Vec<String>>::new();
     for pairing in &tournament.pairings {
         match pairing.stalled_by() {
-            Side::A => stalled.entry(&pairing.a).or_default().push(plain(&pairing.b)),
-            Side::B => stalled.entry(&pairing.b).or_default().push(plain(&pairing.a)),
-            Side::Unspecified => {}
+            PairingMember::A => stalled.entry(&pairing.a).or_default().push(plain(&pairing.b)),
+            PairingMember::B => stalled.entry(&pairing.b).or_default().push(plain(&pairing.a)),
+            PairingMember::Unspecified => {}
         }
     }
     for (agent, opponents) in stalled {

@@ -14,7 +14,7 @@ pub struct PlayedMatch {
     pub scores: [u32; 2],
     pub fault: Option<pb::Fault>,
     pub rounds: Vec<Round>,
-    pub decisions: Vec<pb::Decision>,
+    pub decisions: Vec<pb::RecordedDecision>,
     pub worker: Option<String>,
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::Context;
-use boneyard_proto::arena::v1::{Side, Tournament, TournamentState};
+use boneyard_proto::arena::v1::{PairingMember, Tournament, TournamentState};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::time::timeout;
 
@@ -87,7 +87,7 @@ fn left(tournament: &Tournament) -> u64 {
     let withdrawn = tournament.standings.iter().filter(|standing| !standing.withdrawn.is_empty());
     let withdrawn: Vec<&String> = withdrawn.map(|standing| &standing.agent).collect();
     let open = tournament.pairings.iter().filter(|pairing| {
-        pairing.stalled_by() == Side::Unspecified
+        pairing.stalled_by() == PairingMember::Unspecified
             && !withdrawn.contains(&&pairing.a)
             && !withdrawn.contains(&&pairing.b)
     });

@@ -7,7 +7,7 @@ use boneyard_solver::{Hole, Lattice, Problem, Symbols};
 use bytesize::ByteSize;
 use clap::{ArgGroup, ValueEnum};
 
-use crate::{exit::wrong_usage, time};
+use crate::{exit::wrong_usage, input, time};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem", group(ArgGroup::new("position").args(["empty", "pegs", "file"])))]
@@ -48,7 +48,11 @@ impl ProblemArgs {
             LatticeArg::Triangular => Lattice::Triangular,
         });
         let mut problem = match &self.file {
-            Some(path) => Problem::read(path, lattice, self.symbols.clone()).map_err(wrong_usage)?,
+            Some(path) => {
+                Problem::parse(&input::read_text(path)?, lattice, self.symbols.clone()).map_err(|error| {
+                    wrong_usage(format_args!("cannot read a position from {path:?}: {error}"))
+                })?
+            }
             None => Problem::named(&self.board).map_err(wrong_usage)?,
         };
         if let Some(text) = &self.empty {

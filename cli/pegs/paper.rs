@@ -2,8 +2,11 @@
 
 use std::{io, time::Duration};
 
-use boneyard_proto::{Address, solver::v1 as pb};
-use boneyard_solver::{Problem, paper::TABLE};
+use boneyard_proto::{
+    Address,
+    solver::v1::{self as pb, Algorithm},
+};
+use boneyard_solver::Problem;
 use bytesize::ByteSize;
 use indicatif::HumanCount;
 use serde::Serialize;
@@ -17,6 +20,16 @@ use super::{
 use crate::{exit::Outcome, output, time};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(2);
+
+/// The paper's table, for the English board with d4 empty.
+const TABLE: [(Algorithm, Reported); 6] = [
+    (Algorithm::Dfs, Reported { nodes: 1066, depth: Some(31), solved_in_ms: Some(62) }),
+    (Algorithm::Bfs, Reported { nodes: 131_505, depth: Some(9), solved_in_ms: None }),
+    (Algorithm::Iddfs, Reported { nodes: 145_504, depth: Some(9), solved_in_ms: None }),
+    (Algorithm::Bidirectional, Reported { nodes: 40_378, depth: Some(6), solved_in_ms: None }),
+    (Algorithm::HillClimbing, Reported { nodes: 11_196_126, depth: None, solved_in_ms: None }),
+    (Algorithm::Astar, Reported { nodes: 127_878, depth: Some(16), solved_in_ms: None }),
+];
 
 #[derive(clap::Args)]
 #[group(id = "paper")]
@@ -32,14 +45,15 @@ struct SearchJson {
     algorithm: String,
     #[serde(flatten)]
     ours: SolutionJson,
-    paper: PaperJson,
+    paper: Reported,
 }
 
 #[derive(Serialize)]
-struct PaperJson {
+struct Reported {
     nodes: u64,
     depth: Option<u32>,
-    solved_in_ms: Option<u128>,
+    /// `None` if it found no solution in its five minutes.
+    solved_in_ms: Option<u32>,
 }
 
 /// A search that runs out is a row of the table, as in the paper, so the command has still answered.
@@ -48,11 +62,10 @@ pub async fn run(mut args: Args, solver: Option<&Address>, json: bool) -> anyhow
     let (problem, limits) = (Problem::named("english")?, args.limits.limits()?);
     let mut client = client::connect(solver, &limits).await?;
     let (mut values, mut rows) = (Vec::new(), Vec::new());
-    for paper in TABLE {
-        let answer =
-            client::solve(&mut client, args.switches.request(&problem, paper.algorithm, limits)).await?;
+    for (search, paper) in TABLE {
+        let answer = client::solve(&mut client, args.switches.request(&problem, search, limits)).await?;
         let (algorithm, ours) =
-            (status::algorithm_name(paper.algorithm), answer.statistics.clone().unwrap_or_default());
+            (status::algorithm_name(search), answer.statistics.clone().unwrap_or_default());
         rows.push(vec![
             algorithm.clone(),
             if answer.status() == pb::SearchStatus::Solved {
@@ -67,10 +80,8 @@ pub async fn run(mut args: Args, solver: Option<&Address>, json: bool) -> anyhow
             ByteSize(ours.memory_bytes).to_string(),
             HumanCount(paper.nodes).to_string(),
             paper.depth.map_or("-".to_owned(), |depth| depth.to_string()),
-            paper.solved_in.map_or("out of time".to_owned(), |time| format!("{} ms", time.as_millis())),
+            paper.solved_in_ms.map_or("out of time".to_owned(), |time| format!("{time} ms")),
         ]);
-        let solved_in_ms = paper.solved_in.map(|time| time.as_millis());
-        let paper = PaperJson { nodes: paper.nodes, depth: paper.depth, solved_in_ms };
         values.push(SearchJson { algorithm, ours: SolutionJson::new(&answer, true)?, paper });
     }
     if json {

@@ -3,7 +3,7 @@
 use std::{num::NonZero, sync::Arc};
 
 use lru::LruCache;
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use crate::{
     board::Board,
@@ -12,7 +12,7 @@ use crate::{
 };
 
 const SUBJECTS: NonZero<usize> = NonZero::new(64).unwrap();
-const VERDICTS_A_SUBJECT: usize = 4096;
+const VERDICTS_A_SUBJECT: NonZero<usize> = NonZero::new(4096).unwrap();
 
 /// A board, and finishes of one class. Every position of a game has the same subject.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -45,7 +45,7 @@ impl Cache {
     }
 
     pub fn kept_table(&self, subject: &Subject) -> Option<Arc<Table>> {
-        self.subjects().get(subject)?.table.clone()
+        self.subjects.lock().get(subject)?.table.clone()
     }
 
     /// The subject's table, which is built if it is not kept.
@@ -55,7 +55,7 @@ impl Cache {
         }
         let table = Arc::new(Table::build(&subject.board, subject.goals, budget)?);
         if table.bytes() <= self.max_table_bytes {
-            let mut subjects = self.subjects();
+            let mut subjects = self.subjects.lock();
             known(&mut subjects, subject).table = Some(table.clone());
             // From the most recently used on, tables stay while there is room.
             let mut room = self.max_table_bytes;
@@ -68,25 +68,19 @@ impl Cache {
     }
 
     pub fn verdict(&self, subject: &Subject, pegs: u128) -> Option<bool> {
-        self.subjects().get_mut(subject)?.verdicts.get(&pegs).copied()
+        self.subjects.lock().get_mut(subject)?.verdicts.get(&pegs).copied()
     }
 
     pub fn remember(&self, subject: &Subject, pegs: u128, wins: bool) {
-        let mut subjects = self.subjects();
-        let verdicts = &mut known(&mut subjects, subject).verdicts;
-        verdicts.put(pegs, wins);
-        if verdicts.len() > VERDICTS_A_SUBJECT {
-            verdicts.pop_lru();
-        }
-    }
-
-    fn subjects(&self) -> MutexGuard<'_, LruCache<Subject, Known>> {
-        self.subjects.lock()
+        known(&mut self.subjects.lock(), subject).verdicts.put(pegs, wins);
     }
 }
 
 fn known<'a>(subjects: &'a mut LruCache<Subject, Known>, subject: &Subject) -> &'a mut Known {
-    subjects.get_or_insert_mut_ref(subject, || Known { table: None, verdicts: LruCache::unbounded() })
+    subjects.get_or_insert_mut_ref(subject, || Known {
+        table: None,
+        verdicts: LruCache::sparse(VERDICTS_A_SUBJECT),
+    })
 }
 
 #[cfg(test)]
@@ -109,7 +103,7 @@ mod tests {
     fn verdicts_are_bounded() {
         let (cache, subject) =
             (Cache::new(0), Subject::new(&problem("wiegleb", "e5", None).board, 1).unwrap());
-        (0..=VERDICTS_A_SUBJECT as u128).for_each(|pegs| cache.remember(&subject, pegs, pegs == 1));
+        (0..=VERDICTS_A_SUBJECT.get() as u128).for_each(|pegs| cache.remember(&subject, pegs, pegs == 1));
         assert_eq!([0, 1, 2].map(|pegs| cache.verdict(&subject, pegs)), [None, Some(true), Some(false)]);
     }
 }

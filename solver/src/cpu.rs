@@ -1,7 +1,7 @@
 //! What needs the processor's own instructions. It is the only module with `unsafe`.
 #![allow(unsafe_code)]
 
-use crate::block::{Block, Shuffle};
+use crate::table::block::{Block, Shuffle};
 
 /// Work on blocks, to be compiled once for each instruction set.
 pub(crate) trait BlockWork {

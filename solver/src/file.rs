@@ -1,29 +1,17 @@
-//! Reading a position from a file: a matrix of numbers, or a picture.
+//! Reading a position from the text of a file: a matrix of numbers, or a picture.
 
 mod matrix;
 mod picture;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
-};
-
 pub use self::picture::Symbols;
 use crate::{Lattice, Problem};
 
-/// The largest board takes a few kilobytes.
-const MAX_BYTES: u64 = 1 << 20;
-
-/// A file that holds no position, and why.
+/// Why text holds no position.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot read a position from {path:?}: {problem}")]
-pub struct BadFile {
-    path: PathBuf,
-    problem: String,
-}
+#[error("{0}")]
+pub struct BadPosition(String);
 
 /// A line that is not blank, and its number from 1.
 type Line<'a> = (usize, &'a str);
@@ -31,15 +19,12 @@ type Line<'a> = (usize, &'a str);
 impl Problem {
     /// Reads a matrix of -1, 0 and 1, or a picture, to finish anywhere. Without `lattice`, a picture
     /// with staggered rows is triangular, and any other board is square.
-    pub fn read(path: &Path, lattice: Option<Lattice>, symbols: Option<Symbols>) -> Result<Self, BadFile> {
-        let mut bytes = Vec::new();
-        let problem = match File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        {
-            Err(error) => Err(error.to_string()),
-            Ok(length) if length as u64 > MAX_BYTES => Err("it is larger than the limit of 1 MiB".to_owned()),
-            Ok(_) => parse(&encoding_rs::UTF_8.decode(&bytes).0, lattice, symbols),
-        };
-        problem.map_err(|problem| BadFile { path: path.to_owned(), problem })
+    pub fn parse(
+        text: &str,
+        lattice: Option<Lattice>,
+        symbols: Option<Symbols>,
+    ) -> Result<Self, BadPosition> {
+        parse(text, lattice, symbols).map_err(BadPosition)
     }
 }
 

@@ -9,8 +9,7 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     cache::{Cache, Subject},
-    class::possible_goals,
-    proof::{Proof, Verdict},
+    proof::{Proof, Verdict, class::possible_goals},
     search::auto::Attempt,
     table::Table,
 };
@@ -35,6 +34,12 @@ pub(crate) struct Advice {
 impl Advice {
     pub fn with(&self, wins: Option<bool>) -> impl Iterator<Item = Jump> {
         self.jumps.iter().filter(move |&&(_, known)| known == wins).map(|&(jump, _)| jump)
+    }
+
+    /// A jump that wins, or else one that may, or else one that loses. Among equals the fallback comes first.
+    pub fn best(&self) -> Option<Jump> {
+        let or_fallback = |wins| self.with(wins).min_by_key(|&jump| Some(jump) != self.fallback);
+        self.with(Some(true)).next().or_else(|| or_fallback(None)).or_else(|| or_fallback(Some(false)))
     }
 }
 
@@ -180,5 +185,28 @@ impl Hint {
 
     fn is_done(&self) -> bool {
         (self.stops_at_first && self.has_winner()) || self.advice().with(None).next().is_none()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jump_that_loses_is_not_advised_while_another_may_win() {
+        let jumps = Jump::parse_moves("d2-d4 b4-d4 f4-d4").unwrap();
+        for (known, best) in [
+            ([None, None, Some(true)], 2),
+            ([None, None, None], 1),
+            ([Some(false), Some(false), None], 2),
+            ([Some(false); 3], 1),
+        ] {
+            let advice = Advice {
+                jumps: jumps.iter().copied().zip(known).collect(),
+                fallback: Some(jumps[1]),
+                proof: None,
+            };
+            assert_eq!(advice.best(), Some(jumps[best]), "{known:?}");
+        }
     }
 }

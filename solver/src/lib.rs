@@ -16,34 +16,22 @@
 //! ```
 
 mod bits;
-mod block;
 mod board;
 mod budget;
 mod cache;
 mod catalogue;
-mod class;
 mod count;
 mod cpu;
-mod deadline;
-mod fewest;
 mod file;
 mod folding;
 mod hint;
 mod hole;
 mod jump;
-mod layer;
-mod list;
-mod map;
 mod memory;
-mod pagoda;
-#[doc(hidden)]
-pub mod paper;
 mod problem;
 mod proof;
 mod puzzle;
-mod quota;
 mod reachable;
-mod scatter;
 mod search;
 mod service;
 mod solver;
@@ -54,7 +42,7 @@ mod wire;
 
 pub use board::Lattice;
 pub use catalogue::UnknownBoard;
-pub use file::{BadFile, Symbols};
+pub use file::{BadPosition, Symbols};
 pub use hole::{BadHole, Hole};
 pub use jump::{BadMoves, Jump};
 pub use problem::{BadProblem, IllegalJump, Problem};

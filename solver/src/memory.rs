@@ -1,5 +1,9 @@
 //! The memory of a search's tables, counted against its own cap and the server's.
 
+pub(crate) mod layer;
+pub(crate) mod list;
+pub(crate) mod map;
+
 use std::{
     marker::PhantomData,
     ops::{Deref, DerefMut},

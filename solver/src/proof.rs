@@ -1,6 +1,9 @@
 //! What a search can decide: a solution, or why there is none.
 
-use crate::{Jump, pagoda::Pagoda};
+pub(crate) mod class;
+pub(crate) mod pagoda;
+
+use crate::{Jump, proof::pagoda::Pagoda};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Verdict {

@@ -4,8 +4,10 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     folding::Folding,
-    layer::Layer,
-    map::{Entry, Value},
+    memory::{
+        layer::Layer,
+        map::{Entry, Value},
+    },
     puzzle::Puzzle,
     table::Table,
 };

@@ -5,21 +5,23 @@ pub(crate) mod auto;
 mod beam;
 mod breadth_first;
 mod depth_first;
+mod fewest;
 mod hill_climbing;
-mod layers;
+mod quota;
+mod scatter;
+mod seen;
 #[cfg(test)]
 mod tests;
 
+use self::scatter::{HALFWAY, Scatter};
 use crate::{
     Problem,
     bits::Bits,
     budget::{Budget, Stop},
     cache::Cache,
-    fewest,
     folding::Folding,
     proof::Verdict,
     puzzle::Puzzle,
-    scatter::{HALFWAY, Scatter},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +81,8 @@ fn solve_with<B: Bits>(
         Algorithm::IterativeDeepening => depth_first::deepen(puzzle, &folding(), budget),
         Algorithm::BreadthFirst => breadth_first::search(puzzle, &folding(), budget),
         Algorithm::Bidirectional => {
-            let goals = if method.symmetry { crate::class::possible_goals(problem) } else { problem.goals() };
+            let goals =
+                if method.symmetry { crate::proof::class::possible_goals(problem) } else { problem.goals() };
             breadth_first::from_both_ends(puzzle, &folding(), B::narrow(goals), budget)
         }
         Algorithm::HillClimbing => hill_climbing::search(puzzle, &heuristic(), budget),

@@ -3,6 +3,7 @@
 //! A class of the English board has 2^29 positions, which is 64 MiB. Jumps are made on blocks of 256
 //! positions at a time, so deciding them all takes less time than searching from one hard position.
 
+pub(crate) mod block;
 pub(crate) mod census;
 mod layout;
 mod sweep;
@@ -13,13 +14,15 @@ use self::{layout::Layout, sweep::Sweep};
 use crate::{
     Jump, Problem,
     bits::Bits,
-    block::Block,
     board::Board,
     budget::{Budget, Stop},
     cpu,
-    list::{SMALLEST, STRIDE},
-    map::{Entry, Value},
-    memory::Region,
+    memory::{
+        Region,
+        list::{SMALLEST, STRIDE},
+        map::{Entry, Value},
+    },
+    table::block::Block,
 };
 
 /// The positions that can be reached from some others.

@@ -3,9 +3,9 @@
 use super::{
     stakes::Stakes,
     table::{Play, Plays},
-    tiles::TileSet,
     world::Outcome,
 };
+use crate::tile_set::TileSet;
 
 /// An alpha-beta search that gives up after so many positions.
 pub(super) struct Endgame<'a> {

@@ -2,10 +2,8 @@
 
 use std::array::from_fn;
 
-use super::{
-    table::{Play, Table},
-    tiles::TileSet,
-};
+use super::table::{Play, Table};
+use crate::tile_set::TileSet;
 
 /// How many values each of a move's features takes, in the order of [`View::features`].
 const SIZES: [usize; 9] = [SUIT, SUIT + 1, SUIT, 27, 32, 13 * 13, 6 * 13, 64, 16];

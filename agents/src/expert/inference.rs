@@ -13,8 +13,8 @@ use rand::{Rng, RngExt};
 use super::{
     style::Style,
     table::{Play, Plays, Table},
-    tiles::{TileSet, bits},
 };
+use crate::tile_set::{TileSet, bits};
 
 /// A move rated this far below the best is taken to be half as likely.
 const REGRET: f32 = 0.05;

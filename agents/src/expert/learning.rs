@@ -17,16 +17,16 @@ use super::{
     stakes::Stakes,
     style::Style,
     table::{Play, Table},
-    tiles::TileSet,
     world::World,
 };
+use crate::tile_set::TileSet;
 
 const FIRST_STEP: f32 = 0.0005;
 /// The share of moves made at random, so that it meets the positions of weaker players too.
 const EXPLORATION: f64 = 0.15;
 
-/// The same arguments give the same policy.
-pub fn learn(rules: Rules, rounds: u64) -> Policy {
+/// A policy, as the text of its weights file. The same arguments give the same text.
+pub fn learn(rules: Rules, rounds: u64) -> String {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut policy = Policy::from_fn(|| random.random_range(-0.03..0.03));
     for round in 0..rounds {
@@ -41,7 +41,7 @@ pub fn learn(rules: Rules, rounds: u64) -> Policy {
                 world.play(any.unwrap_or_else(|| Style::Learned(&policy).best(&world.table, world.hand())));
         }
     }
-    policy
+    policy.to_string()
 }
 
 /// A round from any stage of a match, and its first move if that is forced.

@@ -9,8 +9,8 @@ use wide::f32x4;
 use super::{
     features::{ROWS, View},
     table::{Play, Plays, Table},
-    tiles::TileSet,
 };
+use crate::tile_set::TileSet;
 
 pub(super) type Row = [f32x4; 4];
 
@@ -27,7 +27,7 @@ const SCALE: f32 = 256.0;
 
 /// The rows of a move's features are added up. Its rating is the sum of the positive parts of the even
 /// columns, less that of the odd ones. It uses only operations that give the same bits on every machine.
-pub struct Policy {
+pub(super) struct Policy {
     pub(super) rows: Box<[Row; ROWS]>,
 }
 

@@ -5,8 +5,8 @@ use rand::{Rng, RngExt};
 use super::{
     policy::Policy,
     table::{Play, Plays, Table},
-    tiles::TileSet,
 };
+use crate::tile_set::TileSet;
 
 #[derive(Clone, Copy)]
 pub(super) enum Style<'a> {

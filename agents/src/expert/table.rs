@@ -2,7 +2,7 @@
 
 use boneyard_dominoes::{Ends, Move, Rules};
 
-use super::tiles::{Halves, TileSet, bits};
+use crate::tile_set::{Halves, TileSet, bits};
 
 /// A tile laid. A round's first tile a-b joins an imagined `a`, which stays the other end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,8 +3,8 @@ use std::collections::HashMap;
 use boneyard_dominoes::{Action, Ending, Match, MatchKey, Round, Seed, Tile};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::{style::Style, tiles::TileSet, *};
-use crate::{baselines::Random, counting::Blocker, play_match};
+use super::{style::Style, *};
+use crate::{baselines::Random, counting::Blocker, play_match, tile_set::TileSet};
 
 fn key(rules: &Rules, index: u32) -> MatchKey {
     MatchKey::derive(Seed::from(2), rules, ["a", "b"], index)

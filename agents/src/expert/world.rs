@@ -6,8 +6,8 @@ use rand::{Rng, seq::SliceRandom};
 use super::{
     style::Style,
     table::{Play, Plays, Table},
-    tiles::{Halves, TileSet},
 };
+use crate::tile_set::{Halves, TileSet};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct World {

@@ -1,10 +1,6 @@
 //! Reading a data file of either format.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::{fs, io, path::Path};
 
 use super::{Row, data_csv, data_json};
 
@@ -19,19 +15,15 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<Row>, String> {
 }
 
 fn bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20));
-    let file = File::open(path)?;
-    let metadata = file.metadata()?;
+    let metadata = fs::metadata(path)?;
     // A pipe would be empty by the time that the agent's own process, or a restart, read it.
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
     if metadata.len() > MAX_BYTES {
-        return Err(too_large());
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    let mut bytes = Vec::new();
-    file.take(MAX_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    fs::read(path)
 }
 
 fn parse(bytes: &[u8]) -> Result<Vec<Row>, String> {

@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use boneyard_dominoes::{Ends, Move, Observation, Tile};
+use boneyard_dominoes::{Ends, Move, Observation};
+
+use crate::tile_set::TileSet;
 
 pub(super) const FEATURES: usize = 8;
 pub(super) type Effect = [u8; FEATURES];
@@ -43,19 +45,8 @@ impl FromStr for Groups {
     }
 }
 
-/// The tiles that show each number, as a bit for each [`Tile::index`].
-const SUITS: [u32; 7] = {
-    let (mut suits, mut index) = ([0; 7], 0);
-    while index < Tile::COUNT {
-        suits[Tile::ALL[index].high() as usize] |= 1 << index;
-        suits[Tile::ALL[index].low() as usize] |= 1 << index;
-        index += 1;
-    }
-    suits
-};
-
-fn fitting(ends: Ends) -> u32 {
-    ends.numbers().iter().fold(0, |tiles, &number| tiles | SUITS[usize::from(number)])
+fn fitting(ends: Ends) -> TileSet {
+    ends.numbers().iter().fold(TileSet::default(), |tiles, &number| tiles | TileSet::suit(number))
 }
 
 /// What is the same for all the moves of a position.
@@ -63,23 +54,24 @@ pub(super) struct View<'a> {
     groups: Groups,
     seen: &'a Observation,
     opponent: usize,
-    hand: u32,
-    unseen: u32,
+    hand: TileSet,
+    unseen: TileSet,
     /// The tiles that the next seat has shown that it lacks.
-    lacked: u32,
+    lacked: TileSet,
 }
 
 impl Groups {
     pub(super) fn view(self, seen: &Observation) -> View<'_> {
         let opponent = (seen.seat() + 1) % seen.rules().seats();
-        let hand = seen.hand().iter().map(|tile| 1 << tile.index()).sum::<u32>();
-        let (mut ends, mut unseen, mut lacked) = (Ends::default(), !hand, 0);
+        let hand: TileSet = seen.hand().iter().copied().collect();
+        let unseen = TileSet::ALL - hand - seen.table().collect();
+        let (mut ends, mut lacked) = (Ends::default(), TileSet::default());
         for event in seen.history() {
             match event.play() {
-                Some(play) => (ends, unseen) = (ends.after(play), unseen & !(1 << play.tile().index())),
+                Some(play) => ends = ends.after(play),
                 // A drawn tile may show any number that was lacked before.
                 None if event.seat() == opponent => {
-                    lacked = fitting(ends) | if seen.rules().draws() { 0 } else { lacked }
+                    lacked = fitting(ends) | if seen.rules().draws() { TileSet::default() } else { lacked }
                 }
                 None => {}
             }
@@ -91,17 +83,16 @@ impl Groups {
 impl View<'_> {
     pub fn effect(&self, play: Move) -> Effect {
         let Self { seen, .. } = self;
-        let (fits, hand) = (fitting(seen.ends().after(play)), self.hand & !(1 << play.tile().index()));
-        let doubles = seen.hand().iter().filter(|&&tile| tile.is_double() && tile != play.tile());
+        let (fits, hand) = (fitting(seen.ends().after(play)), self.hand - TileSet::one(play.tile().halves()));
         let values = [
-            hand.count_ones(),
+            hand.len(),
             seen.hand_sizes()[self.opponent] as u32,
             seen.stock_size() as u32,
-            (hand & fits).count_ones(),
-            (self.unseen & fits).count_ones(),
-            SUITS.iter().filter(|&suit| hand & suit != 0).count() as u32,
-            doubles.count() as u32,
-            (self.unseen & fits & self.lacked).count_ones().div_ceil(2),
+            (hand & fits).len(),
+            (self.unseen & fits).len(),
+            hand.numbers(),
+            hand.doubles(),
+            (self.unseen & fits & self.lacked).len().div_ceil(2),
         ];
         std::array::from_fn(|feature| values[feature] as u8 * self.groups.0[feature])
     }

@@ -68,7 +68,9 @@ fn pairings(tournament: &Tournament) -> Vec<pb::Pairing> {
             unplayed: tournament.settings.matches_per_pairing.saturating_sub(pairing.played()),
             win_rate_a: win_rate(pairing.wins[0], pairing.wins[1]).map(pb::Estimate::from),
             stalled_by: stalled_by
-                .map_or(pb::Side::Unspecified, |side| [pb::Side::A, pb::Side::B][side])
+                .map_or(pb::PairingMember::Unspecified, |side| {
+                    [pb::PairingMember::A, pb::PairingMember::B][side]
+                })
                 .into(),
         }
     });
@@ -153,7 +155,10 @@ pub(crate) fn replayed(
     };
     let rules = tournament.settings.rules;
     let (game, rounds) = Match::replay(rules, record.key, &record.choices).map_err(|_| damaged())?;
-    if winner(&game, record.fault.as_ref()) != Some(record.winner) {
+    let found = winner(&game, record.fault.as_ref());
+    // A person wins by any fault, though the agent may have made it on the person's own side.
+    let is_persons_win = tournament.is_game && record.fault.is_some() && found.is_some();
+    if found != Some(record.winner) && !is_persons_win {
         return Err(damaged());
     }
     let (position, index) = tournament.settings.locate(number);
@@ -176,13 +181,13 @@ pub(super) fn fault_of(seat: usize, Fault { kind, detail }: Fault) -> pb::Fault 
     pb::Fault { seat: seat as u32, kind: pb::FaultKind::from(kind).into(), detail }
 }
 
-fn decisions(settings: &Settings, played: &Match) -> Vec<pb::Decision> {
+fn decisions(settings: &Settings, played: &Match) -> Vec<pb::RecordedDecision> {
     let mut game = Match::new(settings.rules, played.key());
     let decision = |&index: &u8| {
         let (round, mut observation) = (game.round_number() as u32, Default::default());
         game.observe(settings.move_time)?.write_to(&mut observation);
         game.choose(index.into()).ok()?;
-        Some(pb::Decision { round, observation: Some(observation), move_index: index.into() })
+        Some(pb::RecordedDecision { round, observation: Some(observation), move_index: index.into() })
     };
     played.choices().iter().map_while(decision).collect()
 }

@@ -72,7 +72,7 @@ fn has_cells(line: &str) -> bool {
 }
 
 fn uncommented(line: &str) -> &str {
-    line.split_once("//").or(line.split_once("# ")).map_or(line, |(code, _)| code)
+    &line[..["//", "# "].iter().filter_map(|marker| line.find(marker)).min().unwrap_or(line.len())]
 }
 
 /// What is inside the brackets of `board = np.array([[1, 1, 0],`.

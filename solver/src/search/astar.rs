@@ -1,11 +1,11 @@
 //! A*: always expands the position whose depth plus score is least, and of those the newest.
 
-use super::{Heuristic, layers::Layers};
+use super::{Heuristic, seen::Seen};
 use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     folding::Folding,
-    list::List,
+    memory::list::List,
     proof::{Proof, Verdict},
     puzzle::Puzzle,
 };
@@ -16,7 +16,7 @@ pub(super) fn search<B: Bits>(
     heuristic: &Heuristic<B>,
     budget: &mut Budget,
 ) -> Result<Verdict, Stop> {
-    let mut seen = Layers::new(puzzle, folding, [puzzle.start], budget)?;
+    let mut seen = Seen::new(puzzle, folding, [puzzle.start], budget)?;
     let mut open = Buckets { by_cost: Vec::new(), least: 0 };
     open.push(0, folding.key(puzzle.start), budget)?;
     let mut keys = Vec::new();

@@ -6,11 +6,9 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     cache::{Cache, Subject},
-    class::possible_goals,
-    pagoda,
-    proof::{Proof, Verdict},
+    proof::{Proof, Verdict, class::possible_goals, pagoda},
     puzzle::Puzzle,
-    scatter::HALFWAY,
+    search::scatter::HALFWAY,
     table::Table,
 };
 

@@ -5,11 +5,12 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     folding::Folding,
-    list::{List, STRIDE},
-    map::Set,
+    memory::{
+        list::{List, STRIDE},
+        map::Set,
+    },
     puzzle::Puzzle,
-    quota::Quota,
-    scatter::Scatter,
+    search::{quota::Quota, scatter::Scatter},
 };
 
 pub(super) enum Outcome {
@@ -26,7 +27,7 @@ pub(super) struct Beam<B> {
     scatter: Scatter<B>,
 }
 
-/// The tables of a beam, kept from one run to the next.
+/// The tables of a beam. The beams of one step share them.
 pub(super) struct Workspace<B> {
     /// The keys kept at each depth, one depth after another.
     kept: List<B>,

@@ -1,11 +1,11 @@
 //! Breadth-first search, from the start or from both ends.
 
-use super::layers::{Layers, line_along, retrace};
+use super::seen::{Seen, line_along, retrace};
 use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     folding::Folding,
-    map::Set,
+    memory::map::Set,
     proof::{Proof, Verdict},
     puzzle::Puzzle,
 };
@@ -23,7 +23,7 @@ pub(super) fn search<B: Bits>(
     budget: &mut Budget,
 ) -> Result<Verdict, Stop> {
     budget.visit(0)?;
-    let mut layers = Layers::new(puzzle, folding, [puzzle.start], budget)?;
+    let mut layers = Seen::new(puzzle, folding, [puzzle.start], budget)?;
     let last = puzzle.length();
     for depth in 0..last {
         extend(puzzle, folding, &mut layers.sets[..=depth + 1], Direction::Forwards, budget)?;
@@ -46,9 +46,9 @@ pub(super) fn from_both_ends<B: Bits>(
     if puzzle.is_goal(puzzle.start) {
         return Ok(Verdict::Solved(Vec::new()));
     }
-    let mut forth = Layers::new(puzzle, folding, [puzzle.start], budget)?;
+    let mut forth = Seen::new(puzzle, folding, [puzzle.start], budget)?;
     let mut back =
-        Layers::new(puzzle, folding, goals.holes().map(|hole| puzzle.complement(B::only(hole))), budget)?;
+        Seen::new(puzzle, folding, goals.holes().map(|hole| puzzle.complement(B::only(hole))), budget)?;
     back.sets[0].iter().try_for_each(|_| budget.spend(1))?;
 
     let (mut ahead, mut behind) = (0, 0);

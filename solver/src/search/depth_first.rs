@@ -4,7 +4,7 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     folding::Folding,
-    map::Set,
+    memory::map::Set,
     proof::{Proof, Verdict},
     puzzle::{Child, LINE_IDS, Puzzle, line_id},
 };

@@ -1,6 +1,6 @@
 //! Hill climbing: takes the jump with the best score, and starts again when it is stuck.
 
-use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
 use super::Heuristic;
 use crate::{
@@ -21,7 +21,7 @@ pub(super) fn search<B: Bits>(
     // The paper's climber stops where every jump scores worse than staying.
     let is_bold = matches!(heuristic, Heuristic::Compact(_));
     // A fixed seed, so that a search repeats.
-    let mut random = SmallRng::seed_from_u64(0);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let (mut path, mut choices) = (Vec::new(), Vec::new());
     loop {
         let (mut pegs, mut had_choice) = (puzzle.start, false);

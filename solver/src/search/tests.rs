@@ -3,9 +3,8 @@ use proptest::prelude::*;
 use super::*;
 use crate::{
     Jump,
-    class::possible_goals,
     hint::Hint,
-    proof::Proof,
+    proof::{Proof, class::possible_goals},
     table::Table,
     testing::{brute_force, budget, holes, limited, problem, seeded, small_problems},
 };
@@ -41,7 +40,7 @@ fn is_solved(problem: &Problem, verdict: &Verdict) -> bool {
     match verdict {
         Verdict::Solved(jumps) => assert!(replay(problem, jumps).is_solved()),
         Verdict::Unsolvable(Proof::Pagoda(pagodas)) => {
-            for pagoda @ crate::pagoda::Pagoda { weights, .. } in pagodas {
+            for pagoda @ crate::proof::pagoda::Pagoda { weights, .. } in pagodas {
                 assert!(
                     problem
                         .board

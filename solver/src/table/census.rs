@@ -5,10 +5,10 @@ use rayon::prelude::*;
 use super::{Table, layout::Half};
 use crate::{
     bits::Bits,
-    block::{Block, Shuffle},
     budget::{Budget, Stop},
     count::Tally,
     cpu::BlockWork,
+    table::block::{Block, Shuffle},
 };
 
 /// A task tries every choice of this many of a symmetry's cycles.

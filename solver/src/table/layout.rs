@@ -5,7 +5,7 @@ use std::{array, cmp::Reverse, collections::BTreeMap};
 use crate::{
     bits::{Bits, byte_tables},
     board::Board,
-    class::Classes,
+    proof::class::Classes,
 };
 
 /// The holes that choose a bit within a block.

@@ -12,10 +12,10 @@ use rayon::prelude::*;
 use super::layout::{Half, Layout, gather};
 use crate::{
     bits::Bits,
-    block::{Block, Shuffle},
     board::Board,
     budget::{Budget, Stop},
     cpu::BlockWork,
+    table::block::{Block, Shuffle},
 };
 
 /// The runs that are filled before any is stored. A few megabytes.

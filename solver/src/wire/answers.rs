@@ -9,8 +9,7 @@ use crate::{
     budget::{Report, Stop, Watch},
     count::{Count, Tally},
     hint::Hint,
-    pagoda::Pagoda,
-    proof::{Proof, Verdict},
+    proof::{Proof, Verdict, pagoda::Pagoda},
     search::Algorithm,
 };
 
@@ -87,10 +86,9 @@ pub(crate) fn advice(hint: &Hint, stop: Option<Stop>, watch: &Watch) -> pb::Hint
     } else {
         stop.filter(|_| advice.proof.is_none()).map_or(pb::SearchStatus::Unsolvable, Into::into)
     };
-    let best = winning.first().copied().or(advice.fallback.map(Into::into));
     pb::HintResponse {
         status: status.into(),
-        best: best.or(unknown.iter().chain(&losing).next().copied()),
+        best: advice.best().map(Into::into),
         winning,
         losing,
         unknown,

@@ -5,13 +5,15 @@ use rayon::prelude::*;
 use crate::{
     bits::Bits,
     budget::{Budget, Stop},
-    map::{Entry, Map, Value, hash},
+    memory::map::{Entry, Map, Value, hash},
 };
 
 /// The positions that one task expands.
 const TASK: usize = 1024;
-/// Those whose successors are listed before any is stored.
-const BATCH: usize = 64 * TASK;
+/// The fewest and the most positions whose successors are listed before any is stored.
+const BATCH: [usize; 2] = [2 * TASK, 64 * TASK];
+/// No meter counts those lists, so a batch is sized to keep them near this.
+const LISTED_BYTES: usize = 8 << 20;
 const MOST_SHARDS: usize = 64;
 /// How far ahead of its turn an entry's slot is fetched.
 const AHEAD: usize = 12;
@@ -39,8 +41,9 @@ impl<B: Bits, V: Value> Layer<B, V> {
         let parts = (count / TASK).next_power_of_two().min(MOST_SHARDS);
         let mut shards: Vec<_> =
             (0..parts).map(|_| Map::with_slots(count / parts, budget)).collect::<Result<_, _>>()?;
+        let mut size = BATCH[0];
         loop {
-            let batch: Vec<_> = entries.by_ref().take(BATCH).collect();
+            let batch: Vec<_> = entries.by_ref().take(size).collect();
             if batch.is_empty() {
                 return Ok(Self { shards });
             }
@@ -53,6 +56,8 @@ impl<B: Bits, V: Value> Layer<B, V> {
                 Ok(lists)
             };
             let tasks: Vec<Vec<Vec<_>>> = batch.par_chunks(TASK).map(sort).collect::<Result<_, _>>()?;
+            let bytes: usize = tasks.iter().flatten().map(|list| size_of_val(list.as_slice())).sum();
+            size = (LISTED_BYTES * batch.len() / bytes.max(1)).clamp(BATCH[0], BATCH[1]);
             shards.par_iter_mut().enumerate().try_for_each(|(part, shard)| {
                 let found = || tasks.iter().flat_map(|lists| &lists[part]);
                 let mut ahead = found().skip(AHEAD);
@@ -85,4 +90,27 @@ impl<B: Bits, V: Value> Layer<B, V> {
 #[inline]
 fn shard_of<B: Bits>(pegs: B, shards: usize) -> usize {
     (hash(pegs) >> 24) as usize & (shards - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    use super::*;
+    use crate::testing::budget;
+
+    #[test]
+    fn positions_with_many_successors_are_expanded_a_few_at_a_time() {
+        const SUCCESSORS: usize = 128;
+        let [waiting, most] = [(); 2].map(|()| AtomicUsize::new(0));
+        let parents = (1..=70_000).map(|pegs: u128| Entry { pegs, value: () }).inspect(|_| {
+            most.fetch_max(waiting.fetch_add(1, Relaxed) + 1, Relaxed);
+        });
+        let expand = |parents: &[Entry<u128, ()>]| {
+            waiting.fetch_sub(parents.len(), Relaxed);
+            parents.repeat(SUCCESSORS)
+        };
+        assert_eq!(Layer::after(parents, 70_000, expand, &mut budget()).unwrap().len(), 70_000);
+        assert_eq!(most.into_inner() * SUCCESSORS * size_of::<u128>(), LISTED_BYTES);
+    }
 }

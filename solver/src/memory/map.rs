@@ -6,8 +6,10 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     cpu,
-    list::{SMALLEST, STRIDE},
-    memory::Region,
+    memory::{
+        Region,
+        list::{SMALLEST, STRIDE},
+    },
 };
 
 /// What a map can hold for a position.

@@ -9,10 +9,10 @@ use boneyard_dominoes::Tile;
 
 /// A symmetric matrix: the tile a-b is bit `b` of byte `a`, and bit `a` of byte `b`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct TileSet(u64);
+pub(crate) struct TileSet(u64);
 
 /// A tile's two numbers, in either order.
-pub(super) type Halves = [u8; 2];
+pub(crate) type Halves = [u8; 2];
 
 const EACH_BYTE: u64 = 0x0001_0101_0101_0101;
 const DOUBLES: u64 = 0x0040_2010_0804_0201;
@@ -94,7 +94,7 @@ fn sum_of_bytes(seven: u64) -> u32 {
 }
 
 /// The positions of the ones, from the lowest.
-pub(super) fn bits(mut rest: u64) -> impl Iterator<Item = u8> {
+pub(crate) fn bits(mut rest: u64) -> impl Iterator<Item = u8> {
     iter::from_fn(move || {
         let lowest = (rest != 0).then(|| rest.trailing_zeros() as u8);
         rest &= rest.wrapping_sub(1);

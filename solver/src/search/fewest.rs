@@ -17,15 +17,19 @@ use crate::{
     bits::Bits,
     board::ends_of_jump,
     budget::{Budget, Stop},
-    class::possible_goals,
     folding::Folding,
-    layer::Layer,
-    list::STRIDE,
-    map::{Entry, Value},
+    memory::{
+        layer::Layer,
+        list::STRIDE,
+        map::{Entry, Value},
+    },
+    proof::class::possible_goals,
     puzzle::Puzzle,
-    quota::Quota,
     reachable::{Found, Reachable, if_it_fits},
-    scatter::{HALFWAY, Scatter},
+    search::{
+        quota::Quota,
+        scatter::{HALFWAY, Scatter},
+    },
 };
 
 const FIRST_WIDTH: usize = 64;

@@ -5,18 +5,18 @@ use crate::{
     bits::Bits,
     budget::{Budget, Stop},
     folding::Folding,
-    map::Set,
+    memory::map::Set,
     puzzle::Puzzle,
 };
 
 /// Sets of keys. Each key past the first set has a parent in the set before its own.
-pub(super) struct Layers<'a, B> {
+pub(super) struct Seen<'a, B> {
     puzzle: &'a Puzzle<B>,
     folding: &'a Folding<B>,
     pub sets: Vec<Set<B>>,
 }
 
-impl<'a, B: Bits> Layers<'a, B> {
+impl<'a, B: Bits> Seen<'a, B> {
     /// A set for each depth of a solution, the first holding `roots`.
     pub fn new(
         puzzle: &'a Puzzle<B>,

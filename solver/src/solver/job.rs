@@ -1,0 +1,80 @@
+//! One call's search: its wait for a thread, and its limits.
+
+use std::sync::Arc;
+
+use tokio::{
+    sync::OwnedSemaphorePermit,
+    time::{Instant, timeout_at},
+};
+use tonic::{Status, metadata::MetadataMap};
+
+use super::{Solver, deadline};
+use crate::{
+    budget::{Budget, Stop, Watch},
+    cache::Cache,
+    memory::{Memory, Meter},
+    wire::Limits,
+};
+
+/// Dropping it, as happens when the caller leaves, stops the search.
+pub(crate) struct Job {
+    pub watch: Arc<Watch>,
+    stop_time: Instant,
+    max_nodes: u64,
+    threads: usize,
+    solver: Solver,
+}
+
+impl Job {
+    pub fn new(solver: &Solver, limits: &Limits, metadata: &MetadataMap) -> Self {
+        let search = Meter::new(limits.bytes.min(solver.caps.search_memory));
+        Self {
+            watch: Watch::new(Memory { search, server: solver.memory.clone() }),
+            stop_time: deadline::stop_time(limits.deadline, metadata, solver.caps.deadline),
+            max_nodes: limits.nodes,
+            threads: limits.threads.min(solver.caps.threads.get() as u64) as usize,
+            solver: solver.clone(),
+        }
+    }
+
+    /// Waits for the right to keep a core busy. Callers get it in the order in which they came.
+    pub async fn thread(&self) -> Result<OwnedSemaphorePermit, Status> {
+        let busy = |what| Status::resource_exhausted(format!("the solver is busy: {what}; try again later"));
+        let _place = self.solver.queue.try_acquire().map_err(|_| busy("its queue is full"))?;
+        let thread = self.in_time(self.solver.turns.clone().acquire_owned()).await?;
+        thread.and_then(Result::ok).ok_or_else(|| busy("no thread was free before the deadline"))
+    }
+
+    /// Runs `search` until it ends or the time is up. It holds `thread` until it has really stopped.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        thread: Option<OwnedSemaphorePermit>,
+        search: impl FnOnce(&Cache, &mut Budget) -> Result<T, Stop> + Send + 'static,
+    ) -> Result<Result<T, Stop>, Status> {
+        let (mut budget, cache) =
+            (Budget::start(self.watch.clone(), self.max_nodes, self.threads), self.solver.cache.clone());
+        let running = tokio::task::spawn_blocking(move || {
+            let _thread = thread;
+            let ended = search(&cache, &mut budget);
+            budget.publish();
+            ended
+        });
+        let ended = self.in_time(running).await?;
+        self.watch.stop();
+        ended
+            .unwrap_or(Ok(Err(Stop::Told)))
+            .map_err(|error| Status::internal(format!("the search failed: {error}")))
+    }
+
+    /// None if the time is up first.
+    async fn in_time<T>(&self, work: impl Future<Output = T>) -> Result<Option<T>, Status> {
+        let ended = self.solver.closing.run_until_cancelled(timeout_at(self.stop_time, work)).await;
+        ended.map(Result::ok).ok_or_else(|| Status::unavailable("the solver is shutting down"))
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.watch.stop();
+    }
+}
