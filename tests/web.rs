@@ -13,7 +13,7 @@ use crate::sandbox::{Sandbox, Server};
 const LIST: &str = "POST /api/boneyard.arena.v1.ArenaService/ListTournaments";
 
 /// The status and the whole answer. `OURS` in a header stands for the server's address.
-fn ask(server: &Server, request: &str, headers: &[&str], body: &str) -> (u16, String) {
+pub fn ask(server: &Server, request: &str, headers: &[&str], body: &str) -> (u16, String) {
     let place = server.url.trim_start_matches("http://").replace("0.0.0.0", "127.0.0.1");
     let host =
         if headers.iter().any(|header| header.starts_with("Host")) { None } else { Some("Host: OURS") };

@@ -1,0 +1,117 @@
+//! Writes sound inputs to `fuzz/corpus`, for the fuzzer to start from.
+
+use std::{fs, path::Path, time::Duration};
+
+use boneyard_dominoes::{Match, Rules};
+use boneyard_proto::{agent::v1::DecideRequest, arena::v1 as arena, solver::v1 as solver};
+use boneyard_solver::Problem;
+use prost::Message;
+
+fn write(target: &str, inputs: impl IntoIterator<Item: AsRef<[u8]>>) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);
+    fs::create_dir_all(&folder).unwrap();
+    for (number, input) in inputs.into_iter().enumerate() {
+        fs::write(folder.join(format!("seed-{number}")), input).unwrap();
+    }
+}
+
+fn texts() {
+    write(
+        "a_board_reads_back",
+        [
+            "\0A title\n-1,1,1\n1,0,1\n",
+            "\0b = np.array([[1, 1, 0], # top\n [1, 0, -1]])",
+            "\0[1 1 0; 0 1 1]",
+            "\0   a b c\n1  x x .\n2    x x\n",
+            "\0  .\n x x\nx x x\n",
+            "\x03#o#\no.o\n",
+            "\0x;x;.\n;x;\n",
+        ],
+    );
+    write("moves_read_back", ["1. d2-d4, f3->d3 e1–e3", r#"["d2-d4", "g5-g3-e3"]"#]);
+    write(
+        "a_description_is_read_or_refused",
+        [
+            "five=knn:k=5,data=a.csv",
+            "knn-plus:k=3,matches=2,features=own+shape",
+            "expert:samples=9",
+            "h1:count=max",
+            "ann=http://127.0.0.1:1,https://[::1]:2/",
+            "cmd:python3 'a b.py'",
+            "block:hand=5,target=150",
+            "burrinho:hand=1,target=3",
+            "seed = 4\nmove_time = '1h 2.5s'\n[[agents]]\nname = 'a'\nagent = ['http://a:1']\nreplicas = 2\n",
+        ],
+    );
+    write(
+        "knn_data_is_refused_or_plays",
+        [
+            "Games\r\nhand;table;opponent;rank1;rank2;rank3;rank4;rank5;rank6;rank7;playable_ends;won\r\n\
+         3,0;5;4;6;1;3;0;5;4;2;2;TRUE\r\n1;2;9;2;1;6;5;4;3;0;\"1\";0\r\n",
+            r#"[{"Dado": [5, 4, 3, 2, 6, 1, 3, 0, 5, 4, 2], "Resultado": 2}]"#,
+        ],
+    );
+}
+
+fn dominoes() {
+    let (mut batches, mut matches) = (Vec::new(), Vec::new());
+    for &rules in Rules::ALL {
+        let mut game = Match::new(rules, [1; 32].into());
+        while let Some(seen) = game.observe(Duration::from_secs(5)) {
+            let mut batch = DecideRequest::default();
+            batch.push(&(&seen).into());
+            batches.push(batch.encode_to_vec());
+            game.choose(0).unwrap();
+        }
+        for round in Match::replay(rules, game.key(), game.choices()).unwrap().1 {
+            let (rules, rounds) = (Some((&rules).into()), vec![(&round).into()]);
+            matches.push(arena::Match { rules, rounds, ..Default::default() }.encode_to_vec());
+        }
+    }
+    write("an_observation_gets_a_legal_move", batches);
+    write("a_round_survives_the_wire", matches);
+}
+
+fn requests() {
+    let time = Duration::from_secs(1).try_into().ok();
+    let solve = |board, algorithm| solver::SolveRequest {
+        problem: Some((&Problem::named(board).unwrap()).into()),
+        algorithm,
+        limits: Some(solver::Limits { deadline: time, ..Default::default() }),
+        ..Default::default()
+    };
+    let solves = (0..8).flat_map(|algorithm| ["cross", "triangle15"].map(|board| solve(board, algorithm)));
+    write("a_solution_passes_verify", solves.map(|request| request.encode_to_vec()));
+
+    let create = arena::CreateTournamentRequest {
+        entries: vec![arena::Entry { agent: "h1".into(), name: "a".into() }; 2],
+        rules: "draw:hand=2".into(),
+        matches_per_pairing: 1,
+        seed: "1".into(),
+        move_time: time,
+        options: Some(arena::RunOptions { deadline: time, withdraw_after: time, ..Default::default() }),
+        comparison: Some(arena::SequentialTest { alpha: Some(0.1), ..Default::default() }),
+        ..Default::default()
+    };
+    let list = arena::ListMatchesRequest {
+        tournament_id: 3,
+        page_token: "1".into(),
+        agent: "h2".into(),
+        include_decisions: true,
+        ..Default::default()
+    };
+    let game: serde_json::Value =
+        serde_json::from_str(include_str!("../../tests/released/1/game.json")).unwrap();
+    let play =
+        arena::PlayMoveRequest { game_id: game["id"].as_str().unwrap().into(), turn: 2, move_index: 0 };
+    write(
+        "an_arena_answers_or_refuses",
+        [create.encode_to_vec(), list.encode_to_vec(), play.encode_to_vec()],
+    );
+}
+
+fn main() {
+    texts();
+    dominoes();
+    requests();
+}
