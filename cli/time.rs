@@ -1,17 +1,29 @@
-//! Lengths of time: to and from the wire, and as text.
+//! Lengths of time: as typed, on the wire, and as text.
 
 use std::time::Duration;
 
-use crate::exit::wrong_usage;
-
 type Wire = Option<boneyard_proto::Duration>;
 
-pub fn to_wire(time: Option<Duration>, flag: &str) -> anyhow::Result<Wire> {
-    time.map(TryInto::try_into).transpose().map_err(|_| wrong_usage(format_args!("{flag} is too long")))
+const LONGEST: Duration = Duration::from_hours(366 * 24);
+/// Enough for any time up to that. With more, a sum can overflow inside humantime, which then panics.
+const MAX_DIGITS: usize = 12;
+
+/// Reads a time such as `250ms` or `1h 30m`.
+pub fn parse(text: &str) -> Result<Duration, String> {
+    if text.matches(|symbol: char| symbol.is_ascii_digit()).count() > MAX_DIGITS {
+        return Err(format!("a time has at most {MAX_DIGITS} digits"));
+    }
+    let time = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    if time > LONGEST { Err("a time is at most a year".to_owned()) } else { Ok(time) }
+}
+
+/// For a time from [`parse`], which always fits.
+pub fn to_wire(time: Option<Duration>) -> Wire {
+    time?.try_into().ok()
 }
 
 pub fn from_wire(wire: Wire) -> Option<Duration> {
-    wire?.try_into().ok()
+    boneyard_proto::std_duration(wire?)
 }
 
 pub fn millis(wire: Wire) -> Option<f64> {

@@ -138,6 +138,19 @@ async fn a_caller_can_name_no_command_or_file_and_an_address_only_if_allowed() {
 }
 
 #[tokio::test]
+async fn a_time_out_of_range_is_refused_by_field() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("arena serve");
+    let mut arena = Client::new(server.channel().await);
+    for (seconds, nanos) in [(i64::MIN, 0), (i64::MIN + 1, i32::MIN), (i64::MAX, i32::MAX), (0, -1)] {
+        let move_time = Some(boneyard_proto::Duration { seconds, nanos });
+        let refusal =
+            arena.create_tournament(CreateTournamentRequest { move_time, ..order(&["h1", "h2"], 1) }).await;
+        assert!(refusal.unwrap_err().message().starts_with("move_time: "));
+    }
+}
+
+#[tokio::test]
 async fn a_full_arena_refuses_a_tournament_until_one_is_cancelled() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve("arena serve");

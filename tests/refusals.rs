@@ -41,6 +41,9 @@ fn wrong_usage_stores_no_tournament() {
         ("h1 h2 --seed abc", "the seed must be a whole number"),
         ("h1 h2 --move-time 0s", "from 1 ms to 1 hour"),
         ("h1 h2 --move-time 5", "time unit needed"),
+        ("h1 h2 --move-time '18446744073709551615s 1000ms'", "at most 12 digits"),
+        ("h1 h2 --start-time 18446744073709551615s", "at most 12 digits"),
+        ("h1 h2 --start-time 584554531y", "at most a year"),
         ("h1 h2 --max-batch 5000", "at most 4096"),
         ("h1 knn:k=0", "from 1 to 10000"),
         ("h1 knn:data=absent.csv", "\"absent.csv\": No such file"),
@@ -126,5 +129,6 @@ fn a_server_says_why_it_cannot_start() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     sandbox.refuses(&format!("agent serve h1 --listen {}", taken.local_addr().unwrap()), 1, "already in use");
     sandbox.refuses("agent serve h1 --listen 7700", 2, "HOST:PORT");
+    sandbox.refuses("pegs serve --listen 127.0.0.1:0 --threads 100000", 2, "1..=1024");
     sandbox.refuses("agent serve h3", 2, "unknown agent");
 }

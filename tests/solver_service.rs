@@ -88,6 +88,8 @@ async fn a_bad_request_names_its_field_and_place() {
     let server = Sandbox::new().serve("pegs serve");
     let mut client = client(&server).await;
     let off_board = Some(pb::Hole { row: u32::MAX, column: u32::MAX });
+    let deadline = Some(boneyard_proto::Duration { seconds: i64::MIN, nanos: 0 });
+    let lowest = Some(pb::Limits { deadline, ..Default::default() });
     for (bad, message) in [
         (request(matrix(&[&[1, 1, 0], &[1, 1]])), "problem.rows[1].cells: row 2 has 2 cells"),
         (request(matrix(&[&[1, 1, 0], &[1, 1, 7]])), "problem.rows[1].cells[2]: c2 is 7"),
@@ -102,6 +104,7 @@ async fn a_bad_request_names_its_field_and_place() {
         (named("hexagon"), "problem.board: there is no board"),
         (pb::SolveRequest { algorithm: 99, ..named("english") }, "algorithm: this solver does not know"),
         (endless(Some(Duration::ZERO)), "limits.deadline:"),
+        (pb::SolveRequest { limits: lowest, ..named("english") }, "limits.deadline:"),
     ] {
         let status = client.solve(bad).await.unwrap_err();
         assert!(status.code() == Code::InvalidArgument && status.message().starts_with(message), "{status}");

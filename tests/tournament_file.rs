@@ -41,6 +41,7 @@ fn a_slip_in_the_file_is_refused_with_its_line() {
         ("matches", "macthes", 2, "unknown field `macthes`"),
         ("name", "nmae", 7, "unknown field `nmae`"),
         ("\"2s\"", "2", 4, "with its unit"),
+        ("2s", "18446744073709551615s 1000ms", 4, "at most 12 digits"),
         ("seed = 4", "seed = 1.5", 3, "a seed is a whole number"),
     ] {
         let sandbox = with_class(&FILE.replace(right, wrong));

@@ -76,7 +76,7 @@ impl Replica {
             Source::Address(_) => Duration::ZERO,
         };
         Self {
-            patience: terms.options.patience() + start_time,
+            patience: terms.options.patience().saturating_add(start_time),
             terms,
             place,
             batch: batch.into(),

@@ -11,6 +11,7 @@ use crate::{
     observation::ObservationJson,
     output::{self, indented, plain},
     roster::{self, AgentArg, AgentOptions, TournamentFile},
+    time,
 };
 
 /// A larger call would flood a terminal.
@@ -30,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     rules: Option<String>,
     /// The time limit of each call [default: the file's, or 5s]
-    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = time::parse)]
     move_time: Option<Duration>,
     /// Print JSON instead of tables
     #[arg(long)]

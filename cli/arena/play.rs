@@ -24,7 +24,7 @@ pub struct Options {
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     seed: Option<String>,
     /// The time limit of each call to an agent, such as 250ms [default: 5s]
-    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = time::parse)]
     move_time: Option<Duration>,
     /// Any text that is new for each tournament; a command that repeats it creates no second one
     #[arg(long, value_name = "TEXT")]
@@ -37,10 +37,10 @@ pub struct Options {
 #[derive(clap::Args)]
 pub struct RunArgs {
     /// Stop after this long, such as 8h; `arena resume` plays the rest
-    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = time::parse)]
     deadline: Option<Duration>,
     /// Withdraw an agent that has been unreachable for this long [default: 30s]
-    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = time::parse)]
     withdraw_after: Option<Duration>,
     /// The most observations in one call; it changes no result [default: 4096]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -67,13 +67,13 @@ impl Options {
 }
 
 impl RunArgs {
-    fn options(&self) -> anyhow::Result<RunOptions> {
-        Ok(RunOptions {
+    fn options(&self) -> RunOptions {
+        RunOptions {
             max_batch: self.max_batch.unwrap_or_default(),
             concurrency: self.concurrency.unwrap_or_default(),
-            deadline: time::to_wire(self.deadline, "--deadline")?,
-            withdraw_after: time::to_wire(self.withdraw_after, "--withdraw-after")?,
-        })
+            deadline: time::to_wire(self.deadline),
+            withdraw_after: time::to_wire(self.withdraw_after),
+        }
     }
 
     fn agent_options(&self, location: &Location) -> anyhow::Result<AgentOptions> {
@@ -121,8 +121,8 @@ pub async fn create(
         entries: all.iter().map(AgentArg::entry).collect(),
         matches_per_pairing: options.matches.unwrap_or(boneyard_arena::paper::MATCHES),
         seed: options.seed.unwrap_or_default(),
-        move_time: time::to_wire(options.move_time, "--move-time")?,
-        options: Some(options.run.options()?),
+        move_time: time::to_wire(options.move_time),
+        options: Some(options.run.options()),
         request_id: options.request_id.unwrap_or_default(),
         ..base
     };
@@ -137,7 +137,7 @@ pub async fn create(
 }
 
 pub async fn resume(location: &Location, id: u64, run: RunArgs) -> anyhow::Result<Tournament> {
-    let (options, given) = (run.options()?, run.agent_options(location)?);
+    let (options, given) = (run.options(), run.agent_options(location)?);
     let mut client = Client::for_reading(location).await?;
     let stored = client.tournament(id).await?;
     if stored.seed.is_some() {

@@ -53,7 +53,7 @@ struct RowJson<'a> {
 }
 
 pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
-    let (problem, limits) = (args.problem.problem()?, args.limits.limits()?);
+    let (problem, limits) = (args.problem.problem()?, args.limits.limits());
     let (kind, heading, rows) = match args.kind {
         Kind::Reachable => (pb::CountKind::Reachable, "Reachable positions", "positions"),
         Kind::Winning => (pb::CountKind::Winning, "Winning positions", "positions"),

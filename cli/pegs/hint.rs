@@ -39,7 +39,7 @@ struct HintJson {
 }
 
 pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
-    let (problem, limits) = (args.problem.problem()?, args.limits.limits()?);
+    let (problem, limits) = (args.problem.problem()?, args.limits.limits());
     let request =
         pb::HintRequest { problem: Some((&problem).into()), first: args.first, limits: Some(limits) };
     let answer = client::connect(solver, &limits).await?.hint(request).await?.into_inner();

@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use boneyard_proto::solver::v1 as pb;
 use boneyard_solver::{Hole, Lattice, Problem, Symbols};
 use bytesize::ByteSize;
-use clap::{ArgGroup, ValueEnum};
+use clap::{ArgGroup, ValueEnum, builder::RangedI64ValueParser};
 
 use crate::{exit::wrong_usage, input, time};
 
@@ -82,7 +82,7 @@ fn holes(text: &str) -> anyhow::Result<Vec<Hole>> {
 #[command(next_help_heading = "Limits")]
 pub struct LimitArgs {
     /// The time to answer in, such as 250ms [default: 5m, and 2s for each search of `pegs paper`]
-    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = time::parse)]
     pub deadline: Option<Duration>,
     /// The most positions to visit
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -91,19 +91,23 @@ pub struct LimitArgs {
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     max_memory: Option<u64>,
     /// The threads for counts, fewest moves and sweeps of a position class [default: the cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = threads())]
     threads: Option<u32>,
 }
 
 impl LimitArgs {
-    pub fn limits(&self) -> anyhow::Result<pb::Limits> {
-        Ok(pb::Limits {
-            deadline: time::to_wire(self.deadline, "--deadline")?,
+    pub fn limits(&self) -> pb::Limits {
+        pb::Limits {
+            deadline: time::to_wire(self.deadline),
             max_nodes: self.max_nodes.unwrap_or_default(),
             max_memory_bytes: self.max_memory.unwrap_or_default(),
             threads: self.threads.unwrap_or_default(),
-        })
+        }
     }
+}
+
+pub fn threads() -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=1024)
 }
 
 /// A bare number is refused: whoever writes 512 does not mean bytes.

@@ -59,7 +59,7 @@ struct Reported {
 /// A search that runs out is a row of the table, as in the paper, so the command has still answered.
 pub async fn run(mut args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
     let deadline = *args.limits.deadline.get_or_insert(DEFAULT_DEADLINE);
-    let (problem, limits) = (Problem::named("english")?, args.limits.limits()?);
+    let (problem, limits) = (Problem::named("english")?, args.limits.limits());
     let mut client = client::connect(solver, &limits).await?;
     let (mut values, mut rows) = (Vec::new(), Vec::new());
     for (search, paper) in TABLE {

@@ -5,10 +5,10 @@ use std::{num::NonZero, time::Duration};
 use boneyard_proto::{Origin, Token};
 use boneyard_solver::{Caps, Solver};
 
-use super::options::bytes;
+use super::options::{bytes, threads};
 use crate::{
     exit::{Outcome, wrong_usage},
-    serve,
+    serve, time,
 };
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<Origin>,
     /// The longest that a call may take [default: 1h]
-    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = time::parse)]
     max_deadline: Option<Duration>,
     /// The most memory for the tables of all searches and the cache together [default: 4GiB]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
@@ -32,8 +32,8 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     searches: Option<NonZero<usize>>,
     /// The most threads for one search [default: the cores]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZero<usize>>,
+    #[arg(long, value_name = "N", value_parser = threads())]
+    threads: Option<u32>,
     #[command(flatten)]
     security: serve::Security,
 }
@@ -44,7 +44,7 @@ pub async fn run(args: Args, token: Option<Token>) -> anyhow::Result<Outcome> {
     caps.memory = args.max_memory.unwrap_or(caps.memory);
     caps.search_memory = args.max_search_memory.unwrap_or(caps.memory / 2);
     caps.searches = args.searches.unwrap_or(caps.searches);
-    caps.threads = args.threads.unwrap_or(caps.threads);
+    caps.threads = args.threads.and_then(|count| NonZero::new(count as usize)).unwrap_or(caps.threads);
     if caps.deadline.is_zero() {
         return Err(wrong_usage("--max-deadline must be longer than zero"));
     }

@@ -120,7 +120,7 @@ fn stopped_by(answer: &pb::SolveResponse) -> Option<pb::SearchStatus> {
 }
 
 pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
-    let (problem, limits) = (args.problem.problem()?, args.limits.limits()?);
+    let (problem, limits) = (args.problem.problem()?, args.limits.limits());
     let request = args.switches.request(&problem, args.algorithm.into(), limits);
     let request = pb::SolveRequest { fewest_moves: args.fewest_moves, ..request };
     let answer = client::solve(&mut client::connect(solver, &limits).await?, request).await?;

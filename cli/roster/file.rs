@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 use serde::{Deserialize, Deserializer, de::Error};
 
-use crate::{exit::wrong_usage, input};
+use crate::{exit::wrong_usage, input, time};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -100,10 +100,9 @@ fn replicas<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D:
 }
 
 fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
-    let time = String::deserialize(deserializer).ok().and_then(|text| humantime::parse_duration(&text).ok());
-    time.map(Some).ok_or_else(|| {
-        D::Error::custom("write a time in quotes and with its unit, such as \"250ms\" or \"8h\"")
-    })
+    let advice =
+        |_| D::Error::custom("write a time in quotes and with its unit, such as \"250ms\" or \"8h\"");
+    time::parse(&String::deserialize(deserializer).map_err(advice)?).map(Some).map_err(D::Error::custom)
 }
 
 /// TOML's integers end at 63 bits, so a longer seed is written in quotes.

@@ -14,7 +14,7 @@ use boneyard_proto::Token;
 use serde::{Deserialize, Serialize};
 
 use super::file::{Listed, TournamentFile};
-use crate::{access, exit::wrong_usage};
+use crate::{access, exit::wrong_usage, time};
 
 /// What the command line says about its agents.
 #[derive(Clone, Default, clap::Args)]
@@ -23,7 +23,7 @@ pub struct AgentOptions {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
     pub replicas: Option<u8>,
     /// How long a started agent may take to print `listening on` [default: 30s]
-    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = time::parse)]
     start_time: Option<Duration>,
     /// The bearer token to send to every agent that is entered by address [default: $BONEYARD_AGENT_TOKEN]
     #[arg(long, value_name = "FILE")]

@@ -36,6 +36,7 @@ fn texts() {
             "knn-plus:k=3,matches=2,features=own+shape",
             "expert:samples=9",
             "h1:count=max",
+            "58454204609y 999ms",
             "ann=http://127.0.0.1:1,https://[::1]:2/",
             "cmd:python3 'a b.py'",
             "block:hand=5,target=150",

@@ -1,4 +1,4 @@
-//! Any text, as an AGENT argument, a rule set, addresses and a tournament file. Nothing is started or dialled.
+//! Any text, as an AGENT argument, a rule set, a time, addresses and a tournament file. Nothing is started or dialled.
 #![no_main]
 
 #[path = "../../cli"]
@@ -10,6 +10,7 @@ mod cli {
     pub mod logs;
     pub mod output;
     pub mod roster;
+    pub mod time;
 }
 
 use boneyard_agents::Builtin;
@@ -25,6 +26,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         while game.choose(0).is_ok() {}
         assert!(game.winner().is_some());
     }
+    assert_eq!(time::from_wire(time::to_wire(time::parse(text).ok())), time::parse(text).ok());
     if let Ok(agent) = text.parse::<roster::AgentArg>() {
         let is_builtin = Builtin::without_files(&agent.what).is_ok();
         assert!(!is_builtin || agent.check_remote().is_ok());

@@ -31,6 +31,12 @@ pub use prost_types::{Duration, Timestamp};
 pub use server::{GrpcService, Listener, in_process};
 pub use token::{BadToken, Token};
 
+/// `None` for a negative time. prost's own conversion overflows on the lowest.
+#[doc(hidden)]
+pub fn std_duration(wire: Duration) -> Option<std::time::Duration> {
+    (wire.seconds >= 0 && wire.nanos >= 0).then(|| wire.try_into().ok())?
+}
+
 /// Tiles, rules, observations and rounds.
 pub mod dominoes {
     /// The package `boneyard.dominoes.v1`.

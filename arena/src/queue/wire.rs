@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use boneyard_dominoes::{Match, MatchKey, Rules};
-use boneyard_proto::{arena::v1 as arena, queue::v1 as pb};
+use boneyard_proto::{arena::v1 as arena, queue::v1 as pb, std_duration};
 
 use crate::{
     limits,
@@ -70,7 +70,7 @@ pub(super) fn replayed(job: &Job, outcome: pb::JobOutcome, worker: u64) -> Resul
         return Err(format!("it returned {count} matches of a job of {}", job.keys.len()));
     }
     let time = |time: Option<boneyard_proto::Duration>| {
-        time.and_then(|time| Duration::try_from(time).ok()).unwrap_or_default().min(LONGEST_EFFORT)
+        time.and_then(std_duration).unwrap_or_default().min(LONGEST_EFFORT)
     };
     let efforts = [0, 1].map(|side| {
         let pb::ThinkTime { decisions, total, worst } =

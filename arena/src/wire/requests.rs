@@ -6,7 +6,7 @@ use std::{
 };
 
 use boneyard_dominoes::{Rules, Seed};
-use boneyard_proto::{arena::v1 as pb, status::invalid};
+use boneyard_proto::{arena::v1 as pb, status::invalid, std_duration};
 use tonic::Status;
 
 use crate::{
@@ -179,9 +179,7 @@ fn duration(
     problem: &str,
 ) -> Result<Option<Duration>, Status> {
     let Some(wire) = wire else { return Ok(None) };
-    let time = Duration::try_from(wire)
-        .ok()
-        .filter(|time| allowed.contains(time))
-        .ok_or_else(|| invalid(field, problem))?;
+    let time =
+        std_duration(wire).filter(|time| allowed.contains(time)).ok_or_else(|| invalid(field, problem))?;
     Ok(Some(Duration::from_millis(time.as_millis() as u64)))
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use boneyard_proto::{solver::v1 as pb, status::invalid};
+use boneyard_proto::{solver::v1 as pb, status::invalid, std_duration};
 use tonic::Status;
 
 use crate::{
@@ -114,7 +114,7 @@ fn refusal(field: &str, error: &BadProblem) -> Status {
 pub(crate) fn limits(wire: Option<pb::Limits>, field: &str) -> Result<Limits, Status> {
     let wire = wire.unwrap_or_default();
     let deadline = |wire| {
-        let positive = Duration::try_from(wire).ok().filter(|time| !time.is_zero());
+        let positive = std_duration(wire).filter(|time| !time.is_zero());
         positive
             .ok_or_else(|| invalid(format_args!("{field}.deadline"), "a deadline must be longer than zero"))
     };
