@@ -70,14 +70,15 @@ def scaling(folder: Path) -> None:
     roster = folder / "roster.toml"
     roster.write_text(f'[[agents]]\nname = "waiting"\nagent = "{agent}"')
     rates = {}
-    for workers in (1, 8):
-        # Runs of one length, so that their starts and ends weigh the same.
-        matches = 160 * workers
+    # The first two runs take equally long, so their starts and ends weigh the same. The last is short.
+    for workers, matches in [(1, 160), (8, 1280), (1, 640), (8, 640)]:
         with cluster(workers, "--roster", roster) as (url, _, _):
             arguments = ["run", "waiting", "h1", "--matches", str(matches), "--seed", "1", "--nats", url]
             rates[workers] = matches / measure(folder / f"{workers}.db", *arguments).wall_seconds
         gain = rates[workers] / rates[1]
-        print(f"{workers} workers: {rates[workers]:.2f} matches a second, {gain:.2f} times as fast")
+        print(
+            f"{workers} workers, {matches} matches: {rates[workers]:.2f} a second, {gain:.2f} times as fast"
+        )
     server.stop(None)
 
 

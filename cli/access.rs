@@ -28,21 +28,31 @@ impl Access {
         token(self.token_file.as_deref(), TOKEN_VARIABLE)
     }
 
+    /// The token that a server asks for, if it calls no other server.
+    pub fn for_serving(&self) -> anyhow::Result<Option<Token>> {
+        if self.tls_ca.is_some() {
+            return Err(wrong_usage(
+                "--tls-ca is for calling a server; this one checks its callers by --token-file, not by certificate",
+            ));
+        }
+        self.token()
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.token_file.is_some() || self.tls_ca.is_some()
+    }
+
     pub fn to(&self, server: &Address) -> anyhow::Result<Address> {
         secured(server.clone(), self.token()?, self.tls_ca.as_deref())
     }
 }
 
-pub fn secured(
-    mut address: Address,
-    token: Option<Token>,
-    authority: Option<&Path>,
-) -> anyhow::Result<Address> {
+pub fn secured(mut address: Address, token: Option<Token>, tls_ca: Option<&Path>) -> anyhow::Result<Address> {
     if let Some(token) = token {
         address = address.with_token(token);
     }
-    if let Some(path) = authority {
-        address = address.with_authority(&input::read(path)?);
+    if let Some(path) = tls_ca {
+        address = address.with_tls_ca(&input::read(path)?);
     }
     Ok(address)
 }

@@ -59,7 +59,7 @@ pub async fn run(command: Command) -> anyhow::Result<Outcome> {
                 access::token(token_file.as_deref(), access::TOKEN_VARIABLE)?,
             )
             .await?;
-            listener.serve(agent.into_service(), interrupts.next()).await?;
+            listener.serve(agent.service(), interrupts.next()).await?;
         }
         Command::Train(args) => train::run(args).await?,
     }

@@ -27,7 +27,10 @@ use clap::Subcommand;
 
 use self::results::show;
 pub use self::{client::Client, location::Location, serve::Offer};
-use crate::{exit::Outcome, roster::AgentArg};
+use crate::{
+    exit::{Outcome, wrong_usage},
+    roster::AgentArg,
+};
 
 /// With the default bounds, nearly every comparison has decided by then.
 const COMPARISON_MATCHES: u32 = 50_000;
@@ -90,7 +93,7 @@ enum Command {
         #[arg(long, value_name = "NAME")]
         agent: Option<String>,
         /// Print the standings as CSV
-        #[arg(long, conflicts_with = "json")]
+        #[arg(long)]
         csv: bool,
     },
     /// Print one match, move by move
@@ -135,6 +138,8 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
         Command::Resume { id, run } => show(&play::resume(&location, id, run).await?, None, json),
         Command::Paper(options) => paper::run(&location, options, json).await,
         Command::List => results::list(&location, json).await,
+        // clap misses a conflict with a global option that stands before the subcommand.
+        Command::Show { csv: true, .. } if json => Err(wrong_usage("--csv cannot be used with --json")),
         Command::Show { id, agent, csv } => {
             results::show_stored(&location, id, agent.as_deref(), csv, json).await
         }

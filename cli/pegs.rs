@@ -54,6 +54,9 @@ enum Command {
 }
 
 pub async fn run(Args { command, json, solver, access }: Args) -> anyhow::Result<Outcome> {
+    if solver.is_none() && access.is_given() && !matches!(command, Command::Serve(_)) {
+        return Err(wrong_usage("--token-file and --tls-ca are for the server that --solver names"));
+    }
     let solver = solver.map(|address| access.to(&address)).transpose()?;
     let solver = solver.as_ref();
     match command {
@@ -66,6 +69,6 @@ pub async fn run(Args { command, json, solver, access }: Args) -> anyhow::Result
         Command::Serve(_) if solver.is_some() => {
             Err(wrong_usage("`pegs serve` is a solver itself, and takes no --solver"))
         }
-        Command::Serve(args) => serve::run(args, access.token()?).await,
+        Command::Serve(args) => serve::run(args, access.for_serving()?).await,
     }
 }

@@ -38,6 +38,8 @@ pub async fn run(
             "--roster, --allow-addresses and --nats belong to the `arena serve` that --arena names",
         ));
     }
+    let calls_a_server = location.is_remote() || solver.is_some();
+    let token = if calls_a_server { location.access.token()? } else { location.access.for_serving()? };
     let own_solver = Solver::new(Caps::default());
     let solver = match solver {
         Some(address) => location.access.to(&address)?.connect().await?,
@@ -50,7 +52,7 @@ pub async fn run(
             (in_process(arena.service()), Some(arena))
         }
     };
-    let (listener, mut interrupts) = serve::listen(&listen, &security, location.access.token()?).await?;
+    let (listener, mut interrupts) = serve::listen(&listen, &security, token).await?;
     output::note(&format!("Open {}://{}/ in a browser.", security.scheme(), listener.address()));
 
     let named = listen.rsplit_once(':').map(|(host, _)| host.to_owned());

@@ -49,6 +49,12 @@ ANSWERS = [
     "pegs count winning --board cross",
     "pegs paper --max-nodes 100",
 ]
+# These commands inherit flags that they have no use for.
+UNUSED = {
+    "arena serve": {"--arena", "--json", "--tls-ca"},
+    "arena worker": {"--arena", "--db", "--json", "--tls-ca", "--token-file"},
+    "pegs serve": {"--json", "--solver", "--tls-ca"},
+}
 
 
 def boneyard(line: str) -> str:
@@ -107,7 +113,8 @@ def keys(value: Any, path: str = "") -> set[str]:
 
 def flags(command: str = "") -> Iterator[str]:
     text = boneyard(f"{command} -h")
-    yield f"{command}\t{' '.join(re.findall(r'(?m)^ {2,6}(?:-., )?(--[-a-z0-9]+)', text))}".strip()
+    listed = re.findall(r"(?m)^ {2,6}(?:-., )?(--[-a-z0-9]+)", text)
+    yield f"{command}\t{' '.join(flag for flag in listed if flag not in UNUSED.get(command, ()))}".strip()
     for inner in re.findall(r"(?m)^  ([a-z]+) ", text):
         if inner != "help":
             yield from flags(f"{command} {inner}".strip())

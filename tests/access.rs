@@ -37,7 +37,7 @@ fn every_server_and_client_takes_tls_and_a_token() {
         sandbox.text(&format!("{secure} --tls-ca cert.pem {flag} token"));
         sandbox.refuses(&format!("{secure} --tls-ca cert.pem"), 1, flag);
         sandbox.refuses(&format!("{secure} --tls-ca cert.pem {flag} other"), 1, "does not accept this token");
-        sandbox.refuses(&format!("{secure} {flag} token"), 1, "authority trusted");
+        sandbox.refuses(&format!("{secure} {flag} token"), 1, "invalid peer certificate");
         assert_eq!(sandbox.run(&format!("{call} {} {flag} token", server.url)).code, Some(1));
     }
     sandbox.refuses(
@@ -46,6 +46,46 @@ fn every_server_and_client_takes_tls_and_a_token() {
         "cannot use \"token\"",
     );
     sandbox.refuses("pegs serve --listen 127.0.0.1:0 --token-file cert.pem", 2, "a token is one word");
+}
+
+#[test]
+fn a_setting_for_access_that_nothing_would_apply_is_refused() {
+    let sandbox = with_credentials();
+    sandbox.text("arena run h1 h2 --matches 1");
+    for (line, cause) in [
+        ("arena show 1 --token-file token", "--token-file is for --arena"),
+        ("arena run h1 h2 --token-file token", "--token-file is for --arena"),
+        ("agent train --token-file token", "only say where to find"),
+        ("arena worker --tls-ca cert.pem", "it takes no"),
+        ("arena serve --listen 127.0.0.1:0 --tls-ca cert.pem", "not by certificate"),
+        ("pegs serve --listen 127.0.0.1:0 --tls-ca cert.pem", "not by certificate"),
+        ("web --listen 127.0.0.1:0 --tls-ca cert.pem", "not by certificate"),
+    ] {
+        sandbox.refuses(line, 2, cause);
+    }
+
+    let arena = sandbox.serve("arena serve");
+    let remote = format!("--arena {}", arena.url);
+    for (setting, options, cause) in [
+        ("token_file = 'token'", "", "for an agent that is given by its address"),
+        ("user = 'bots'", &remote, "the user of \"h1\" belongs in the --roster"),
+        ("replicas = 2", &remote, "the replicas of \"h1\" belongs in the --roster"),
+    ] {
+        fs::write(sandbox.path("t.toml"), format!("[[agents]]\nagent = 'h1'\n{setting}")).unwrap();
+        sandbox.refuses(&format!("arena run h2 --file t.toml {options}"), 2, cause);
+    }
+}
+
+#[test]
+fn a_files_agent_gets_the_command_lines_authorities_but_not_its_token() {
+    let sandbox = with_credentials();
+    let agent = sandbox.serve(&format!("agent serve h2 {TLS} --token-file token"));
+    let listed = format!("[[agents]]\nagent = '{}'\n", agent.url.replace("http", "https"));
+    let run = "arena run h1 --file t.toml --matches 1 --tls-ca cert.pem --agent-token-file token";
+    fs::write(sandbox.path("t.toml"), &listed).unwrap();
+    sandbox.refuses(run, 1, "as token_file there");
+    fs::write(sandbox.path("t.toml"), listed + "token_file = 'token'").unwrap();
+    sandbox.text(run);
 }
 
 #[tokio::test]

@@ -167,7 +167,7 @@ fn an_agent_that_starts_to_hang_in_a_large_batch_still_stops_after_ten() {
 #[test]
 fn another_agent_on_the_same_port_is_not_taken_for_the_first() {
     let sandbox = Sandbox::new();
-    let agent = sandbox.serve("agent serve blocker");
+    let agent = sandbox.serve_apart("agent serve blocker");
     let url = agent.url.clone();
     let running = sandbox.start(&format!("arena run h1 {url} --matches 100000000"));
     sandbox.wait_for_matches(0);

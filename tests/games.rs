@@ -140,7 +140,7 @@ async fn an_agents_fault_ends_the_game_and_its_absence_does_not() {
     assert_eq!((end.winner, end.fault.unwrap().kind()), (Some(end.seat), pb::FaultKind::Illegal));
     assert_eq!(sandbox.json("arena show 1")["pairings"][0]["forfeits_a"], 1);
 
-    let agent = sandbox.serve("agent serve h1");
+    let agent = sandbox.serve_apart("agent serve h1");
     let mut game = person.create(&agent.url, "", "").await.unwrap();
     agent.process.stop("KILL");
     let refusal = loop {

@@ -31,7 +31,7 @@ fn twenty_kills_at_random_moments_change_no_byte() {
 #[test]
 fn an_agent_that_is_away_is_waited_for_and_then_withdrawn_and_resumed() {
     let sandbox = Sandbox::new();
-    let agent = sandbox.serve("agent serve h2");
+    let agent = sandbox.serve_apart("agent serve h2");
     let again = format!("agent serve h2 --listen {}", agent.url.trim_start_matches("http://"));
     let command = format!("arena run h1 {} --matches 600 --seed 5", agent.url);
     let running = sandbox.start(&format!("{command} --max-batch 2 --withdraw-after 4s --json"));
@@ -127,6 +127,11 @@ fn commands_that_repeat_a_request_id_share_one_tournament() {
     );
     sandbox.refuses("arena run h2=h1 h1=h2 --matches 200 --request-id homework-3", 2, "other agents");
     assert_eq!(sandbox.json("arena list").as_array().unwrap().len(), 1);
+
+    // A comparison stores two agents of one name under other names.
+    let compare =
+        || sandbox.json("arena compare b=blocker b=first --elo1 400 --seed 1 --request-id q")["id"].take();
+    assert_eq!([compare(), compare()], [2, 2]);
 }
 
 /// A limit on the size of files fails writes as a full disk does, and needs no privileges.

@@ -120,6 +120,11 @@ impl Sandbox {
         self.serve_on(line, "127.0.0.1:0")
     }
 
+    /// For a server that is to come back: no other test takes its port meanwhile, if loopback has a second address.
+    pub fn serve_apart(&self, line: &str) -> Server {
+        self.serve_on(line, if cfg!(target_os = "linux") { "127.0.0.2:0" } else { "127.0.0.1:0" })
+    }
+
     pub fn serve_on(&self, line: &str, address: &str) -> Server {
         Server::of(self.start(&format!("{line} --listen {address}")))
     }

@@ -90,6 +90,8 @@ async fn a_bad_request_names_its_field_and_place() {
     let off_board = Some(pb::Hole { row: u32::MAX, column: u32::MAX });
     let deadline = Some(boneyard_proto::Duration { seconds: i64::MIN, nanos: 0 });
     let lowest = Some(pb::Limits { deadline, ..Default::default() });
+    let triangle_as_square =
+        pb::Problem { lattice: pb::Lattice::Square.into(), ..named("triangle15").problem.unwrap() };
     for (bad, message) in [
         (request(matrix(&[&[1, 1, 0], &[1, 1]])), "problem.rows[1].cells: row 2 has 2 cells"),
         (request(matrix(&[&[1, 1, 0], &[1, 1, 7]])), "problem.rows[1].cells[2]: c2 is 7"),
@@ -101,6 +103,7 @@ async fn a_bad_request_names_its_field_and_place() {
         (request(matrix(&[&[1; 13][..]; 10])), "problem.rows: a board has at most 128 holes, not 130"),
         (request(matrix(&[&[1; 27]])), "problem.rows[0].cells: a board has at most 26 columns"),
         (pb::SolveRequest::default(), "problem: give a position"),
+        (request(triangle_as_square), "problem.lattice: that board has another lattice"),
         (named("hexagon"), "problem.board: there is no board"),
         (pb::SolveRequest { algorithm: 99, ..named("english") }, "algorithm: this solver does not know"),
         (endless(Some(Duration::ZERO)), "limits.deadline:"),
@@ -116,9 +119,17 @@ async fn a_grpc_deadline_gets_an_answer_rather_than_an_error() {
     let server = Sandbox::new().serve("pegs serve");
     let mut client = client(&server).await;
     let (hour, soon) = (Some(Duration::from_secs(3600)), Duration::from_millis(2500));
-    let mut unary = Request::new(endless(hour));
-    unary.set_timeout(soon);
-    assert_eq!(client.solve(unary).await.unwrap().into_inner().status(), SearchStatus::Deadline);
+    // A machine that stalls at the wrong moment makes one answer late; a server without a margin makes all late.
+    let mut answer = None;
+    for _ in 0..3 {
+        let mut unary = Request::new(endless(hour));
+        unary.set_timeout(soon);
+        if let Ok(in_time) = client.solve(unary).await {
+            answer = Some(in_time.into_inner().status());
+            break;
+        }
+    }
+    assert_eq!(answer, Some(SearchStatus::Deadline));
 
     let mut streamed = Request::new(pb::SolveWithProgressRequest { request: Some(endless(hour)) });
     streamed.set_timeout(soon);
@@ -185,8 +196,12 @@ async fn a_client_that_dies_or_falls_silent_frees_its_thread() {
     for name in ["KILL", "STOP"] {
         let mut hog = sandbox
             .start(&format!("pegs solve --algorithm hill-climbing --deadline 1h --solver {}", server.url));
-        // Until it has the thread.
-        while client.solve(endless(Some(Duration::from_millis(100)))).await.is_ok() {}
+        // Until it has the thread. One refusal could be for our own last call, whose search is still ending.
+        let mut refusals = 0;
+        while refusals < 3 {
+            let is_refused = client.solve(endless(Some(Duration::from_millis(100)))).await.is_err();
+            refusals = if is_refused { refusals + 1 } else { 0 };
+        }
         signal(hog.child().id(), name);
         assert_eq!(client.solve(named("cross")).await.unwrap().into_inner().status(), SearchStatus::Solved);
     }

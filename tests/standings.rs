@@ -85,6 +85,7 @@ fn names_stay_text_in_tables_csv_and_logs() {
     let command = format!("arena run {} '<b>\"q\",=h1' '\u{1b}[31m\nred=h2' --matches 2", formula.url);
     let run = sandbox.command(&command).env("RUST_LOG", "info").output().unwrap();
     let [table, logs] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    sandbox.refuses("arena --json show 1 --csv", 2, "--csv cannot be used with --json");
     let csv = sandbox.text("arena show 1 --csv");
     for text in [&table, &logs, &csv] {
         assert!(text.contains("\\u{1b}[31m\\nred") && !text.contains('\u{1b}'), "{text}");

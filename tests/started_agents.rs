@@ -62,14 +62,14 @@ fn several_addresses_share_the_calls_and_outlast_the_loss_of_one() {
     let [kept, lost] = [(); 2].map(|()| MockAgent::start(description("bot"), |_| Reaction::Choose(0)));
     let file = format!("withdraw_after = \"300ms\"\n[[agents]]\nagent = [{:?}, {:?}]", kept.url, lost.url);
     fs::write(sandbox.path("t.toml"), file).unwrap();
-    let running = sandbox.start("arena run --file t.toml h1 --matches 200 --max-batch 8 --seed 1");
+    let running = sandbox.start("arena run --file t.toml h1 --matches 600 --max-batch 8 --seed 1");
     sandbox.wait_for_matches(0);
     assert!([&kept, &lost].iter().all(|agent| agent.batches.lock().unwrap().len() > 10));
     drop(lost);
     let finished = running.finish();
     assert!(finished.code == Some(0) && finished.err.contains("is given up"), "{finished:?}");
 
-    sandbox.text("arena run bot=first h1 --matches 200 --seed 1");
+    sandbox.text("arena run bot=first h1 --matches 600 --seed 1");
     assert!(sandbox.export(1) == sandbox.export(2));
 
     let other = MockAgent::start(description("other"), |_| Reaction::Choose(0));

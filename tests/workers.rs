@@ -73,6 +73,8 @@ fn killing_workers_the_broker_and_the_coordinator_loses_no_match() {
         let worker = broker.worker(&sandbox, name, "");
         wait_for_worker(&sandbox, name, has_played);
         assert_eq!(worker.stop(signal).code, (signal == "TERM").then_some(0));
+        // Matches are stored in order, so until its leases end the next worker would play on unseen.
+        wait_for_worker(&sandbox, name, |worker| worker["is_live"] == false);
     }
     let _lasting = broker.worker(&sandbox, "lasting", "");
     wait_for_worker(&sandbox, "lasting", has_played);

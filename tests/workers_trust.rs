@@ -118,7 +118,11 @@ fn a_worker_that_lies_or_speaks_another_format_is_refused_in_words() {
         let send = async |report: WorkerReport| {
             let answer =
                 client.request(format!("boneyard.runs.{run}"), report.encode_to_vec().into()).await.unwrap();
-            assert!(!String::from_utf8_lossy(&answer.payload).contains(seed));
+            let number: u64 = seed.parse().unwrap();
+            let varint = number.encode_to_vec().split_off(1);
+            for form in [seed.as_bytes(), &number.to_le_bytes(), &number.to_be_bytes(), &varint] {
+                assert!(!answer.payload.windows(form.len()).any(|bytes| bytes == form));
+            }
             Directions::decode(answer.payload).unwrap()
         };
         let hello = WorkerReport {

@@ -20,6 +20,7 @@ use tonic::{Request, Response, Status};
 use crate::{Builtin, Strategy};
 
 /// A strategy with a name and a version, ready to be served.
+#[derive(Clone)]
 pub struct Agent {
     description: DescribeResponse,
     strategy: Arc<dyn Strategy>,
@@ -41,9 +42,10 @@ impl Agent {
         Self { description, strategy }
     }
 
-    /// The gRPC service, for [`Listener::serve`](boneyard_proto::Listener::serve).
-    pub fn into_service(self) -> AgentServiceServer<Self> {
-        AgentServiceServer::new(self)
+    /// The gRPC service, for [`Listener::serve`](boneyard_proto::Listener::serve) or
+    /// [`in_process`](boneyard_proto::in_process).
+    pub fn service(&self) -> AgentServiceServer<Self> {
+        AgentServiceServer::new(self.clone())
     }
 }
 

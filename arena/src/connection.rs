@@ -109,7 +109,7 @@ async fn describe(address: &Address) -> Result<(AgentServiceClient<Channel>, Des
             Err(format!("the server at {address} is not an agent: it has no boneyard.agent.v1.AgentService"))
         }
         Ok(Err(status)) if status.code() == Code::Unauthenticated => Err(format!(
-            "{address} refused the arena: {}; give its token with --agent-token-file, or in a roster",
+            "{address} refused the arena: {}; give its token with --agent-token-file or, if a file lists it, as token_file there",
             explain(&status)
         )),
         Ok(Err(status)) => Err(format!("the call to Describe at {address} failed: {}", explain(&status))),

@@ -69,7 +69,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 
     if args.location.is_given() {
         return Err(wrong_usage(
-            "--db and --arena only say where to find --games or a --tournament; name one",
+            "--db, --arena and its access only say where to find --games or a --tournament; name one",
         ));
     }
     let players = args

@@ -35,6 +35,11 @@ impl Client {
 
     /// A client of an arena of our own, which can find these agents.
     pub fn for_playing(location: &Location, roster: Roster, broker: Option<Broker>) -> anyhow::Result<Self> {
+        if location.access.token_file.is_some() {
+            return Err(wrong_usage(
+                "--token-file is for --arena; an agent's token goes in --agent-token-file",
+            ));
+        }
         let store = location.open_store()?;
         let arena = broker.into_iter().fold(Arena::new(store.clone(), roster), Arena::with_broker);
         Ok(Self {

@@ -23,7 +23,7 @@ pub struct Location {
 
 impl Location {
     pub fn is_given(&self) -> bool {
-        self.db.is_some() || self.is_remote()
+        self.db.is_some() || self.is_remote() || self.access.is_given()
     }
 
     pub fn is_remote(&self) -> bool {

@@ -85,11 +85,6 @@ impl RunArgs {
         if location.is_remote() && self.broker.nats.is_some() {
             return Err(wrong_usage("--arena takes no --nats; give it to that arena's `serve`"));
         }
-        if !location.is_remote() && location.access.token_file.is_some() {
-            return Err(wrong_usage(
-                "--token-file is for --arena; an agent's token goes in --agent-token-file",
-            ));
-        }
         if self.broker.nats.is_some() && self.agents.replicas.is_some() {
             return Err(wrong_usage("with --nats, each worker's --roster says how many replicas it starts"));
         }
@@ -112,11 +107,11 @@ pub async fn create(
     // Another arena or a worker has its own roster, so it is told what an agent is, and ours what we call it.
     let listed = file.agents.iter().map(|listed| {
         match location.is_remote() || given.leaves_to_workers(&listed.agent) {
-            true => AgentArg { name: listed.name.clone(), what: listed.agent.clone() },
-            false => AgentArg::unnamed(listed.key()),
+            true => listed.for_another_roster(),
+            false => Ok(AgentArg::unnamed(listed.key())),
         }
     });
-    let all: Vec<AgentArg> = listed.chain(agents.iter().cloned()).collect();
+    let all = listed.chain(agents.iter().cloned().map(Ok)).collect::<anyhow::Result<Vec<_>>>()?;
     let request = CreateTournamentRequest {
         entries: all.iter().map(AgentArg::entry).collect(),
         matches_per_pairing: options.matches.unwrap_or(boneyard_arena::paper::MATCHES),

@@ -54,9 +54,9 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
     if location.is_remote() {
         return Err(wrong_usage("`arena serve` is an arena itself, and takes no --arena"));
     }
+    let token = location.access.for_serving()?;
     let arena = args.offer.arena(location).await?;
-    let (listener, mut interrupts) =
-        serve::listen(&args.listen, &args.security, location.access.token()?).await?;
+    let (listener, mut interrupts) = serve::listen(&args.listen, &args.security, token).await?;
     let arena = arena.lasting().await?;
     // Tournaments stop before the server does, so that their watchers hear of it.
     let stop = async {

@@ -37,7 +37,7 @@ pub struct Args {
 pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
     if location.is_given() {
         return Err(wrong_usage(
-            "a worker has no store and calls no arena, so it takes neither --db nor --arena",
+            "a worker has no store and calls no arena, so it takes no --db, --arena, --token-file or --tls-ca",
         ));
     }
     let file = args.roster.as_deref().map(TournamentFile::read).transpose()?.unwrap_or_default();

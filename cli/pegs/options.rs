@@ -25,10 +25,10 @@ pub struct ProblemArgs {
     #[arg(long)]
     file: Option<PathBuf>,
     /// The picture's characters: a peg, an empty hole, then any for off the board, such as 'o.#'
-    #[arg(long, value_name = "CHARS", requires = "file", conflicts_with_all = ["empty", "pegs"], allow_hyphen_values = true)]
+    #[arg(long, value_name = "CHARS", requires = "file", conflicts_with_all = ["board", "empty", "pegs"], allow_hyphen_values = true)]
     symbols: Option<Symbols>,
     /// The directions of the file's jumps [default: triangular if its rows are staggered, else square]
-    #[arg(long, requires = "file", conflicts_with_all = ["empty", "pegs"], ignore_case = true)]
+    #[arg(long, requires = "file", conflicts_with_all = ["board", "empty", "pegs"], ignore_case = true)]
     lattice: Option<LatticeArg>,
     /// The hole where the last peg must end, or "anywhere" [default: anywhere, but d4 in a named puzzle]
     #[arg(long, value_name = "HOLE")]

@@ -9,6 +9,7 @@ use std::{
 use anyhow::Context;
 use serde::{Deserialize, Deserializer, de::Error};
 
+use super::AgentArg;
 use crate::{exit::wrong_usage, input, time};
 
 #[derive(Default, Deserialize)]
@@ -56,6 +57,22 @@ impl Listed {
     /// What a request calls it.
     pub fn key(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.agent)
+    }
+
+    /// Refuses the settings that only the roster of whoever starts or dials it can apply.
+    pub fn for_another_roster(&self) -> anyhow::Result<AgentArg> {
+        let setting = (self.replicas.map(|_| "replicas"))
+            .or(self.start_time.map(|_| "start_time"))
+            .or(self.user.as_ref().map(|_| "user"))
+            .or(self.token_file.as_ref().map(|_| "token_file"))
+            .or(self.tls_ca.as_ref().map(|_| "tls_ca"));
+        match setting {
+            Some(setting) => Err(wrong_usage(format_args!(
+                "the {setting} of {:?} belongs in the --roster of the arena or the workers that play it",
+                self.key()
+            ))),
+            None => Ok(AgentArg { name: self.name.clone(), what: self.agent.clone() }),
+        }
     }
 }
 

@@ -25,7 +25,7 @@ pub struct AgentOptions {
     /// How long a started agent may take to print `listening on` [default: 30s]
     #[arg(long, value_name = "DURATION", value_parser = time::parse)]
     start_time: Option<Duration>,
-    /// The bearer token to send to every agent that is entered by address [default: $BONEYARD_AGENT_TOKEN]
+    /// The bearer token to send to every agent whose address is on the command line [default: $BONEYARD_AGENT_TOKEN]
     #[arg(long, value_name = "FILE")]
     agent_token_file: Option<PathBuf>,
     #[arg(skip)]
@@ -82,6 +82,9 @@ impl Recipe {
                  several addresses",
             ));
         }
+        if !is_address(&agent) && (token_file.is_some() || tls_ca.is_some()) {
+            return Err(wrong_usage("token_file and tls_ca are for an agent that is given by its address"));
+        }
         if !is_address(&agent) && !needs_this_machine(&agent) {
             check_builtin(&agent)?;
         }
@@ -102,7 +105,9 @@ impl Recipe {
         if !is_address(&self.agent) {
             self.replicas = given.replicas.or(self.replicas);
             self.start_time = given.start_time.or(self.start_time);
-        } else if !self.is_listed {
+        } else if self.is_listed {
+            self.tls_ca = self.tls_ca.or(absolute(&given.tls_ca)?);
+        } else {
             self.token_file = absolute(&given.agent_token_file)?.or(self.token_file);
             self.tls_ca = absolute(&given.tls_ca)?.or(self.tls_ca);
         }

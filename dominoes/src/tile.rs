@@ -76,7 +76,7 @@ impl Tile {
     }
 
     /// Unless a seat may open freely, the tile dealt that ranks highest opens the round: any double before
-    /// any other tile, then the heavier, then the one with the higher half.
+    /// any other tile, then the heavier, then the one with the higher half. Only the order of ranks has a meaning.
     pub fn opening_rank(self) -> u8 {
         u8::from(self.is_double()) << 7 | self.weight() << 3 | self.high
     }

@@ -24,7 +24,7 @@ pub struct Address {
     // Boxed because an endpoint is several hundred bytes of settings.
     endpoint: Box<Endpoint>,
     token: Option<Token>,
-    authority: Option<Certificate>,
+    tls_ca: Option<Certificate>,
 }
 
 /// Text that is not an [`Address`].
@@ -48,8 +48,8 @@ impl Address {
     }
 
     /// The same address, trusting the certificate authorities in this PEM text instead of the system's.
-    pub fn with_authority(self, pem: &[u8]) -> Self {
-        Self { authority: Some(Certificate::from_pem(pem)), ..self }
+    pub fn with_tls_ca(self, pem: &[u8]) -> Self {
+        Self { tls_ca: Some(Certificate::from_pem(pem)), ..self }
     }
 
     /// Connects now, so that a wrong address is reported before any call. The channel connects
@@ -75,8 +75,8 @@ impl Address {
         // A URL writes an IPv6 address in brackets, and a certificate does not.
         let host = self.endpoint.uri().host().unwrap_or_default().trim_matches(['[', ']']);
         let tls = ClientTlsConfig::new().domain_name(host).timeout(CONNECT_TIMEOUT);
-        match &self.authority {
-            Some(authority) => tls.ca_certificate(authority.clone()),
+        match &self.tls_ca {
+            Some(certificate) => tls.ca_certificate(certificate.clone()),
             None => tls.with_native_roots(),
         }
     }
@@ -97,7 +97,7 @@ impl FromStr for Address {
             return Err(bad());
         }
         let endpoint = Box::new(endpoint.connect_timeout(CONNECT_TIMEOUT).tcp_nodelay(true));
-        Ok(Self { text: text.to_owned(), endpoint, token: None, authority: None })
+        Ok(Self { text: text.to_owned(), endpoint, token: None, tls_ca: None })
     }
 }
 

@@ -11,6 +11,7 @@ use tonic::Status;
 
 use crate::{
     limits,
+    names::told_apart,
     sprt::Sprt,
     tournament::{RunOptions, Settings, Tournament},
 };
@@ -33,11 +34,13 @@ impl Order {
     /// The tournament that an earlier request with the same id created, if it is the one asked for.
     pub fn repeats(&self, earlier: Tournament) -> Result<Tournament, Status> {
         let seed = if self.has_chosen_seed { self.settings.seed } else { earlier.settings.seed };
+        let given = self.entries.iter().map(|entry| Some(entry.name.clone()).filter(|name| !name.is_empty()));
+        let names = told_apart(self, given.collect());
         let is_same = Settings { seed, ..self.settings } == earlier.settings
             && self.gauntlet.as_ref() == earlier.gauntlet.map(|runner| &earlier.entrants[runner].name)
             && self.entries.len() == earlier.entrants.len()
-            && self.entries.iter().zip(&earlier.entrants).all(|(entry, entrant)| {
-                entry.agent == entrant.agent && (entry.name.is_empty() || entry.name == entrant.name)
+            && self.entries.iter().zip(names).zip(&earlier.entrants).all(|((entry, name), entrant)| {
+                entry.agent == entrant.agent && name.is_none_or(|name| name == entrant.name)
             });
         if !is_same {
             let id = earlier.id;

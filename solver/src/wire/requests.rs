@@ -81,21 +81,29 @@ impl Question {
 
 pub(crate) fn problem(wire: Option<pb::Problem>, field: &str) -> Result<Problem, Status> {
     let wire = wire.unwrap_or_default();
+    let lattice = match known(wire.lattice, &format!("{field}.lattice"))? {
+        pb::Lattice::Unspecified => None,
+        pb::Lattice::Square => Some(Lattice::Square),
+        pb::Lattice::Triangular => Some(Lattice::Triangular),
+    };
     let start = match (wire.board.as_str(), wire.rows.is_empty()) {
         ("", true) => return Err(invalid(field, "give a position as `rows`, or name one as `board`")),
         ("", false) => {
-            let lattice = match known(wire.lattice, &format!("{field}.lattice"))? {
-                pb::Lattice::Unspecified | pb::Lattice::Square => Lattice::Square,
-                pb::Lattice::Triangular => Lattice::Triangular,
-            };
             let rows: Vec<_> = wire.rows.into_iter().map(|row| row.cells).collect();
-            Problem::from_matrix(&rows, lattice).map_err(|error| refusal(field, &error))?
+            Problem::from_matrix(&rows, lattice.unwrap_or(Lattice::Square))
+                .map_err(|error| refusal(field, &error))?
         }
         (name, true) => {
             Problem::named(name).map_err(|error| invalid(format_args!("{field}.board"), error))?
         }
         (_, false) => return Err(invalid(field, "give `rows` or `board`, not both")),
     };
+    if lattice.is_some_and(|asked| asked != start.lattice()) {
+        return Err(invalid(
+            format_args!("{field}.lattice"),
+            "that board has another lattice; send its `rows` instead",
+        ));
+    }
     let finish = wire.finish.map(Into::into).or(start.finish());
     start.with_finish(finish).map_err(|error| refusal(field, &error))
 }
