@@ -24,10 +24,12 @@ fn a_new_project_stands_alone_and_overwrites_nothing() {
 #[ignore = "needs Python, Node, CMake and gRPC for C++"]
 fn every_kit_builds_passes_the_check_and_plays_like_h1() {
     let sandbox = Sandbox::new();
-    let lints = [
+    // Each kit's folder, what to set before its build, and its linters.
+    let kits = [
         (
             "python",
             "my-agent",
+            "",
             concat!(
                 ".venv/bin/pip install -q -e '.[dev]' -c '",
                 env!("CARGO_MANIFEST_DIR"),
@@ -35,26 +37,23 @@ fn every_kit_builds_passes_the_check_and_plays_like_h1() {
                 ". .venv/bin/activate; ruff check; ruff format --check; mypy; pytest"
             ),
         ),
-        ("typescript", "node-bot", "npm run lint"),
-        (
-            "cpp",
-            "cpp-bot",
-            "touch src/*; cmake -B build -DCMAKE_COMPILE_WARNING_AS_ERROR=ON; cmake --build build",
-        ),
+        ("typescript", "node-bot", "", "npm run lint"),
+        ("cpp", "cpp-bot", "cmake -S cpp-bot -B cpp-bot/build -DCMAKE_COMPILE_WARNING_AS_ERROR=ON", ""),
     ];
-    for (language, name, lint) in lints {
+    for (language, name, setup, lint) in kits {
         // The commands that it prints, which end with a check and a tournament.
         let advice = sandbox.text(&format!("agent new {language} {name}"));
         let commands: Vec<&str> = advice.lines().filter(|line| line.starts_with("  ")).collect();
-        let output = sandbox.shell(&format!("{}\n{lint}", commands.join("\n").replace(" && ", "\n")));
+        let output =
+            sandbox.shell(&format!("{setup}\n{}\n{lint}", commands.join("\n").replace(" && ", "\n")));
         assert!(output.contains("Verdict: passed"), "{output}");
     }
     sandbox.shell(&format!(". my-agent/.venv/bin/activate; pytest -p no:cacheprovider '{ROOT}/tests/kits'"));
 
-    let kits =
+    let built =
         "a=cmd:my-agent/.venv/bin/my-agent 'b=cmd:node node-bot/dist/main.js' c=cmd:cpp-bot/build/cpp-bot";
     for rules in ["burrinho", "block:hand=5", "draw", "partners"] {
-        let [theirs, ours] = [kits, "a=h1 b=h1 c=h1"].map(|agents| {
+        let [theirs, ours] = [built, "a=h1 b=h1 c=h1"].map(|agents| {
             let run = sandbox.json(&format!(
                 "arena run {agents} random --rules {rules} --matches 100 --seed 5 --move-time 1m"
             ));
