@@ -14,22 +14,10 @@ use std::{
 use parking_lot::Mutex;
 use rayon::ThreadPoolBuilder;
 
-use crate::{Jump, cpu::Cpu, memory::Memory};
+use crate::{Jump, cpu::Cpu, memory::Memory, stop::Stop};
 
 /// The positions that a search visits between updates of its report.
 const REPORT_EVERY: u64 = 1024;
-
-/// Why a search ended without deciding.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Stop {
-    /// Its deadline came, or its caller left.
-    Told,
-    Memory,
-    MaxNodes,
-    GaveUp,
-    /// A count passed 128 bits.
-    Overflow,
-}
 
 /// The work at one depth.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

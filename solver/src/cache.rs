@@ -5,11 +5,7 @@ use std::{num::NonZero, sync::Arc};
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use crate::{
-    board::Board,
-    budget::{Budget, Stop},
-    table::Table,
-};
+use crate::{board::Board, budget::Budget, stop::Stop, table::Table};
 
 const SUBJECTS: NonZero<usize> = NonZero::new(64).unwrap();
 const VERDICTS_A_SUBJECT: NonZero<usize> = NonZero::new(4096).unwrap();

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::{
     Problem,
     bits::Bits,
-    budget::{Budget, Stop},
+    budget::Budget,
     folding::Folding,
     memory::{
         layer::Layer,
@@ -17,7 +17,9 @@ use crate::{
     proof::class::possible_goals,
     puzzle::Puzzle,
     reachable::{Found, Reachable, if_it_fits},
+    stop::Stop,
     table::{Table, census::Census},
+    tally::Tally,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,13 +28,6 @@ pub(crate) enum Kind {
     /// Positions that can be reached, and then still solved.
     Winning,
     Solutions,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Tally {
-    pub total: u128,
-    /// Up to the symmetries that keep the start and the finishes.
-    pub distinct: u128,
 }
 
 #[derive(Debug, Default, PartialEq)]

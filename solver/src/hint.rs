@@ -7,10 +7,11 @@ use parking_lot::{Mutex, MutexGuard};
 use crate::{
     Jump, Problem,
     bits::Bits,
-    budget::{Budget, Stop},
+    budget::Budget,
     cache::{Cache, Subject},
     proof::{Proof, Verdict, class::possible_goals},
     search::auto::Attempt,
+    stop::Stop,
     table::Table,
 };
 

@@ -35,7 +35,9 @@ mod reachable;
 mod search;
 mod service;
 mod solver;
+mod stop;
 mod table;
+mod tally;
 #[cfg(test)]
 mod testing;
 mod wire;

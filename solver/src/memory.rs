@@ -17,7 +17,7 @@ use std::{
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-use crate::budget::Stop;
+use crate::stop::Stop;
 
 /// Giving back more than this takes long enough to delay an answer, so another thread does it.
 const SLOW_TO_FREE: usize = 32 << 20;

@@ -2,13 +2,14 @@
 
 use crate::{
     bits::Bits,
-    budget::{Budget, Stop},
+    budget::Budget,
     folding::Folding,
     memory::{
         layer::Layer,
         map::{Entry, Value},
     },
     puzzle::Puzzle,
+    stop::Stop,
     table::Table,
 };
 

@@ -15,13 +15,8 @@ mod tests;
 
 use self::scatter::{HALFWAY, Scatter};
 use crate::{
-    Problem,
-    bits::Bits,
-    budget::{Budget, Stop},
-    cache::Cache,
-    folding::Folding,
-    proof::Verdict,
-    puzzle::Puzzle,
+    Problem, bits::Bits, budget::Budget, cache::Cache, folding::Folding, proof::Verdict, puzzle::Puzzle,
+    stop::Stop,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -15,13 +15,14 @@ use crate::{
     Jump, Problem,
     bits::Bits,
     board::Board,
-    budget::{Budget, Stop},
+    budget::Budget,
     cpu,
     memory::{
         Region,
         list::{SMALLEST, STRIDE},
         map::{Entry, Value},
     },
+    stop::Stop,
     table::block::Block,
 };
 

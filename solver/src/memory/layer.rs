@@ -4,8 +4,9 @@ use rayon::prelude::*;
 
 use crate::{
     bits::Bits,
-    budget::{Budget, Stop},
+    budget::Budget,
     memory::map::{Entry, Map, Value, hash},
+    stop::Stop,
 };
 
 /// The positions that one task expands.

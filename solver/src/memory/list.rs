@@ -4,10 +4,7 @@ use std::ops::Deref;
 
 use bytemuck::Pod;
 
-use crate::{
-    budget::{Budget, Stop},
-    memory::Region,
-};
+use crate::{budget::Budget, memory::Region, stop::Stop};
 
 /// The items that a table copies or clears before it checks whether to stop.
 pub(crate) const STRIDE: usize = 1 << 16;

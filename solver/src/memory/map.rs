@@ -4,12 +4,13 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::{
     bits::Bits,
-    budget::{Budget, Stop},
+    budget::Budget,
     cpu,
     memory::{
         Region,
         list::{SMALLEST, STRIDE},
     },
+    stop::Stop,
 };
 
 /// What a map can hold for a position.

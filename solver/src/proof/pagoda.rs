@@ -4,11 +4,7 @@ use std::time::Duration;
 
 use microlp::{ComparisonOp, LinearExpr, OptimizationDirection};
 
-use crate::{
-    bits::Bits,
-    board::Board,
-    budget::{Budget, Stop},
-};
+use crate::{bits::Bits, board::Board, budget::Budget, stop::Stop};
 
 /// How long the linear programme runs before it checks whether to stop.
 const SLICE: Duration = Duration::from_millis(10);

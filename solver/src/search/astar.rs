@@ -3,11 +3,12 @@
 use super::{Heuristic, seen::Seen};
 use crate::{
     bits::Bits,
-    budget::{Budget, Stop},
+    budget::Budget,
     folding::Folding,
     memory::list::List,
     proof::{Proof, Verdict},
     puzzle::Puzzle,
+    stop::Stop,
 };
 
 pub(super) fn search<B: Bits>(

@@ -4,11 +4,12 @@ use super::beam::{Beam, Outcome, Workspace};
 use crate::{
     Problem,
     bits::Bits,
-    budget::{Budget, Stop},
+    budget::Budget,
     cache::{Cache, Subject},
     proof::{Proof, Verdict, class::possible_goals, pagoda},
     puzzle::Puzzle,
     search::scatter::HALFWAY,
+    stop::Stop,
     table::Table,
 };
 

@@ -3,7 +3,7 @@
 use crate::{
     Jump,
     bits::Bits,
-    budget::{Budget, Stop},
+    budget::Budget,
     folding::Folding,
     memory::{
         list::{List, STRIDE},
@@ -11,6 +11,7 @@ use crate::{
     },
     puzzle::Puzzle,
     search::{quota::Quota, scatter::Scatter},
+    stop::Stop,
 };
 
 pub(super) enum Outcome {

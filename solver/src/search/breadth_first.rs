@@ -3,11 +3,12 @@
 use super::seen::{Seen, line_along, retrace};
 use crate::{
     bits::Bits,
-    budget::{Budget, Stop},
+    budget::Budget,
     folding::Folding,
     memory::map::Set,
     proof::{Proof, Verdict},
     puzzle::Puzzle,
+    stop::Stop,
 };
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,11 +2,12 @@
 
 use crate::{
     bits::Bits,
-    budget::{Budget, Stop},
+    budget::Budget,
     folding::Folding,
     memory::map::Set,
     proof::{Proof, Verdict},
     puzzle::{Child, LINE_IDS, Puzzle, line_id},
+    stop::Stop,
 };
 
 pub(super) fn search<B: Bits>(

@@ -16,7 +16,7 @@ use crate::{
     Jump, Problem,
     bits::Bits,
     board::ends_of_jump,
-    budget::{Budget, Stop},
+    budget::Budget,
     folding::Folding,
     memory::{
         layer::Layer,
@@ -30,6 +30,7 @@ use crate::{
         quota::Quota,
         scatter::{HALFWAY, Scatter},
     },
+    stop::Stop,
 };
 
 const FIRST_WIDTH: usize = 64;

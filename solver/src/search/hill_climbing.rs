@@ -3,12 +3,7 @@
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
 use super::Heuristic;
-use crate::{
-    bits::Bits,
-    budget::{Budget, Stop},
-    proof::Verdict,
-    puzzle::Puzzle,
-};
+use crate::{bits::Bits, budget::Budget, proof::Verdict, puzzle::Puzzle, stop::Stop};
 
 /// With the compact score, the share of jumps that are made at random.
 const WHIM: f64 = 0.1;

@@ -1,12 +1,7 @@
 //! The positions that a search has seen, by depth. They are all that it needs to retrace a line.
 
 use crate::{
-    Jump,
-    bits::Bits,
-    budget::{Budget, Stop},
-    folding::Folding,
-    memory::map::Set,
-    puzzle::Puzzle,
+    Jump, bits::Bits, budget::Budget, folding::Folding, memory::map::Set, puzzle::Puzzle, stop::Stop,
 };
 
 /// Sets of keys. Each key past the first set has a parent in the set before its own.

@@ -10,9 +10,10 @@ use tonic::{Status, metadata::MetadataMap};
 
 use super::{Solver, deadline};
 use crate::{
-    budget::{Budget, Stop, Watch},
+    budget::{Budget, Watch},
     cache::Cache,
     memory::{Memory, Meter},
+    stop::Stop,
     wire::Limits,
 };
 

@@ -5,10 +5,11 @@ use rayon::prelude::*;
 use super::{Table, layout::Half};
 use crate::{
     bits::Bits,
-    budget::{Budget, Stop},
-    count::Tally,
+    budget::Budget,
     cpu::BlockWork,
+    stop::Stop,
     table::block::{Block, Shuffle},
+    tally::Tally,
 };
 
 /// A task tries every choice of this many of a symmetry's cycles.

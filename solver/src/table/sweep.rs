@@ -13,8 +13,9 @@ use super::layout::{Half, Layout, gather};
 use crate::{
     bits::Bits,
     board::Board,
-    budget::{Budget, Stop},
+    budget::Budget,
     cpu::BlockWork,
+    stop::Stop,
     table::block::{Block, Shuffle},
 };
 

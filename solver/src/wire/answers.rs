@@ -6,11 +6,13 @@ use super::Order;
 use crate::{
     Jump, Problem,
     bits::Bits,
-    budget::{Report, Stop, Watch},
-    count::{Count, Tally},
+    budget::{Report, Watch},
+    count::Count,
     hint::Hint,
     proof::{Proof, Verdict, pagoda::Pagoda},
     search::Algorithm,
+    stop::Stop,
+    tally::Tally,
 };
 
 pub(crate) fn solution(order: &Order, ended: Result<Verdict, Stop>, watch: &Watch) -> pb::SolveResponse {
