@@ -12,9 +12,9 @@ use boneyard_arena::{Launch, Roster, Source};
 
 use self::recipe::Recipe;
 pub use self::{
-    entry::AgentArg,
+    entry::{AgentArg, needs_this_machine},
     file::TournamentFile,
-    recipe::{AgentOptions, needs_this_machine},
+    recipe::AgentOptions,
 };
 use crate::exit::wrong_usage;
 

@@ -8,6 +8,7 @@ mod faults;
 mod games;
 mod installing;
 mod kits;
+mod layers;
 mod mock_agent;
 mod pegs;
 mod processes;

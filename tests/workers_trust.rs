@@ -129,13 +129,13 @@ fn a_worker_that_lies_or_speaks_another_format_is_refused_in_words() {
             worker_id: 1,
             name: "liar".into(),
             format: 1,
-            wants_briefing: true,
+            wants_settings: true,
             ..Default::default()
         };
-        assert!(send(hello.clone()).await.briefing.is_some());
+        assert!(send(hello.clone()).await.settings.is_some());
         let answer =
             send(WorkerReport { worker_id: 2, name: "future".into(), format: 99, ..hello.clone() }).await;
-        assert!(answer.refusal.contains("speaks format 99") && answer.briefing.is_none());
+        assert!(answer.refusal.contains("speaks format 99") && answer.settings.is_none());
 
         let jetstream = jetstream::new(client.clone());
         let queue: PullConsumer =

@@ -1,78 +1,20 @@
 //! Trying an agent against the protocol, as `agent check` does.
 
 mod positions;
+mod report;
 mod trial;
 
 use std::time::Duration;
 
 use boneyard_dominoes::Rules;
-use boneyard_proto::{agent::v1::DescribeResponse, dominoes::v1::Observation};
+use boneyard_proto::agent::v1::DescribeResponse;
 
+pub use self::report::{Check, Finding, Report, Verdict};
 use self::trial::Trial;
-use crate::{Roster, admission::difference, connection::Connection, limits, names::name_problem};
-
-/// How a check ended, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    /// Nothing was wrong.
-    Passed,
-    /// It may play, but its author should know.
-    Warning,
-    /// It would be refused, or forfeit matches.
-    Failed,
-}
-
-/// One thing that went wrong.
-#[derive(Debug)]
-pub struct Finding {
-    /// How much it matters.
-    pub verdict: Verdict,
-    /// What happened. It may quote the agent.
-    pub problem: String,
-    /// The call that caused it, if one did.
-    pub observations: Vec<Observation>,
-}
-
-/// One kind of trial.
-#[derive(Debug)]
-pub struct Check {
-    /// What was tried.
-    pub name: String,
-    /// How much was tried, or what was measured.
-    pub summary: String,
-    /// What went wrong.
-    pub findings: Vec<Finding>,
-}
-
-/// All the checks of one agent. They end early if it cannot be reached.
-#[derive(Debug, Default)]
-pub struct Report {
-    /// Its answer to `Describe`, if it gave one.
-    pub description: Option<DescribeResponse>,
-    /// In the order made.
-    pub checks: Vec<Check>,
-}
-
-impl Check {
-    /// That of its worst finding.
-    pub fn verdict(&self) -> Verdict {
-        self.findings.iter().map(|finding| finding.verdict).max().unwrap_or(Verdict::Passed)
-    }
-}
-
-impl Report {
-    /// That of its worst check.
-    pub fn verdict(&self) -> Verdict {
-        self.checks.iter().map(Check::verdict).max().unwrap_or(Verdict::Passed)
-    }
-}
-
-impl Finding {
-    /// One that no call caused.
-    pub fn general(verdict: Verdict, problem: String) -> Self {
-        Self { verdict, problem, observations: Vec::new() }
-    }
-}
+use crate::{
+    agent::{admission::difference, connection::Connection, roster::Roster},
+    tournament::{limits, names::name_problem},
+};
 
 /// The time limit that a tournament would have, if it were given this one.
 pub fn move_time(given: Option<Duration>) -> Result<Duration, &'static str> {
@@ -86,8 +28,8 @@ pub async fn run(roster: &Roster, agent: &str, wanted: Option<Rules>, move_time:
     let opened = async {
         let found = roster.find(agent)?;
         let mut replicas = Vec::new();
-        for place in &found.places {
-            replicas.push(Connection::open(place).await?);
+        for endpoint in &found.endpoints {
+            replicas.push(Connection::open(endpoint).await?);
         }
         difference(&replicas).map_or_else(|| Ok((replicas.swap_remove(0), found)), Err)
     };
@@ -102,7 +44,7 @@ pub async fn run(roster: &Roster, agent: &str, wanted: Option<Rules>, move_time:
     let description = connection.description.clone();
     let (rule_sets, first) = claims(&description, found.names_itself, wanted);
     let mut checks = vec![first];
-    checks.extend(Trial::new(&found.places[0], connection, move_time).run(&rule_sets).await);
+    checks.extend(Trial::new(&found.endpoints[0], connection, move_time).run(&rule_sets).await);
     Report { description: Some(description), checks }
 }
 

@@ -16,43 +16,35 @@
 //! # }
 //! ```
 
-mod admission;
-mod arena;
-mod batch;
+// The layers, from the lowest. Each uses only those before it, which `tests/layers.rs` checks.
+mod tournament;
+
+mod statistics;
+
+mod store;
+
+mod agent;
+
+mod run;
+
+mod queue;
+
 #[doc(hidden)]
 pub mod check;
-mod connection;
-mod field;
 mod games;
-mod launch;
-mod ledger;
-mod limits;
-mod log;
-mod names;
-mod page;
-#[doc(hidden)]
-pub mod paper;
-mod player;
-mod process;
-mod queue;
-mod ratings;
-mod record;
-mod referee;
-mod replica;
-mod roster;
-mod run;
-mod schedule;
-mod service;
-mod sprt;
-mod statistics;
-mod store;
-mod tournament;
-mod venue;
-mod wire;
 
-pub use arena::Arena;
-pub use launch::Launch;
+mod service;
+
+pub use agent::{
+    launch::Launch,
+    roster::{Roster, Source},
+};
 #[doc(hidden)]
-pub use queue::{Broker, BrokerError, BrokerOptions, Worker};
-pub use roster::{Roster, Source};
-pub use store::{Store, StoreError};
+pub use queue::{
+    broker::{Broker, BrokerError, BrokerOptions},
+    worker::Worker,
+};
+pub use service::arena::Arena;
+#[doc(hidden)]
+pub use statistics::paper;
+pub use store::{error::StoreError, file::Store};

@@ -11,7 +11,7 @@ use boneyard_proto::{
 };
 use tonic::Streaming;
 
-use super::{Location, played::PlayedMatch};
+use super::{location::Location, played::PlayedMatch};
 use crate::exit::wrong_usage;
 
 pub struct Client {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use boneyard_arena::paper::{self, Conclusion, FIELD, Verdict};
+use boneyard_arena::paper::{self, AGENTS, Conclusion, Verdict};
 use boneyard_dominoes::Rules;
 use boneyard_proto::arena::v1::{CreateTournamentRequest, Tournament};
 use serde::Serialize;
@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub async fn run(location: &Location, options: play::Options, json: bool) -> anyhow::Result<Outcome> {
-    let agents = FIELD.map(AgentArg::unnamed);
+    let agents = AGENTS.map(AgentArg::unnamed);
     let tournament = play::create(
         location,
         &agents,
@@ -49,7 +49,7 @@ pub async fn run(location: &Location, options: play::Options, json: bool) -> any
 
 /// Each pairing once, in the paper's order.
 fn pairs() -> impl Iterator<Item = (&'static str, &'static str)> {
-    (0..FIELD.len()).flat_map(|first| FIELD[first + 1..].iter().map(move |&second| (FIELD[first], second)))
+    (0..AGENTS.len()).flat_map(|first| AGENTS[first + 1..].iter().map(move |&second| (AGENTS[first], second)))
 }
 
 fn comparison(tournament: &Tournament) -> String {

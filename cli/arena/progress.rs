@@ -18,7 +18,7 @@ use crate::{
 
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
 /// The workers that are there have joined by then.
-const CREW_AFTER: Duration = Duration::from_secs(2);
+const WORKERS_AFTER: Duration = Duration::from_secs(2);
 const LINE_EVERY: Duration = Duration::from_secs(60);
 
 pub async fn follow(client: &mut Client, first: &Tournament) -> anyhow::Result<Tournament> {
@@ -26,7 +26,7 @@ pub async fn follow(client: &mut Client, first: &Tournament) -> anyhow::Result<T
         .with_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?)
         .with_finish(ProgressFinish::AndClear);
     let (started, mut next_line) = (Instant::now(), FIRST_LINE_AFTER);
-    let (mut problems, mut crew) = (HashSet::new(), None);
+    let (mut problems, mut last_live) = (HashSet::new(), None);
     let mut now = first.clone();
     let mut updates = client.watch(first.id).await?;
     loop {
@@ -43,9 +43,9 @@ pub async fn follow(client: &mut Client, first: &Tournament) -> anyhow::Result<T
         for problem in workers::problems(&now).filter(|problem| problems.insert(problem.clone())) {
             bar.suspend(|| output::note(&problem));
         }
-        let is_news = workers::live(&now) != crew && started.elapsed() > CREW_AFTER;
+        let is_news = workers::live(&now) != last_live && started.elapsed() > WORKERS_AFTER;
         if bar.is_hidden() && (is_news || started.elapsed() > next_line) {
-            crew = workers::live(&now);
+            last_live = workers::live(&now);
             output::note(&line);
             next_line = started.elapsed() + LINE_EVERY;
         }

@@ -5,7 +5,8 @@ use std::io::{self, BufWriter, Write};
 use boneyard_proto::arena::v1::{ListMatchesRequest, Tournament, TournamentState, Verdict};
 
 use super::{
-    Client, Location, decisions, export::MatchLine, json::TournamentJson, replay, report, spreadsheet,
+    client::Client, decisions, export::MatchLine, json::TournamentJson, location::Location, replay, report,
+    spreadsheet,
 };
 use crate::{
     exit::{Outcome, wrong_usage},

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use boneyard_arena::paper::FIELD;
+use boneyard_arena::paper::AGENTS;
 use boneyard_proto::arena::v1::{CreateTournamentRequest, Tournament};
 use clap::builder::NonEmptyStringValueParser;
 
@@ -34,7 +34,7 @@ pub struct Args {
 
 pub async fn tournament(location: &Location, mut args: Args) -> anyhow::Result<Tournament> {
     if args.agents.is_empty() && args.file.is_none() {
-        args.agents = FIELD.map(AgentArg::unnamed).into();
+        args.agents = AGENTS.map(AgentArg::unnamed).into();
     }
     let file = args.file.as_deref().map(TournamentFile::read).transpose()?.unwrap_or_default();
     let base = CreateTournamentRequest {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use boneyard_arena::Arena;
 
-use super::{Location, nats};
+use super::{location::Location, nats};
 use crate::{
     exit::{Outcome, wrong_usage},
     roster, serve,

@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
+use boneyard_dominoes::spec::Spec;
 use boneyard_proto::arena::v1::Entry;
 
-use super::needs_this_machine;
 use crate::exit::wrong_usage;
 
 /// `[NAME=]WHAT`.
@@ -48,6 +48,19 @@ impl AgentArg {
         }
         Ok(())
     }
+}
+
+/// Whether it names a command or a file.
+pub fn needs_this_machine(what: &str) -> bool {
+    is_command(what) || Spec::parse(what).is_ok_and(|mut spec| spec.text("data").is_some())
+}
+
+pub fn is_command(what: &str) -> bool {
+    what.starts_with("cmd:")
+}
+
+pub fn is_address(what: &str) -> bool {
+    !is_command(what) && what.contains("://")
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 use serde::{Deserialize, Deserializer, de::Error};
 
-use super::AgentArg;
+use super::entry::AgentArg;
 use crate::{exit::wrong_usage, input, time};
 
 #[derive(Default, Deserialize)]

@@ -9,11 +9,13 @@ use std::{
 use anyhow::Context;
 use boneyard_agents::Builtin;
 use boneyard_arena::{Launch, Roster, Source};
-use boneyard_dominoes::spec::Spec;
 use boneyard_proto::Token;
 use serde::{Deserialize, Serialize};
 
-use super::file::{Listed, TournamentFile};
+use super::{
+    entry::{is_address, is_command, needs_this_machine},
+    file::{Listed, TournamentFile},
+};
 use crate::{access, exit::wrong_usage, time};
 
 /// What the command line says about its agents.
@@ -163,19 +165,6 @@ impl Recipe {
             false => access::token(self.token_file.as_deref(), "BONEYARD_AGENT_TOKEN"),
         }
     }
-}
-
-/// Whether it names a command or a file.
-pub fn needs_this_machine(what: &str) -> bool {
-    is_command(what) || Spec::parse(what).is_ok_and(|mut spec| spec.text("data").is_some())
-}
-
-fn is_command(what: &str) -> bool {
-    what.starts_with("cmd:")
-}
-
-fn is_address(what: &str) -> bool {
-    !is_command(what) && what.contains("://")
 }
 
 fn names_a_builtin(what: &str) -> bool {

@@ -8,16 +8,16 @@ use futures_util::future::join_all;
 use tokio::time::Instant;
 
 use super::{
-    Check, Finding, Verdict,
-    positions::{self, Position},
+    positions,
+    positions::Position,
+    report::{Check, Finding, Verdict},
 };
 use crate::{
-    batch::BatchSize,
-    connection::Connection,
-    limits,
-    record::{Effort, Fault, FaultKind},
-    replica::answer,
-    roster::Place,
+    agent::{batch::BatchSize, connection::Connection, replica::answer, roster::Endpoint},
+    tournament::{
+        limits,
+        record::{Fault, FaultKind, ThinkTime},
+    },
 };
 
 /// A slow agent gets fewer ordinary positions and smaller batches, but all the rare positions.
@@ -30,14 +30,14 @@ const CONCURRENT_CALLS: usize = 8;
 const REPEATED: usize = 50;
 
 pub(super) struct Trial<'a> {
-    place: &'a Place,
+    endpoint: &'a Endpoint,
     /// Empty once the agent cannot be tried further.
     connection: Option<Connection>,
     move_time: Duration,
     stalls: usize,
     /// The positions that it answered alone, and its moves.
     answered: Vec<(Position, usize)>,
-    alone: Effort,
+    alone: ThinkTime,
     best_rate: f64,
     /// Those of the check in hand.
     findings: Vec<Finding>,
@@ -45,14 +45,14 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(place: &'a Place, connection: Connection, move_time: Duration) -> Self {
+    pub fn new(endpoint: &'a Endpoint, connection: Connection, move_time: Duration) -> Self {
         Self {
-            place,
+            endpoint,
             connection: Some(connection),
             move_time,
             stalls: 0,
             answered: Vec::new(),
-            alone: Effort::default(),
+            alone: ThinkTime::default(),
             best_rate: 0.0,
             findings: Vec::new(),
             checks: Vec::new(),
@@ -85,7 +85,7 @@ impl<'a> Trial<'a> {
             }
             tried += 1;
             if let Some((moves, took)) = self.call(slice::from_ref(&position)).await {
-                self.alone += Effort::of_call(1, took);
+                self.alone += ThinkTime::of_call(1, took);
                 self.answered.push((position, moves[0]));
             }
         }
@@ -207,7 +207,7 @@ impl<'a> Trial<'a> {
             detail += &broken.close().await;
             self.stalls += 1;
             if self.stalls < STALLS {
-                self.connection = Connection::open(self.place).await.ok();
+                self.connection = Connection::open(self.endpoint).await.ok();
             }
             if self.connection.is_none() {
                 detail += "\nNothing more was tried.";

@@ -18,12 +18,17 @@ use tokio::{
 use tonic::Status;
 
 use crate::{
-    Roster,
-    admission::{STARTING_AT_ONCE, Unfit, open_replicas},
-    limits,
-    player::Player,
-    replica::{Answer, Gone, Terms},
-    tournament::{Entrant, RunOptions, Settings},
+    agent::{
+        admission::{STARTING_AT_ONCE, Unfit, open_replicas},
+        replica::{Answer, CallSettings, Gone},
+        replicas::Agent,
+        roster::Roster,
+    },
+    tournament::{
+        entrant::Entrant,
+        limits,
+        settings::{RunOptions, Settings},
+    },
 };
 
 const IDLE_TIME: Duration = Duration::from_secs(300);
@@ -31,7 +36,7 @@ const IDLE_TIME: Duration = Duration::from_secs(300);
 const PATIENCE: Duration = Duration::from_secs(3);
 
 pub(super) struct Ready {
-    pub player: Player,
+    pub agent: Agent,
     /// Its default name.
     pub name: String,
 }
@@ -56,7 +61,7 @@ impl Opponents {
     pub async fn ready(&self, agent: &str, settings: &Settings) -> Result<Arc<Ready>, Status> {
         let key = (agent.to_owned(), settings.rules.name(), settings.move_time);
         if let Some((ready, used)) =
-            self.kept.lock().get_mut(&key).filter(|(ready, _)| ready.player.gone().is_none())
+            self.kept.lock().get_mut(&key).filter(|(ready, _)| ready.agent.gone().is_none())
         {
             *used = Instant::now();
             return Ok(ready.clone());
@@ -89,16 +94,16 @@ impl Opponents {
             Status::unavailable("the agent cannot be reached, so the move was not made; try it again")
         };
         let ready = self.ready(&opponent.agent, settings).await.map_err(|status| away(status.message()))?;
-        let mut effort = opponent.effort;
+        let mut think_time = opponent.think_time;
         let answer = loop {
             let answers =
-                ready.player.choose(&[game], &mut effort).await.map_err(|Gone(reason)| away(&reason))?;
+                ready.agent.choose(&[game], &mut think_time).await.map_err(|Gone(reason)| away(&reason))?;
             if let Some(answer) = answers.into_iter().flatten().next() {
                 break answer;
             }
         };
-        opponent.effort = effort;
-        if let Some(now) = ready.player.identity().filter(|now| opponent.identity.as_ref() != Some(now)) {
+        opponent.think_time = think_time;
+        if let Some(now) = ready.agent.identity().filter(|now| opponent.identity.as_ref() != Some(now)) {
             opponent.changed_to = Some(now.to_string());
         }
         Ok(answer)
@@ -106,7 +111,7 @@ impl Opponents {
 
     pub async fn dismiss(&self) {
         let all: Vec<_> = self.kept.lock().drain().map(|(_, (ready, _))| ready).collect();
-        join_all(all.iter().map(|ready| ready.player.close())).await;
+        join_all(all.iter().map(|ready| ready.agent.close())).await;
     }
 
     async fn start(&self, agent: &str, settings: &Settings) -> Result<Ready, Status> {
@@ -121,15 +126,15 @@ impl Opponents {
                 }
             })?;
         let name = if found.names_itself { replicas[0].description.name.clone() } else { agent.to_owned() };
-        found.log.place(&self.logs, 0, &name);
+        found.log.save_in(&self.logs, 0, &name);
         let options = RunOptions { withdraw_after: Some(PATIENCE), ..RunOptions::default() };
-        let terms = Terms {
+        let settings = CallSettings {
             name: name.clone(),
             identity: Some(replicas[0].identity()),
             move_time: settings.move_time,
             options,
         };
-        Ok(Ready { player: Player::new(terms, found, replicas), name })
+        Ok(Ready { agent: Agent::new(settings, found, replicas), name })
     }
 }
 

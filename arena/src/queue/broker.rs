@@ -15,7 +15,7 @@ use futures_util::{TryStreamExt, future::join_all};
 use percent_encoding::percent_decode_str;
 use tokio::time::timeout;
 
-use super::{CONSUMER, LEASE, RunId};
+use super::protocol::{CONSUMER, LEASE, RunId};
 
 /// For a connection, and for each request.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -65,10 +65,11 @@ impl Broker {
         let bad_url =
             || BrokerError::BadOptions("a broker's URL is nats://HOST:PORT, or tls://HOST:PORT".into());
         let servers = servers.ok_or_else(bad_url)?;
-        let place =
+        let addresses =
             servers.iter().map(|server| format!("{}:{}", server.host(), server.port())).collect::<Vec<_>>();
-        let unusable =
-            |problem: &str| BrokerError::Unusable(format!("the broker at {} {problem}", place.join(", ")));
+        let unusable = |problem: &str| {
+            BrokerError::Unusable(format!("the broker at {} {problem}", addresses.join(", ")))
+        };
 
         let connecting = connect_options(options, &servers[0])?.connect(servers.as_slice());
         let client = connecting.await.map_err(|error| match error.kind() {

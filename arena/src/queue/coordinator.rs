@@ -1,6 +1,9 @@
 //! The arena's side of a distributed run: it keeps the queue, and answers the workers.
 
-use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
+mod assignments;
+mod live_workers;
+
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use async_nats::{
     Subscriber,
@@ -16,24 +19,25 @@ use boneyard_proto::{
 use futures_util::StreamExt;
 use parking_lot::Mutex;
 use prost::Message;
-use tokio::{
-    sync::watch,
-    time::{Instant, sleep},
-};
+use tokio::time::{Instant, sleep};
 
+use self::{
+    assignments::{Assignment, Assignments, Return},
+    live_workers::{LiveWorkers, worker_name},
+};
 use super::{
-    BEAT, Broker, LEASE, OFFERS, RunId,
-    assignment::{self, Assignment, Return},
-    crew::{Crew, worker_name},
+    broker::Broker,
+    protocol::{BEAT, LEASE, OFFERS, RunId},
     wire,
 };
 use crate::{
-    Store, StoreError, limits,
-    record::Played,
-    referee::{Job, Unplayed},
-    run::RunError,
-    tournament::{Identity, Tournament},
-    venue::Venue,
+    run::{
+        dispatch::RunError,
+        job_runner::JobRunner,
+        referee::{Job, Unplayed},
+    },
+    store::{error::StoreError, file::Store},
+    tournament::{entrant::Identity, limits, record::Played, state::Tournament},
 };
 
 /// Room in a report for a long match with the longest fault. A higher target makes a longer match.
@@ -42,17 +46,15 @@ fn bytes_a_match(rules: Rules) -> usize {
 }
 
 pub(crate) struct Coordinator {
-    pub(super) broker: Broker,
-    pub(super) crew: Mutex<Crew>,
-    pub(super) assignments: Mutex<HashMap<u64, Assignment>>,
-    /// The present queue, once there is one.
-    pub(super) queue: watch::Sender<Option<RunId>>,
+    broker: Broker,
+    workers: Mutex<LiveWorkers>,
+    assignments: Assignments,
     /// By entrant, for those at an address. Workers cannot take turns at one, so its jobs do. Otherwise a
     /// call could wait behind another worker's, on the agent's clock.
     turns: Vec<Option<tokio::sync::Mutex<()>>>,
     store: Store,
     tournament: u64,
-    briefing: pb::Briefing,
+    settings: pb::RunSettings,
     patience: Duration,
     bytes_a_match: usize,
 }
@@ -71,31 +73,30 @@ impl Coordinator {
             Some(_) => Entry::default(),
             None => Entry { agent, name: entrant.name.clone() },
         });
-        let briefing = pb::Briefing {
+        let for_workers = pb::RunSettings {
             rules: settings.rules.to_string(),
             move_time: settings.move_time.try_into().ok(),
             options: Some(RunOptions {
                 max_batch: options.max_batch.unwrap_or_default(),
-                withdraw_after: options.patience().try_into().ok(),
+                withdraw_after: options.withdrawal_time().try_into().ok(),
                 ..Default::default()
             }),
             entries: entries.collect(),
         };
         let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
         Self {
+            assignments: Assignments::new(broker.clone()),
             broker,
-            crew: Crew::new(names, identities).into(),
-            assignments: Mutex::default(),
-            queue: watch::Sender::new(None),
-            turns: briefing
+            workers: LiveWorkers::new(names, identities).into(),
+            turns: for_workers
                 .entries
                 .iter()
                 .map(|entry| entry.agent.contains("://").then(Default::default))
                 .collect(),
             store,
             tournament: *id,
-            briefing,
-            patience: options.patience(),
+            settings: for_workers,
+            patience: options.withdrawal_time(),
             bytes_a_match: bytes_a_match(settings.rules),
         }
     }
@@ -115,13 +116,13 @@ impl Coordinator {
         };
         tokio::select! {
             failure = keep_a_queue => failure,
-            failure = self.keep_the_roll() => Ok(failure?),
+            failure = self.store_live_workers() => Ok(failure?),
         }
     }
 
     /// Call it once [`attend`](Self::attend) is dropped, which is what tells the workers to stop.
     pub async fn close(&self) {
-        if let Some(run) = self.queue.send_replace(None) {
+        if let Some(run) = self.assignments.queue.send_replace(None) {
             self.broker.delete_queue(run).await;
         }
     }
@@ -133,7 +134,7 @@ impl Coordinator {
         // First, since a queue that nobody answers for is swept away.
         let reports =
             self.broker.client.subscribe(run.reports()).await.map_err(|error| refused(error.into()))?;
-        self.queue.send_replace(Some(run));
+        self.assignments.queue.send_replace(Some(run));
         loop {
             match self.broker.create_queue(run).await {
                 Ok(consumer) => return Ok((run, reports, consumer)),
@@ -179,15 +180,15 @@ impl Coordinator {
 
     async fn direct(&self, mut report: pb::WorkerReport) -> Result<pb::Directions, StoreError> {
         let (mut directions, newly_known) = {
-            let mut crew = self.crew.lock();
+            let mut workers = self.workers.lock();
             let unknown: Vec<usize> =
-                (0..crew.identities.len()).filter(|&at| crew.identities[at].is_none()).collect();
-            let directions = crew.hear(&report);
+                (0..workers.identities.len()).filter(|&at| workers.identities[at].is_none()).collect();
+            let directions = workers.hear(&report);
             (
                 directions,
                 unknown
                     .into_iter()
-                    .filter_map(|at| Some((at, crew.identities[at].clone()?)))
+                    .filter_map(|at| Some((at, workers.identities[at].clone()?)))
                     .collect::<Vec<_>>(),
             )
         };
@@ -196,18 +197,16 @@ impl Coordinator {
         }
         // A job that is not there was done by another worker, or is no longer needed.
         let outcome = report.outcome.take();
-        let assignment =
-            outcome.as_ref().and_then(|outcome| self.assignments.lock().get(&outcome.job_id).cloned());
+        let assignment = outcome.as_ref().and_then(|outcome| self.assignments.get(outcome.job_id));
         if let Some((outcome, assignment)) = outcome.zip(assignment) {
             let returned = self.judge(&report, outcome, &assignment, &mut directions).await?;
             // Its receiver is gone if the job has just been given up.
             let _ = assignment.returns.send(returned);
         }
-        let assignments = self.assignments.lock();
         directions.unwanted_jobs =
-            report.jobs.into_iter().filter(|job| !assignments.contains_key(job)).collect();
-        directions.briefing =
-            (report.wants_briefing && directions.refusal.is_empty()).then(|| self.briefing.clone());
+            report.jobs.into_iter().filter(|&job| self.assignments.get(job).is_none()).collect();
+        directions.settings =
+            (report.wants_settings && directions.refusal.is_empty()).then(|| self.settings.clone());
         Ok(directions)
     }
 
@@ -231,45 +230,45 @@ impl Coordinator {
         let worker = self.store.worker_id(self.tournament, worker_name(report)).await?;
         Ok(wire::replayed(job, outcome, worker).map(Return::Played).unwrap_or_else(|problem| {
             directions.refusal = format!("its results cannot be trusted: {problem}");
-            self.crew.lock().dismiss(report.worker_id, directions.refusal.clone());
+            self.workers.lock().dismiss(report.worker_id, directions.refusal.clone());
             Return::Declined
         }))
     }
 
     /// Watchers read the live workers from the store, as they do all else.
-    async fn keep_the_roll(&self) -> Result<Infallible, StoreError> {
+    async fn store_live_workers(&self) -> Result<Infallible, StoreError> {
         let mut stored = None;
         loop {
-            let roll = {
-                let mut crew = self.crew.lock();
-                crew.forget_the_silent();
-                crew.roll(|entrant| !self.briefing.entries[entrant].agent.is_empty())
+            let listing = {
+                let mut workers = self.workers.lock();
+                workers.forget_the_silent();
+                workers.listing(|entrant| !self.settings.entries[entrant].agent.is_empty())
             };
-            if stored.as_ref() != Some(&roll) {
-                self.store.set_live_workers(self.tournament, roll.clone()).await?;
-                stored = Some(roll);
+            if stored.as_ref() != Some(&listing) {
+                self.store.set_live_workers(self.tournament, listing.clone()).await?;
+                stored = Some(listing);
             }
             sleep(BEAT).await;
         }
     }
 }
 
-impl Venue for Arc<Coordinator> {
+impl JobRunner for Arc<Coordinator> {
     /// One job waits for each that is in play, so that no worker does.
-    fn room(&self) -> usize {
-        (2 * self.crew.lock().slots()).max(1)
+    fn capacity(&self) -> usize {
+        (2 * self.workers.lock().slots()).max(1)
     }
 
     fn is_stalling(&self, entrant: usize) -> bool {
-        self.crew.lock().is_stalling(entrant)
+        self.workers.lock().is_stalling(entrant)
     }
 
     /// Jobs shrink towards the end, so that the workers finish together.
     fn job_size(&self, pair: [usize; 2], matches_left: u64) -> u32 {
-        let share = matches_left.div_ceil(self.room() as u64);
+        let share = matches_left.div_ceil(self.capacity() as u64);
         let fits = self.broker.client.max_payload() / self.bytes_a_match;
-        let crew = self.crew.lock();
-        u64::from(crew.batch(pair[0]).min(crew.batch(pair[1])))
+        let workers = self.workers.lock();
+        u64::from(workers.batch(pair[0]).min(workers.batch(pair[1])))
             .min(share)
             .min(fits.min(limits::BATCH as usize) as u64) as u32
     }
@@ -288,7 +287,8 @@ impl Venue for Arc<Coordinator> {
                     held.push(turn.lock().await);
                 }
             }
-            assignment::follow(&coordinator, pair, job, coordinator.patience).await
+            let obstacle = || coordinator.workers.lock().obstacle(pair);
+            coordinator.assignments.follow(pair, job, coordinator.patience, obstacle).await
         }
     }
 }

@@ -1,18 +1,49 @@
 //! Jobs and their results, to and from the queue's messages. Neither side takes the other's word.
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 use boneyard_dominoes::{Match, MatchKey, Rules};
-use boneyard_proto::{arena::v1 as arena, queue::v1 as pb, std_duration};
+use boneyard_proto::{arena::v1 as arena, queue::v1 as pb, status::shortened, std_duration};
 
 use crate::{
-    limits,
-    record::{Effort, Fault, FaultKind, Played, Record, Streaks, winner},
-    referee::Job,
+    run::referee::Job,
+    tournament::{
+        limits,
+        record::{Fault, FaultKind, Played, Record, Streaks, ThinkTime, winner},
+        settings::RunOptions,
+    },
 };
 
 /// No sum of these overflows the store's integers in any real tournament.
-const LONGEST_EFFORT: Duration = Duration::from_hours(24 * 30);
+const LONGEST_THINK_TIME: Duration = Duration::from_hours(24 * 30);
+
+/// What a worker must know of a run.
+pub(super) struct RunSettings {
+    pub rules: Rules,
+    pub move_time: Duration,
+    pub options: RunOptions,
+    pub entries: Vec<arena::Entry>,
+}
+
+/// They are held to the limits of a caller's request.
+pub(super) fn run_settings(wire: pb::RunSettings) -> Result<RunSettings, String> {
+    let time = |wire: Option<_>, allowed: RangeInclusive<_>| {
+        wire.and_then(std_duration).filter(|time| allowed.contains(time))
+    };
+    let rules = wire.rules.parse().map_err(shortened)?;
+    let arena::RunOptions { max_batch, withdraw_after, .. } = wire.options.unwrap_or_default();
+    let is_bounded = max_batch <= limits::BATCH
+        && limits::ENTRANTS.contains(&wire.entries.len())
+        && wire.entries.iter().all(|entry| entry.agent.len() <= limits::AGENT_BYTES);
+    match (time(wire.move_time, limits::MOVE_TIME), time(withdraw_after, limits::WITHDRAW_AFTER)) {
+        (Some(move_time), withdraw_after @ Some(_)) if is_bounded => {
+            let max_batch = Some(max_batch).filter(|&size| size > 0);
+            let options = RunOptions { max_batch, withdraw_after, ..RunOptions::default() };
+            Ok(RunSettings { rules, move_time, options, entries: wire.entries })
+        }
+        _ => Err("the run's settings are past the limits of a tournament".to_owned()),
+    }
+}
 
 pub(super) fn job_message(id: u64, entrants: [usize; 2], job: &Job) -> pb::Job {
     pb::Job {
@@ -34,7 +65,7 @@ pub(super) fn job(wire: &pb::Job, rules: Rules) -> Option<([usize; 2], Job)> {
     is_bounded.then_some((entrants, job))
 }
 
-pub(super) fn outcome(job_id: u64, Played { records, efforts }: Played) -> pb::JobOutcome {
+pub(super) fn outcome(job_id: u64, Played { records, think_times }: Played) -> pb::JobOutcome {
     let played = |Record { choices, fault, .. }| {
         let (kind, detail) =
             fault.map(|fault: Fault| (arena::FaultKind::from(fault.kind), fault.detail)).unzip();
@@ -44,15 +75,15 @@ pub(super) fn outcome(job_id: u64, Played { records, efforts }: Played) -> pb::J
             fault_detail: detail.unwrap_or_default(),
         }
     };
-    let time = |effort: Effort| pb::ThinkTime {
-        decisions: effort.decisions as u32,
-        total: effort.time.try_into().ok(),
-        worst: effort.worst.try_into().ok(),
+    let time = |think_time: ThinkTime| pb::ThinkTime {
+        decisions: think_time.decisions as u32,
+        total: think_time.time.try_into().ok(),
+        worst: think_time.worst.try_into().ok(),
     };
     pb::JobOutcome {
         job_id,
         matches: records.into_iter().map(played).collect(),
-        think_times: efforts.map(time).into(),
+        think_times: think_times.map(time).into(),
         failure: String::new(),
     }
 }
@@ -70,14 +101,14 @@ pub(super) fn replayed(job: &Job, outcome: pb::JobOutcome, worker: u64) -> Resul
         return Err(format!("it returned {count} matches of a job of {}", job.keys.len()));
     }
     let time = |time: Option<boneyard_proto::Duration>| {
-        time.and_then(std_duration).unwrap_or_default().min(LONGEST_EFFORT)
+        time.and_then(std_duration).unwrap_or_default().min(LONGEST_THINK_TIME)
     };
-    let efforts = [0, 1].map(|side| {
+    let think_times = [0, 1].map(|side| {
         let pb::ThinkTime { decisions, total, worst } =
             outcome.think_times.get(side).copied().unwrap_or_default();
-        Effort { decisions: decisions.into(), time: time(total), worst: time(worst) }
+        ThinkTime { decisions: decisions.into(), time: time(total), worst: time(worst) }
     });
-    Ok(Played { records, efforts })
+    Ok(Played { records, think_times })
 }
 
 fn record(rules: Rules, index: u32, key: MatchKey, played: pb::PlayedMatch) -> Result<Record, String> {

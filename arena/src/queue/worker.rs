@@ -1,5 +1,9 @@
 //! A worker: it joins every run that is offered, and shares its slots among them.
 
+mod agents;
+mod context;
+mod joined_run;
+
 use std::{collections::HashMap, path::PathBuf, pin::pin, sync::Arc};
 
 use boneyard_proto::queue::v1 as pb;
@@ -9,29 +13,23 @@ use tokio::{sync::Semaphore, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use super::{Broker, BrokerError, OFFERS, RunId, shift};
-use crate::{Roster, limits, venue::jobs_for_this_machine};
+use self::context::Context;
+use super::{
+    broker::{Broker, BrokerError},
+    protocol::{OFFERS, RunId},
+};
+use crate::{agent::roster::Roster, run::job_runner::jobs_for_this_machine, tournament::limits};
 
 /// Each has its own agents' processes. Further runs are joined as these end.
 const RUNS: usize = 64;
 
 /// Plays the jobs of any coordinator on a broker, with the agents of its own roster.
-pub struct Worker {
-    pub(super) id: u64,
-    pub(super) name: String,
-    pub(super) broker: Broker,
-    pub(super) roster: Roster,
-    pub(super) concurrency: Option<usize>,
-    pub(super) logs: Option<PathBuf>,
-    /// Those beyond each run's first. It serves in the order of asking, so runs take turns.
-    pub(super) slots: Arc<Semaphore>,
-    pub(super) leaving: CancellationToken,
-}
+pub struct Worker(Context);
 
 impl Worker {
     /// `name` is stored with each match that it plays.
     pub fn new(name: &str, broker: Broker, roster: Roster) -> Self {
-        Self {
+        Self(Context {
             id: rand::random(),
             name: name.to_owned(),
             broker,
@@ -40,43 +38,43 @@ impl Worker {
             logs: None,
             slots: Arc::new(Semaphore::new(jobs_for_this_machine() - 1)),
             leaving: CancellationToken::new(),
-        }
+        })
     }
 
     /// Plays so many jobs at once, from 1 to 256, rather than two for each core. Each further run adds one.
     pub fn with_concurrency(self, jobs: usize) -> Self {
         let jobs = jobs.clamp(1, limits::CONCURRENCY as usize);
-        Self { concurrency: Some(jobs), slots: Arc::new(Semaphore::new(jobs - 1)), ..self }
+        Self(Context { concurrency: Some(jobs), slots: Arc::new(Semaphore::new(jobs - 1)), ..self.0 })
     }
 
     /// Keeps what its agents print in this folder.
     pub fn with_logs(self, folder: impl Into<PathBuf>) -> Self {
-        Self { logs: Some(folder.into()), ..self }
+        Self(Context { logs: Some(folder.into()), ..self.0 })
     }
 
     /// Works until `stop` ends. It then finishes the jobs that take only seconds more, and hands back the rest.
     pub async fn work(self, stop: impl Future<Output = ()>) -> Result<(), BrokerError> {
-        let offers = self.broker.client.subscribe(OFFERS).await;
+        let offers = self.0.broker.client.subscribe(OFFERS).await;
         let mut offers = offers.map_err(|error| BrokerError::Unusable(error.to_string()))?;
-        let (worker, mut stop) = (Arc::new(self), pin!(stop));
-        let (mut shifts, mut joined) = (JoinSet::new(), HashMap::new());
+        let (worker, mut stop) = (Arc::new(self.0), pin!(stop));
+        let (mut tasks, mut joined) = (JoinSet::new(), HashMap::new());
         loop {
             tokio::select! {
                 () = &mut stop => break,
-                Some(ended) = shifts.join_next_with_id() => {
+                Some(ended) = tasks.join_next_with_id() => {
                     joined.remove(&ended.map_or_else(|error| error.id(), |(task, ())| task));
                 }
                 Some(message) = offers.next() => {
                     let run = pb::Offer::decode(message.payload).ok().and_then(|offer| RunId::parse(&offer.run));
                     if let Some(run) = run.filter(|run| joined.len() < RUNS && joined.values().all(|other| other != run)) {
-                        let shift = shift::work(worker.clone(), run).instrument(tracing::info_span!("run", id = %run));
-                        joined.insert(shifts.spawn(shift).id(), run);
+                        let work = joined_run::work(worker.clone(), run).instrument(tracing::info_span!("run", id = %run));
+                        joined.insert(tasks.spawn(work).id(), run);
                     }
                 }
             }
         }
         worker.leaving.cancel();
-        while shifts.join_next().await.is_some() {}
+        while tasks.join_next().await.is_some() {}
         Ok(())
     }
 }

@@ -5,14 +5,18 @@ use std::time::{Duration, SystemTime};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::{
-    NewTournament, Store, StoreError, matches,
-    runs::{begin_run, insert, millis},
+    error::StoreError,
+    file::Store,
+    matches,
+    runs::{NewTournament, begin_run, insert, millis},
     tournaments::{entrant, parsed},
 };
-use crate::{
-    games::Game,
-    record::{Effort, Fault, FaultKind, Played, Record, Streaks},
-    tournament::{Entrant, Pairing, RunOptions, Settings},
+use crate::tournament::{
+    entrant::Entrant,
+    game::Game,
+    pairing::Pairing,
+    record::{Fault, FaultKind, Played, Record, Streaks, ThinkTime},
+    settings::{RunOptions, Settings},
 };
 
 impl Store {
@@ -35,7 +39,7 @@ impl Store {
     ) -> Result<(), StoreError> {
         self.with(move |connection, _| {
             let Game { id, settings, person, opponent, choices, .. } = &game;
-            let (identity, Effort { decisions, time, worst }) = (opponent.identity.as_ref(), opponent.effort);
+            let (identity, ThinkTime { decisions, time, worst }) = (opponent.identity.as_ref(), opponent.think_time);
             let transaction = connection.transaction()?;
             let changed = transaction.execute(
                 "INSERT INTO games (id, created_ms, rules, seed, move_time_ms, person, name, agent, own_name, version,
@@ -87,7 +91,8 @@ fn finish(connection: &Connection, game: &Game, winner: usize) -> rusqlite::Resu
     let (choices, fault) = (game.choices.clone(), game.fault.clone());
     let record = Record { index: 0, key: game.key(), choices, winner, fault, worker: None };
     let pair = Pairing::among(&new.entrants, None)[0].entrants;
-    let played = Played { records: vec![record], efforts: pair.map(|entrant| new.entrants[entrant].effort) };
+    let played =
+        Played { records: vec![record], think_times: pair.map(|entrant| new.entrants[entrant].think_time) };
     matches::add(connection, id, &game.settings, (0, pair), played, Streaks::default())?;
     connection.execute("UPDATE games SET tournament = ? WHERE id = ?", (id, &game.id)).map(drop)
 }

@@ -7,10 +7,14 @@ use rusqlite::{
     types::{FromSql, FromSqlError, FromSqlResult, ValueRef},
 };
 
-use super::{Store, StoreError, bound};
-use crate::{
-    record::{Effort, Fault, FaultKind, Played, Record, Streaks},
-    tournament::{Settings, Tournament},
+use super::{
+    error::StoreError,
+    file::{Store, bound},
+};
+use crate::tournament::{
+    record::{Fault, FaultKind, Played, Record, Streaks, ThinkTime},
+    settings::Settings,
+    state::Tournament,
 };
 
 /// A match as the store has it.
@@ -117,7 +121,7 @@ pub(super) fn add(
              WHERE tournament = ? AND position = ?",
         )?
         .execute((wins[0], wins[1], forfeits[0], forfeits[1], streak_a, streak_b, id, position))?;
-    for (entrant, Effort { decisions, time, worst }) in entrants.into_iter().zip(played.efforts) {
+    for (entrant, ThinkTime { decisions, time, worst }) in entrants.into_iter().zip(played.think_times) {
         connection
             .prepare_cached(
                 "UPDATE entrants SET decisions = decisions + ?, think_ns = think_ns + ?, worst_ns = max(worst_ns, ?)

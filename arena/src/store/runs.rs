@@ -4,8 +4,13 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{RunLock, Store, StoreError, tournaments::load};
-use crate::tournament::{Entrant, Identity, Pairing, RunOptions, Settings, State, Tournament};
+use super::{error::StoreError, file::Store, lock::RunLock, tournaments::load};
+use crate::tournament::{
+    entrant::{Entrant, Identity},
+    pairing::Pairing,
+    settings::{RunOptions, Settings},
+    state::{State, Tournament},
+};
 
 pub(crate) struct NewTournament {
     pub settings: Settings,

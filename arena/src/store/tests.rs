@@ -1,12 +1,14 @@
-use std::thread;
+use std::{fs, thread, time::Duration};
 
 use boneyard_dominoes::Rules;
+use rusqlite::Connection;
 
-use super::*;
-use crate::{
-    record::{Effort, Fault, FaultKind, Played, Record},
-    sprt::Sprt,
-    tournament::{Entrant, FaultCount, Identity, RunOptions, Settings, State},
+use super::{file::Store, matches::Stored, runs::NewTournament};
+use crate::tournament::{
+    entrant::{Entrant, FaultCount, Identity},
+    record::{Fault, FaultKind, Played, Record, ThinkTime},
+    settings::{RunOptions, SequentialTest, Settings},
+    state::State,
 };
 
 fn settings() -> Settings {
@@ -15,7 +17,7 @@ fn settings() -> Settings {
         matches_per_pairing: 2,
         seed: u128::MAX.into(),
         move_time: Duration::from_millis(250),
-        test: Some(Sprt { elo0: -1.5, elo1: 5.0, alpha: 0.01, beta: 0.1 }),
+        test: Some(SequentialTest { elo0: -1.5, elo1: 5.0, alpha: 0.01, beta: 0.1 }),
     }
 }
 
@@ -49,17 +51,17 @@ async fn a_match_comes_back_whole_and_counts_once() {
     let (created, _lock) = store.create(new()).await.unwrap();
     let records = vec![record(0, 0, None), record(1, 1, Some(Fault::new(FaultKind::Timeout, "slow")))];
     for (records, millis) in [(&records[..1], 8), (&records, 4)] {
-        let efforts = [Effort::default(), Effort::of_call(2, Duration::from_millis(millis))];
+        let think_times = [ThinkTime::default(), ThinkTime::of_call(2, Duration::from_millis(millis))];
         store
-            .add_matches(&created, 0, Played { records: records.to_vec(), efforts }, Default::default())
+            .add_matches(&created, 0, Played { records: records.to_vec(), think_times }, Default::default())
             .await
             .unwrap();
     }
 
     let store = Store::open(&path).unwrap();
     let (stored, mut entrants) = (store.tournament(created.id).await.unwrap(), new().entrants);
-    entrants[0].effort =
-        Effort { decisions: 4, time: Duration::from_millis(12), worst: Duration::from_millis(8) };
+    entrants[0].think_time =
+        ThinkTime { decisions: 4, time: Duration::from_millis(12), worst: Duration::from_millis(8) };
     entrants[0].faults = vec![FaultCount { kind: FaultKind::Timeout, count: 1, first_match: 1 }];
     assert_eq!((stored.settings, stored.options, stored.gauntlet), (settings(), new().options, Some(1)));
     assert_eq!((&stored.entrants, &stored.state), (&entrants, &State::Complete));

@@ -9,11 +9,21 @@ use std::{
 
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, types::Type};
 
-use super::{Store, StoreError, bound, lock::Locks, workers};
+use super::{
+    error::StoreError,
+    file::{Store, bound},
+    lock::Locks,
+    workers,
+};
 use crate::{
-    record::{Effort, Streaks},
-    sprt::Sprt,
-    tournament::{Entrant, FaultCount, Identity, Pairing, RunOptions, Settings, State, Tournament},
+    statistics::sprt::is_settled,
+    tournament::{
+        entrant::{Entrant, FaultCount, Identity},
+        pairing::Pairing,
+        record::{Streaks, ThinkTime},
+        settings::{RunOptions, SequentialTest, Settings},
+        state::{State, Tournament},
+    },
 };
 
 impl Store {
@@ -79,7 +89,7 @@ pub(super) fn load(connection: &mut Connection, locks: &Locks, id: u64) -> Resul
     for (entrant, count) in faults {
         entrants[entrant].faults.push(count);
     }
-    if pairings.iter().all(|pairing| settings.settles(pairing)) {
+    if pairings.iter().all(|pairing| is_settled(settings, pairing)) {
         *state = State::Complete;
     } else if running {
         *state = State::Running;
@@ -103,8 +113,9 @@ fn as_stopped(row: &Row) -> rusqlite::Result<Tournament> {
     let time = |column| -> rusqlite::Result<Option<SystemTime>> {
         Ok(duration(column)?.map(|since| UNIX_EPOCH + since))
     };
-    let test =
-        |elo0| Ok(Sprt { elo0, elo1: row.get("elo1")?, alpha: row.get("alpha")?, beta: row.get("beta")? });
+    let test = |elo0| {
+        Ok(SequentialTest { elo0, elo1: row.get("elo1")?, alpha: row.get("alpha")?, beta: row.get("beta")? })
+    };
     let reason: Option<String> = row.get("stop_reason")?;
     Ok(Tournament {
         id: row.get("id")?,
@@ -143,7 +154,7 @@ pub(super) fn entrant(row: &Row) -> rusqlite::Result<Entrant> {
         identity: identity.map(|(name, version)| Identity { name, version }),
         changed_to: row.get("changed_to")?,
         withdrawn: row.get("withdrawn")?,
-        effort: Effort {
+        think_time: ThinkTime {
             decisions: row.get("decisions")?,
             time: Duration::from_nanos(row.get("think_ns")?),
             worst: Duration::from_nanos(row.get("worst_ns")?),

@@ -2,8 +2,8 @@
 
 use rusqlite::Connection;
 
-use super::{Store, StoreError};
-use crate::{limits, tournament::WorkerState};
+use super::{error::StoreError, file::Store};
+use crate::tournament::{limits, state::WorkerState};
 
 impl Store {
     /// The row that a worker's matches refer to. Workers of one name share it.

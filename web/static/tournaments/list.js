@@ -6,7 +6,7 @@ import { grouped } from "../text.js";
 import { field, form, rulesFields } from "../fields.js";
 import { badge, progress } from "./state.js";
 
-const USUAL_FIELD = ["h1", "h2", "knn", "random", "blocker"];
+const USUAL_AGENTS = ["h1", "h2", "knn", "random", "blocker"];
 
 /** @param {HTMLElement} main */
 export async function listPage(main) {
@@ -72,7 +72,7 @@ function row(tournament) {
 /** @param {ArenaAnswers["ListAgents"]} offer */
 function starter({ agents, allows_addresses }) {
   const boxes = agents.map(({ name }) =>
-    h("input", { type: "checkbox", value: name, checked: USUAL_FIELD.includes(name) }),
+    h("input", { type: "checkbox", value: name, checked: USUAL_AGENTS.includes(name) }),
   );
   const others = h("input", {
     placeholder: `knn:k=5 ${allows_addresses ? "http://host:5001" : "expert:samples=50"}`,

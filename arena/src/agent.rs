@@ -1,0 +1,11 @@
+//! One agent: finding, starting and calling it, and who is to blame when that fails.
+
+pub(crate) mod admission;
+pub(crate) mod batch;
+pub(crate) mod connection;
+pub(crate) mod launch;
+mod log;
+mod process;
+pub(crate) mod replica;
+pub(crate) mod replicas;
+pub(crate) mod roster;

@@ -1,0 +1,215 @@
+//! Which agents an arena may use. Callers name agents; only the roster holds commands.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{Arc, Weak},
+};
+
+use boneyard_proto::{
+    Address, BadAddress,
+    arena::v1::{ListAgentsResponse, ListedAgent},
+};
+use parking_lot::Mutex;
+
+use super::{launch::Launch, log::Log};
+use crate::tournament::limits;
+
+/// Where a replica of an agent comes from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Source {
+    /// It is running already.
+    Address(Address),
+    /// The arena starts it, reads `listening on HOST:PORT` from its output, and stops it afterwards.
+    Command(Launch),
+}
+
+impl Source {
+    /// The addresses in text such as `http://a:5001,http://b:5001`.
+    #[doc(hidden)]
+    pub fn addresses(text: &str) -> Result<Vec<Address>, BadAddress> {
+        text.split(',').map(str::trim).filter(|part| !part.is_empty()).map(str::parse).collect()
+    }
+}
+
+type Turn = tokio::sync::Mutex<()>;
+type Builtins = dyn Fn(&str) -> Result<Source, String> + Send + Sync;
+
+/// The agents that an arena's callers may enter. The default has none, and allows no addresses.
+#[derive(Default)]
+pub struct Roster {
+    listed: BTreeMap<String, Listed>,
+    builtins: Option<Box<Builtins>>,
+    /// The names of built-ins, and their summaries.
+    advertised: Vec<(String, String)>,
+    addresses_allowed: bool,
+    /// By address, for as long as anyone plays there.
+    turns: Mutex<HashMap<String, Weak<Turn>>>,
+}
+
+#[derive(Clone)]
+struct Listed {
+    sources: Vec<Source>,
+    names_itself: bool,
+    recipe: Option<String>,
+    portable: Option<String>,
+}
+
+impl Listed {
+    fn new(sources: impl IntoIterator<Item = Source>, names_itself: bool) -> Self {
+        Self { sources: sources.into_iter().collect(), names_itself, recipe: None, portable: None }
+    }
+}
+
+/// An agent that may be entered.
+pub(crate) struct FoundAgent {
+    /// One for each copy; none if only workers have it.
+    pub endpoints: Vec<Endpoint>,
+    /// Whether its default name is the one that it gives, rather than the text that found it.
+    pub names_itself: bool,
+    pub recipe: Option<String>,
+    /// What to tell workers, unless they must look up its name in the tournament.
+    pub portable: Option<String>,
+    pub log: Log,
+}
+
+impl FoundAgent {
+    /// An agent that is left to the workers' rosters, if `agent` is a plain name.
+    pub fn at_workers(agent: &str) -> Option<Self> {
+        let (portable, log) = (Some(agent.to_owned()), Log::default());
+        let is_plain = !agent.trim().is_empty() && !agent.contains(':');
+        is_plain.then_some(Self { endpoints: Vec::new(), names_itself: false, recipe: None, portable, log })
+    }
+}
+
+/// How to reach one replica of an agent.
+pub(crate) struct Endpoint {
+    pub source: Source,
+    pub log: Log,
+    /// Held for each call, and shared by all who call the same address. So a call of one observation
+    /// is alone in flight, and the wait for it is not on the agent's clock.
+    pub turn: Arc<Turn>,
+}
+
+impl Roster {
+    /// Lists an agent under a name, which is also its default name in tournaments. It has from 1 to
+    /// 64 replicas, which share its calls.
+    pub fn add(&mut self, name: &str, replicas: impl IntoIterator<Item = Source>) {
+        let portable = Some(name.to_owned()).filter(|name| !name.contains(':'));
+        self.listed.insert(name.to_owned(), Listed { portable, ..Listed::new(replicas, false) });
+    }
+
+    /// Lists an agent under `key`, but leaves its default name to its answer to `Describe`.
+    #[doc(hidden)]
+    pub fn add_unnamed(&mut self, key: &str, replicas: impl IntoIterator<Item = Source>) {
+        self.listed.insert(key.to_owned(), Listed::new(replicas, true));
+    }
+
+    /// Gives a listed agent a note on how to list it again. It is stored with each of its tournaments,
+    /// for [`Store::recipes`](crate::Store::recipes), so it must hold no secret.
+    #[doc(hidden)]
+    pub fn set_recipe(&mut self, name: &str, recipe: String) {
+        if let Some(found) = self.listed.get_mut(name) {
+            found.recipe = Some(recipe);
+        }
+    }
+
+    /// Says that a listed agent is just this built-in or address, which workers need no roster for.
+    #[doc(hidden)]
+    pub fn set_portable(&mut self, name: &str, agent: &str) {
+        if let Some(found) = self.listed.get_mut(name) {
+            found.portable = Some(agent.to_owned());
+        }
+    }
+
+    /// Sets what becomes of any other name. `find` receives callers' text as it came, so it must
+    /// bound the options, and take no path or command from it.
+    #[doc(hidden)]
+    pub fn set_builtins(&mut self, find: impl Fn(&str) -> Result<Source, String> + Send + Sync + 'static) {
+        self.builtins = Some(Box::new(find));
+    }
+
+    /// Tells callers of a name that [`set_builtins`](Self::set_builtins) takes, and how it plays.
+    #[doc(hidden)]
+    pub fn advertise(&mut self, name: &str, summary: &str) {
+        self.advertised.push((name.to_owned(), summary.to_owned()));
+    }
+
+    /// Lets callers enter any address, and so make the arena connect wherever they say.
+    pub fn allow_addresses(&mut self) {
+        self.addresses_allowed = true;
+    }
+
+    pub(crate) fn offer(&self) -> ListAgentsResponse {
+        let listed = self.listed.keys().map(|name| (name.clone(), String::new()));
+        let builtins = self.advertised.iter().filter(|(name, _)| !self.listed.contains_key(name)).cloned();
+        let agents = listed.chain(builtins).map(|(name, summary)| ListedAgent { name, summary });
+        ListAgentsResponse { agents: agents.collect(), allows_addresses: self.addresses_allowed }
+    }
+
+    pub(crate) fn find(&self, agent: &str) -> Result<FoundAgent, String> {
+        let Listed { sources, names_itself, recipe, portable } = self.look_up(agent)?;
+        if !limits::REPLICAS.contains(&sources.len()) {
+            let (least, most) = limits::REPLICAS.into_inner();
+            return Err(format!(
+                "an agent has {least} to {most} replicas or addresses, not {}",
+                sources.len()
+            ));
+        }
+        let log = Log::default();
+        let endpoint = |source| Endpoint { turn: self.turn_at(&source), source, log: log.clone() };
+        Ok(FoundAgent {
+            endpoints: sources.into_iter().map(endpoint).collect(),
+            names_itself,
+            recipe,
+            portable,
+            log,
+        })
+    }
+
+    /// A worker's own copy of an agent comes before the address that the tournament has for it.
+    pub(crate) fn find_for_worker(&self, agent: &str, name: &str) -> Result<FoundAgent, String> {
+        let is_address = agent.contains("://");
+        let key = if is_address && self.listed.contains_key(name) { name } else { agent };
+        self.find(key).map_err(|problem| match is_address {
+            _ if self.listed.contains_key(key) => problem,
+            true if self.addresses_allowed => problem,
+            true => format!("the worker may not connect to {agent:?}; list {name:?} in its --roster, or give it --allow-addresses"),
+            false => format!("{agent:?} is not in the worker's --roster, nor a built-in that needs no file"),
+        })
+    }
+
+    /// A command starts a process for each entry, but all the entries of one address share its agent.
+    fn turn_at(&self, source: &Source) -> Arc<Turn> {
+        let Source::Address(address) = source else { return Arc::default() };
+        let mut turns = self.turns.lock();
+        turns.retain(|_, turn| turn.strong_count() > 0);
+        let shared = turns.entry(address.to_string()).or_default();
+        let turn = shared.upgrade().unwrap_or_default();
+        *shared = Arc::downgrade(&turn);
+        turn
+    }
+
+    fn look_up(&self, agent: &str) -> Result<Listed, String> {
+        if let Some(found) = self.listed.get(agent) {
+            return Ok(found.clone());
+        }
+        if agent.starts_with("cmd:") {
+            return Err("an arena runs no command for its callers, only those in its roster".to_owned());
+        }
+        let portable = Some(agent.to_owned());
+        if agent.contains("://") {
+            if !self.addresses_allowed {
+                return Err(format!(
+                    "this arena does not connect to callers' addresses, such as {agent:?}; its operator can allow that"
+                ));
+            }
+            let addresses = Source::addresses(agent).map_err(|error| error.to_string())?;
+            return Ok(Listed { portable, ..Listed::new(addresses.into_iter().map(Source::Address), true) });
+        }
+        match &self.builtins {
+            Some(find) => Ok(Listed { portable, ..Listed::new([find(agent)?], false) }),
+            None => Err(format!("unknown agent {agent:?}; it is not in this arena's roster")),
+        }
+    }
+}

@@ -1,0 +1,296 @@
+//! The tournaments that this process is running: starting, resuming, cancelling and outlasting them.
+
+use std::{collections::HashMap, future, sync::Arc};
+
+use boneyard_proto::{arena::v1::arena_service_server::ArenaServiceServer, status::invalid};
+use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tonic::Status;
+use tracing::Instrument;
+
+use super::{entrants::ConnectedEntrants, request::TournamentRequest};
+use crate::{
+    agent::roster::Roster,
+    games::Games,
+    queue::{broker::Broker, coordinator::Coordinator},
+    run::dispatch::{RunError, run},
+    statistics::sprt::is_settled,
+    store::{error::StoreError, file::Store, lock::RunLock, runs::NewTournament},
+    tournament::{
+        limits,
+        settings::RunOptions,
+        state::{State, Tournament},
+    },
+};
+
+/// An arena, with its store and its roster. Clones share the one arena.
+#[derive(Clone)]
+pub struct Arena {
+    pub(crate) store: Store,
+    pub(crate) roster: Arc<Roster>,
+    pub(crate) games: Arc<Games>,
+    broker: Option<Broker>,
+    /// Whether the next arena of its kind on this store takes over what this one leaves unfinished.
+    is_lasting: bool,
+    running: Arc<Mutex<HashMap<u64, RunHandles>>>,
+    /// Why runs failed, since a store that has failed cannot say.
+    failures: Arc<Mutex<HashMap<u64, String>>>,
+    permits: Arc<Semaphore>,
+    closing: CancellationToken,
+    tasks: TaskTracker,
+}
+
+/// The handles of a tournament that this process is running.
+#[derive(Clone)]
+pub(crate) struct RunHandles {
+    pub cancel: CancellationToken,
+    /// Fires once its agents have stopped and the store shows its final state.
+    pub ended: CancellationToken,
+}
+
+impl Arena {
+    /// An arena that runs nothing yet.
+    pub fn new(store: Store, roster: Roster) -> Self {
+        let roster = Arc::new(roster);
+        Self {
+            games: Arc::new(Games::new(store.clone(), roster.clone())),
+            store,
+            roster,
+            broker: None,
+            is_lasting: false,
+            running: Arc::default(),
+            failures: Arc::default(),
+            permits: Arc::new(Semaphore::new(limits::RUNNING_TOURNAMENTS)),
+            closing: CancellationToken::new(),
+            tasks: TaskTracker::new(),
+        }
+    }
+
+    /// Hands its tournaments' matches to the [workers](crate::Worker) on this broker, and plays none itself.
+    #[doc(hidden)]
+    pub fn with_broker(self, broker: Broker) -> Self {
+        Self { broker: Some(broker), ..self }
+    }
+
+    /// The same arena, for a server. It resumes, in the background, the tournaments that such an arena was
+    /// running when it was shut down or killed.
+    #[doc(hidden)]
+    pub async fn lasting(self) -> Result<Self, StoreError> {
+        let arena = Self { is_lasting: true, ..self };
+        for id in arena.store.left_by_a_server().await? {
+            let resumer = arena.clone();
+            arena.tasks.spawn(async move {
+                if let Err(status) = resumer.resume(id, None).await {
+                    tracing::warn!(tournament = id, reason = ?status.message(), "a tournament was not resumed");
+                }
+            });
+        }
+        Ok(arena)
+    }
+
+    /// The gRPC service, for [`Listener::serve`](boneyard_proto::Listener::serve) or
+    /// [`in_process`](boneyard_proto::in_process).
+    pub fn service(&self) -> ArenaServiceServer<Self> {
+        ArenaServiceServer::new(self.clone()).max_decoding_message_size(limits::REQUEST_BYTES)
+    }
+
+    /// Stops every running tournament, and waits until the agents started for them and for games have ended.
+    pub async fn shut_down(&self) {
+        self.closing.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+        self.games.dismiss_agents().await;
+    }
+
+    /// Gathers the agents and stores the tournament, then plays it in the background.
+    pub(crate) async fn start(&self, mut request: TournamentRequest) -> Result<Tournament, Status> {
+        request.options.is_distributed = self.broker.is_some();
+        if let Some(earlier) = self.store.requested_as(request.request_id.clone()).await? {
+            return request.repeats(earlier);
+        }
+        let permit = self.permit()?;
+        let connected = self.unless_closing(ConnectedEntrants::gather(&request, &self.roster)).await?;
+        let runner = |name: &String| {
+            let position = connected.entrants.iter().position(|entrant| entrant.name == *name);
+            position.ok_or_else(|| {
+                invalid("gauntlet", format_args!("no agent is named {name:?}, to run the gauntlet"))
+            })
+        };
+        let new = NewTournament {
+            settings: request.settings,
+            options: request.options,
+            entrants: connected.entrants.clone(),
+            gauntlet: request.gauntlet.as_ref().map(runner).transpose()?,
+            request_id: request.request_id.clone(),
+            is_served: self.is_lasting,
+        };
+        let arena = self.clone();
+        self.uninterrupted(async move {
+            match arena.store.create(new).await? {
+                (tournament, Some(lock)) => Ok(arena.launch(tournament, connected, lock, permit)),
+                (earlier, None) => request.repeats(earlier),
+            }
+        })
+        .await
+    }
+
+    /// Without `options`, the run goes on just as it was.
+    pub(crate) async fn resume(&self, id: u64, options: Option<RunOptions>) -> Result<Tournament, Status> {
+        let tournament = self.store.tournament(id).await?;
+        if tournament.state == State::Complete || self.run_of(id).is_some() {
+            return Ok(tournament);
+        }
+        let permit = self.permit()?;
+        let taken = || Status::failed_precondition(format!("another process is running tournament {id}"));
+        let lock = self.store.claim(id).await?.ok_or_else(taken)?;
+        // An interrupted run first goes on to the end that it would have had.
+        let retries_stalled = options.is_some() && has_run_out(&tournament);
+        let options = options.map_or(tournament.options, |options| options.following(tournament.options));
+        let options = RunOptions { is_distributed: self.broker.is_some(), ..options };
+        let connected =
+            self.unless_closing(ConnectedEntrants::regather(&tournament, options, &self.roster)).await?;
+        let arena = self.clone();
+        self.uninterrupted(async move {
+            let tournament = arena
+                .store
+                .reopen(id, options, connected.entrants.clone(), arena.is_lasting, retries_stalled)
+                .await?;
+            Ok(arena.launch(tournament, connected, lock, permit))
+        })
+        .await
+    }
+
+    /// The handles of a tournament, if this process is running it.
+    pub(crate) fn run_of(&self, id: u64) -> Option<RunHandles> {
+        self.running.lock().get(&id).cloned()
+    }
+
+    /// Why this process's last run of a tournament failed, if it did.
+    pub(crate) fn failure_of(&self, id: u64) -> Option<String> {
+        self.failures.lock().get(&id).cloned()
+    }
+
+    fn permit(&self) -> Result<OwnedSemaphorePermit, Status> {
+        self.permits.clone().try_acquire_owned().map_err(|_| {
+            let most = limits::RUNNING_TOURNAMENTS;
+            Status::resource_exhausted(format!(
+                "this arena is running {most} tournaments already; wait for one, or cancel it"
+            ))
+        })
+    }
+
+    pub(crate) async fn unless_closing<T>(
+        &self,
+        work: impl Future<Output = Result<T, Status>>,
+    ) -> Result<T, Status> {
+        self.closing
+            .run_until_cancelled(work)
+            .await
+            .ok_or_else(|| Status::unavailable("the arena is shutting down"))?
+    }
+
+    /// A caller who leaves must not leave a tournament stored but not started.
+    async fn uninterrupted(
+        &self,
+        work: impl Future<Output = Result<Tournament, Status>> + Send + 'static,
+    ) -> Result<Tournament, Status> {
+        self.tasks.spawn(work).await.map_err(|error| Status::internal(error.to_string()))?
+    }
+
+    fn launch(
+        &self,
+        tournament: Tournament,
+        connected: ConnectedEntrants,
+        lock: RunLock,
+        permit: OwnedSemaphorePermit,
+    ) -> Tournament {
+        let (arena, played, id) = (self.clone(), tournament.clone(), tournament.id);
+        let (cancel, ended) = (self.closing.child_token(), CancellationToken::new());
+        self.failures.lock().remove(&id);
+        self.running.lock().insert(id, RunHandles { cancel: cancel.clone(), ended: ended.clone() });
+        let task = async move {
+            let (_ended, _place) = (ended.drop_guard(), permit);
+            tracing::info!("a run starts");
+            let (stop_reason, is_left) = arena.play(&played, connected, &cancel).await;
+            tracing::info!("a run ends");
+            if let Err(error) = arena.store.end_run(id, stop_reason, is_left && arena.is_lasting).await {
+                tracing::info!("cannot record how the run ended: {error}");
+            }
+            // Together, so that a resume finds both the lock and the handles gone, or neither.
+            let mut running = arena.running.lock();
+            drop(lock);
+            running.remove(&id);
+        };
+        self.tasks.spawn(task.instrument(tracing::info_span!(parent: None, "tournament", id)));
+        tournament
+    }
+
+    /// Returns what to say if matches are left unplayed, and whether nobody meant them to be.
+    async fn play(
+        &self,
+        tournament: &Tournament,
+        connected: ConnectedEntrants,
+        cancel: &CancellationToken,
+    ) -> (String, bool) {
+        let Some(broker) = self.broker.clone() else {
+            let agents = connected.into_agents(tournament, &self.store.logs_of(tournament.id));
+            let ending = self.until_stopped(tournament, cancel, run(tournament, &agents, &self.store)).await;
+            for agent in agents {
+                agent.close().await;
+            }
+            return ending;
+        };
+        let coordinator =
+            Arc::new(Coordinator::new(broker, self.store.clone(), tournament, connected.dismiss().await));
+        let work = async {
+            tokio::select! {
+                ran = run(tournament, &coordinator, &self.store) => ran,
+                Err(failure) = coordinator.attend() => Err(failure),
+            }
+        };
+        let ending = self.until_stopped(tournament, cancel, work).await;
+        coordinator.close().await;
+        ending
+    }
+
+    async fn until_stopped(
+        &self,
+        tournament: &Tournament,
+        cancel: &CancellationToken,
+        work: impl Future<Output = Result<String, RunError>>,
+    ) -> (String, bool) {
+        let deadline = async {
+            match tournament.options.stop_time {
+                Some(time) => {
+                    tokio::time::sleep(time.duration_since(std::time::SystemTime::now()).unwrap_or_default())
+                        .await
+                }
+                None => future::pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            () = self.closing.cancelled() => ("the arena was shut down".to_owned(), true),
+            () = cancel.cancelled() => ("it was cancelled".to_owned(), false),
+            () = deadline => ("its deadline passed".to_owned(), false),
+            ran = work => match ran {
+                Ok(reason) => (reason, false),
+                Err(error) => {
+                    tracing::error!("the run failed: {error}");
+                    self.failures.lock().insert(tournament.id, error.to_string());
+                    (error.to_string(), true)
+                }
+            },
+        }
+    }
+}
+
+/// Whether its last run played all that it could.
+fn has_run_out(tournament: &Tournament) -> bool {
+    tournament.pairings.iter().all(|pairing| {
+        is_settled(&tournament.settings, pairing)
+            || pairing.streaks.stalled_by().is_some()
+            || pairing.entrants.iter().any(|&entrant| tournament.entrants[entrant].withdrawn.is_some())
+    })
+}

@@ -1,0 +1,5 @@
+//! Conversions to and from the messages of `boneyard.arena.v1`.
+
+pub(super) mod answers;
+pub(super) mod games;
+pub(super) mod requests;

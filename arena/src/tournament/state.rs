@@ -1,0 +1,47 @@
+//! A tournament as it stands.
+
+use std::time::SystemTime;
+
+use super::{
+    entrant::Entrant,
+    pairing::Pairing,
+    settings::{RunOptions, Settings},
+};
+
+/// A tournament as it stands.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tournament {
+    pub id: u64,
+    pub created: SystemTime,
+    pub settings: Settings,
+    /// Those of its last run.
+    pub options: RunOptions,
+    pub entrants: Vec<Entrant>,
+    pub gauntlet: Option<usize>,
+    pub pairings: Vec<Pairing>,
+    pub workers: Vec<WorkerState>,
+    /// Whether it is a person's finished game.
+    pub is_game: bool,
+    pub state: State,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct WorkerState {
+    pub name: String,
+    pub matches: u64,
+    pub is_live: bool,
+    pub problem: Option<String>,
+}
+
+impl Tournament {
+    pub fn names(&self, pairing: &Pairing) -> [&str; 2] {
+        pairing.entrants.map(|position| self.entrants[position].name.as_str())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum State {
+    Running,
+    Complete,
+    Stopped { reason: String },
+}
