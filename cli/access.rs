@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use boneyard_proto::{Address, Token};
+use boneyard_proto::{Address, Token, has_authority};
 
-use crate::{exit::wrong_usage, input};
+use crate::{exit::wrong_usage, input, output};
 
 pub const TOKEN_VARIABLE: &str = "BONEYARD_TOKEN";
 
@@ -43,18 +43,36 @@ impl Access {
     }
 
     pub fn to(&self, server: &Address) -> anyhow::Result<Address> {
-        secured(server.clone(), self.token()?, self.tls_ca.as_deref())
+        secured(server.clone().with_keepalive(), self.token()?, self.tls_ca.as_deref())
     }
 }
 
 pub fn secured(mut address: Address, token: Option<Token>, tls_ca: Option<&Path>) -> anyhow::Result<Address> {
+    if let Some(path) = tls_ca {
+        let pem = authorities(path)?;
+        if !address.is_tls() {
+            let exposed = if token.is_some() { "the token and all else" } else { "everything" };
+            output::note(&format!(
+                "warning: {address} has no TLS, so {path:?} is not used for it, and {exposed} is sent in clear; write https:// for TLS"
+            ));
+        }
+        address = address.with_tls_ca(&pem);
+    }
     if let Some(token) = token {
         address = address.with_token(token);
     }
-    if let Some(path) = tls_ca {
-        address = address.with_tls_ca(&input::read(path)?);
-    }
     Ok(address)
+}
+
+/// The PEM text of a file of certificate authorities.
+pub fn authorities(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let pem = input::read_text(path)?.into_bytes();
+    if !has_authority(&pem) {
+        return Err(wrong_usage(format_args!(
+            "{path:?} holds no certificate; it must be PEM text, with a line -----BEGIN CERTIFICATE-----"
+        )));
+    }
+    Ok(pem)
 }
 
 /// The token in the file, or else in the variable. A token is never an argument, which `ps` would show.

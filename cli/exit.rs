@@ -48,7 +48,7 @@ pub fn report(result: anyhow::Result<Outcome>) -> ExitCode {
         }
         Some(status) if std::error::Error::source(status).is_some() => (
             format!(
-                "the connection to the server failed: {}. Is it still up, and does it expect https://?",
+                "the connection to the server failed: {}. Is it still up and answering, and does it expect https://?",
                 explain(status)
             ),
             false,

@@ -22,6 +22,7 @@ use std::{
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime::{Builder, Runtime};
 
 use crate::exit::Outcome;
@@ -66,7 +67,19 @@ enum Command {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     logs::start(cli.log_format);
+    allow_more_files();
     exit::report(run(cli.command))
+}
+
+/// Each started agent takes some seven, and the usual soft limit is 256 or 1,024.
+fn allow_more_files() {
+    const ENOUGH: u64 = 1 << 16;
+    let limit = getrlimit(Resource::Nofile);
+    if limit.current.is_some_and(|current| current < ENOUGH) {
+        let current = Some(limit.maximum.unwrap_or(ENOUGH).min(ENOUGH));
+        // A lack of files is reported if it comes to one.
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
+    }
 }
 
 fn run(command: Command) -> anyhow::Result<Outcome> {

@@ -38,7 +38,14 @@ fn every_server_and_client_takes_tls_and_a_token() {
         sandbox.refuses(&format!("{secure} --tls-ca cert.pem"), 1, flag);
         sandbox.refuses(&format!("{secure} --tls-ca cert.pem {flag} other"), 1, "does not accept this token");
         sandbox.refuses(&format!("{secure} {flag} token"), 1, "invalid peer certificate");
-        assert_eq!(sandbox.run(&format!("{call} {} {flag} token", server.url)).code, Some(1));
+        sandbox.refuses(&format!("{call} {} {flag} token", server.url), 1, "https://");
+        sandbox.refuses(&format!("{secure} --tls-ca key.pem"), 2, "key.pem\" holds no certificate");
+
+        let plain = sandbox.serve(&format!("{serve} --token-file token"));
+        let finished = sandbox.run(&format!("{call} {} --tls-ca cert.pem {flag} token", plain.url));
+        assert!(finished.code == Some(0) && finished.err.contains("the token and all else is sent in clear"));
+        let mistaken = format!("{call} {} --tls-ca cert.pem", plain.url.replace("http", "https"));
+        sandbox.refuses(&mistaken, 1, "If not, write http://");
     }
     sandbox.refuses(
         "pegs serve --listen 127.0.0.1:0 --tls-cert token --tls-key key.pem",

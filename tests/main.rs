@@ -2,6 +2,7 @@
 
 mod access;
 mod arena_service;
+mod blame;
 mod broker;
 mod checking;
 mod faults;

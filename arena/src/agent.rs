@@ -2,10 +2,14 @@
 
 pub(crate) mod admission;
 pub(crate) mod batch;
+pub(crate) mod clock;
 pub(crate) mod connection;
+mod guard;
 pub(crate) mod launch;
 mod log;
+mod output;
 mod process;
 pub(crate) mod replica;
 pub(crate) mod replicas;
 pub(crate) mod roster;
+pub(crate) mod unavailable;

@@ -29,7 +29,7 @@ pub async fn run(roster: &Roster, agent: &str, wanted: Option<Rules>, move_time:
         let found = roster.find(agent)?;
         let mut replicas = Vec::new();
         for endpoint in &found.endpoints {
-            replicas.push(Connection::open(endpoint).await?);
+            replicas.push(Connection::open(endpoint).await.map_err(|problem| problem.to_string())?);
         }
         difference(&replicas).map_or_else(|| Ok((replicas.swap_remove(0), found)), Err)
     };

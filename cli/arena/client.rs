@@ -48,6 +48,10 @@ impl Client {
         })
     }
 
+    pub fn is_remote(&self) -> bool {
+        self.own_arena.is_none()
+    }
+
     /// The folder of a tournament's logs, if the arena is our own and an agent has printed something.
     pub fn logs_of(&self, id: u64) -> Option<PathBuf> {
         self.own_arena.as_ref().map(|(_, store)| store.logs_of(id)).filter(|folder| folder.exists())

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 use boneyard_proto::arena::v1::{CreateTournamentRequest, RunOptions, Tournament};
+use tokio::time::sleep;
 
 use super::{Client, Location, nats, notes, progress::follow};
 use crate::{
@@ -13,6 +14,9 @@ use crate::{
     roster::{self, AgentArg, AgentOptions, TournamentFile},
     time,
 };
+
+/// How long Ctrl-C waits for another process's arena to stop the tournament.
+const CANCEL_TIME: Duration = Duration::from_secs(5);
 
 /// What decides a new tournament's results.
 #[derive(clap::Args)]
@@ -162,8 +166,14 @@ async fn play(
             ended = follow(&mut client, &started) => return ended,
             () = interrupts.next() => {}
         }
+        let silent = async {
+            sleep(CANCEL_TIME).await;
+            bail!("the arena did not answer within {CANCEL_TIME:?}; tournament {} may still be running", started.id)
+        };
+        let is_remote = client.is_remote();
         tokio::select! {
             cancelled = client.cancel(started.id) => cancelled,
+            failure = silent, if is_remote => failure,
             () = interrupts.next() => bail!("interrupted again; tournament {} may still be running", started.id),
         }
     }

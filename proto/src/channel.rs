@@ -1,21 +1,38 @@
 //! Reaching a server.
 
-use std::{fmt, str::FromStr, time::Duration};
+use std::{
+    fmt, io,
+    str::FromStr,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
+use hyper_util::client::legacy::connect::HttpConnector;
+use rustls::{
+    RootCertStore,
+    pki_types::{CertificateDer, pem::PemObject},
+};
 use tonic::{
     service::interceptor::InterceptedService,
-    transport::{self, Certificate, ClientTlsConfig, Endpoint},
+    transport::{Certificate, ClientTlsConfig, Endpoint},
 };
+use tower::ServiceExt;
 
 use crate::{
     status::root_cause,
     token::{Bearer, Token},
+    transport::Transport,
 };
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// A server that is silent for this long during a call is pinged, and given up if it stays silent twice as long again.
+const KEEPALIVE: Duration = Duration::from_secs(5);
 
 /// A connection that any generated client takes. It sends its address's token with each call.
-pub type Channel = InterceptedService<transport::Channel, Bearer>;
+pub type Channel = InterceptedService<Transport, Bearer>;
 
 /// Where a server listens, written `http://HOST:PORT` or, for TLS, `https://HOST:PORT`.
 #[derive(Clone, Debug)]
@@ -39,6 +56,30 @@ pub struct Unreachable {
     address: String,
     cause: String,
     question: &'static str,
+    os_error: Option<i32>,
+}
+
+impl Unreachable {
+    #[doc(hidden)]
+    pub fn os_error(&self) -> Option<io::Error> {
+        self.os_error.map(io::Error::from_raw_os_error)
+    }
+}
+
+/// Counts the connections that a channel has made. Each may have reached another server.
+#[derive(Clone, Debug, Default)]
+pub struct Dials(Arc<AtomicU64>);
+
+impl Dials {
+    /// So far.
+    pub fn count(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+}
+
+/// Whether PEM text holds a certificate that [`Address::with_tls_ca`] could trust.
+pub fn has_authority(pem: &[u8]) -> bool {
+    RootCertStore::empty().add_parsable_certificates(CertificateDer::pem_slice_iter(pem).flatten()).0 > 0
 }
 
 impl Address {
@@ -52,23 +93,57 @@ impl Address {
         Self { tls_ca: Some(Certificate::from_pem(pem)), ..self }
     }
 
+    /// The same address, where a call fails once the server has been silent for 15 s. Only for
+    /// Boneyard's own servers: others may close a connection that pings so often.
+    #[doc(hidden)]
+    pub fn with_keepalive(mut self) -> Self {
+        *self.endpoint = self.endpoint.http2_keep_alive_interval(KEEPALIVE).keep_alive_timeout(2 * KEEPALIVE);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn is_tls(&self) -> bool {
+        self.endpoint.uri().scheme_str() == Some("https")
+    }
+
     /// Connects now, so that a wrong address is reported before any call. The channel connects
     /// again by itself if the connection breaks.
     pub async fn connect(&self) -> Result<Channel, Unreachable> {
-        let is_tls = self.endpoint.uri().scheme_str() == Some("https");
+        self.connect_counting(&Dials::default()).await
+    }
+
+    /// `dials` starts at none.
+    #[doc(hidden)]
+    pub async fn connect_counting(&self, dials: &Dials) -> Result<Channel, Unreachable> {
+        let (mut tcp, counter) = (HttpConnector::new(), dials.clone());
+        tcp.enforce_http(false);
+        tcp.set_nodelay(true);
+        tcp.set_connect_timeout(Some(CONNECT_TIMEOUT));
+        let tcp = tcp.map_response(move |stream| {
+            counter.0.fetch_add(1, Relaxed);
+            stream
+        });
         let connect = async {
             let endpoint = (*self.endpoint).clone();
-            if is_tls { endpoint.tls_config(self.tls())? } else { endpoint }.connect().await
+            if self.is_tls() { endpoint.tls_config(self.tls())? } else { endpoint }
+                .connect_with_connector(tcp)
+                .await
         };
-        let channel = connect.await.map_err(|error| Unreachable {
-            address: self.text.clone(),
-            cause: root_cause(&error).to_string(),
-            question: match is_tls {
-                true => "Is a server listening there with TLS, and is its certificate's authority trusted?",
-                false => "Is a server listening there?",
-            },
+        let channel = connect.await.map_err(|error| {
+            let cause = root_cause(&error);
+            let system = cause.downcast_ref::<io::Error>();
+            let of_tls = system.and_then(|error| error.get_ref()?.downcast_ref::<rustls::Error>());
+            let question = match of_tls {
+                _ if dials.count() == 0 || !self.is_tls() => "Is a server listening there?",
+                Some(rustls::Error::InvalidCertificate(_)) => {
+                    "Is its certificate for this host, and is its authority trusted?"
+                }
+                _ => "Does the server speak TLS? If not, write http://",
+            };
+            let os_error = system.and_then(io::Error::raw_os_error);
+            Unreachable { address: self.text.clone(), cause: cause.to_string(), question, os_error }
         })?;
-        Ok(InterceptedService::new(channel, Bearer(self.token.clone())))
+        Ok(InterceptedService::new(Transport(channel), Bearer(self.token.clone())))
     }
 
     fn tls(&self) -> ClientTlsConfig {
@@ -96,8 +171,7 @@ impl FromStr for Address {
         if !(is_http && has_host && uri.port().is_some() && is_bare) {
             return Err(bad());
         }
-        let endpoint = Box::new(endpoint.connect_timeout(CONNECT_TIMEOUT).tcp_nodelay(true));
-        Ok(Self { text: text.to_owned(), endpoint, token: None, tls_ca: None })
+        Ok(Self { text: text.to_owned(), endpoint: Box::new(endpoint), token: None, tls_ca: None })
     }
 }
 

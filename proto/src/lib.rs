@@ -24,9 +24,12 @@ mod small_lists;
 #[doc(hidden)]
 pub mod status;
 mod token;
+mod transport;
 
 pub use browsers::{BadOrigin, Origin};
 pub use channel::{Address, BadAddress, Channel, Unreachable};
+#[doc(hidden)]
+pub use channel::{Dials, has_authority};
 pub use prost_types::{Duration, Timestamp};
 pub use server::{GrpcService, Listener, in_process};
 pub use token::{BadToken, Token};

@@ -17,10 +17,11 @@ use tonic_web::GrpcWebLayer;
 use tower::util::option_layer;
 
 use crate::{
-    Channel,
     browsers::{Origin, Origins},
+    channel::Channel,
     status::root_cause,
     token::{Bearer, Gate, Token},
+    transport::Transport,
 };
 
 /// How long calls in flight may take to finish once a server stops. A stream that its client
@@ -181,5 +182,5 @@ pub fn in_process(service: impl GrpcService) -> Channel {
         std::future::ready(sent.map(|()| TokioIo::new(client)))
     });
     let channel = Endpoint::from_static("http://in-process").connect_with_connector_lazy(connector);
-    InterceptedService::new(channel, Bearer(None))
+    InterceptedService::new(Transport(channel), Bearer(None))
 }

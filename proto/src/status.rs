@@ -1,6 +1,6 @@
 //! Errors as gRPC statuses, and back into words.
 
-use std::{error::Error, fmt::Display};
+use std::{error::Error, fmt::Display, iter};
 
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
@@ -36,10 +36,32 @@ pub fn explain(status: &Status) -> String {
         return violation.description;
     }
     match status.source() {
+        // What HTTP/2 makes of the first bytes of TLS, or of HTTP/1.1.
+        Some(_)
+            if cause::<h2::Error>(status).and_then(h2::Error::reason)
+                == Some(h2::Reason::FRAME_SIZE_ERROR) =>
+        {
+            "its answer is not gRPC".to_owned()
+        }
         Some(source) => root_cause(source).to_string(),
         None if status.message().is_empty() => status.code().description().to_owned(),
         None => status.message().to_owned(),
     }
+}
+
+/// Whether the server cannot have begun on the call, as when it was closing the connection gracefully.
+/// Such a call is to be sent again (RFC 9113, section 8.7).
+pub fn was_never_taken(status: &Status) -> bool {
+    let is_refusal = |error: &h2::Error| match error.reason() {
+        Some(h2::Reason::NO_ERROR) => error.is_go_away(),
+        reason => reason == Some(h2::Reason::REFUSED_STREAM),
+    };
+    cause::<h2::Error>(status).is_some_and(is_refusal)
+        || cause::<hyper::Error>(status).is_some_and(|error| error.is_canceled() || error.is_closed())
+}
+
+fn cause<E: Error + 'static>(status: &Status) -> Option<&E> {
+    iter::successors(status.source(), |&error| error.source()).find_map(|error| error.downcast_ref())
 }
 
 /// The innermost error. tonic's own says no more than "transport error".

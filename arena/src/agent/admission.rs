@@ -7,6 +7,7 @@ use tokio::sync::Semaphore;
 use super::{
     connection::Connection,
     roster::{Endpoint, FoundAgent},
+    unavailable::Unavailable,
 };
 
 /// Agents that load all at once on a few cores would run out of time to start.
@@ -14,6 +15,8 @@ pub(crate) const STARTING_AT_ONCE: usize = 8;
 
 pub(crate) enum Unfit {
     NotReady(String),
+    /// This machine lacks what it takes to start or reach it.
+    Shortage(String),
     /// It does not play these rules.
     Unwilling(String),
 }
@@ -41,7 +44,10 @@ pub(crate) fn difference(replicas: &[Connection]) -> Option<String> {
 
 async fn open(endpoint: &Endpoint, rules: Rules, room: &Semaphore) -> Result<Connection, Unfit> {
     let _room = room.acquire().await;
-    let connection = Connection::open(endpoint).await.map_err(Unfit::NotReady)?;
+    let connection = Connection::open(endpoint).await.map_err(|problem| match problem {
+        Unavailable::Agent(problem) => Unfit::NotReady(problem),
+        Unavailable::Machine(lack) => Unfit::Shortage(lack),
+    })?;
     let (rules, claimed) = (rules.name(), &connection.description.rule_sets);
     if !claimed.iter().any(|claim| claim.eq_ignore_ascii_case(rules)) {
         return Err(Unfit::Unwilling(format!("it does not play {rules}; its Describe lists {claimed:?}")));

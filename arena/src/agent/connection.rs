@@ -2,23 +2,24 @@
 
 use std::{
     error::Error,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     time::Duration,
 };
 
 use boneyard_proto::{
-    Address, Channel,
+    Address, Channel, Dials,
     agent::v1::{
         DecideRequest, Decision, DescribeRequest, DescribeResponse, agent_service_client::AgentServiceClient,
     },
-    status::explain,
+    status::{explain, was_never_taken},
 };
-use tokio::time::{Instant, timeout};
-use tonic::{Code, Request};
+use tonic::{Code, Request, Response, Status, codec::CompressionEncoding};
 
 use super::{
+    clock::{Stopwatch, timeout},
     process::Process,
     roster::{Endpoint, Source},
+    unavailable::Unavailable,
 };
 use crate::tournament::{
     entrant::Identity,
@@ -26,31 +27,46 @@ use crate::tournament::{
 };
 
 const DESCRIBE_TIME: Duration = Duration::from_secs(10);
+/// How often a call is sent again that failed by no fault of the agent's.
+const RESENDS: usize = 8;
+
+type Client = AgentServiceClient<Channel>;
 
 /// An agent that has answered `Describe`, and its process if the arena started it.
 pub(crate) struct Connection {
-    client: AgentServiceClient<Channel>,
+    client: Client,
+    dials: Dials,
+    /// Their count when it last said who it is.
+    described_at: AtomicU64,
     process: Option<Process>,
     has_answered: AtomicBool,
     pub description: DescribeResponse,
 }
 
 impl Connection {
-    pub async fn open(Endpoint { source, log, .. }: &Endpoint) -> Result<Self, String> {
+    pub async fn open(Endpoint { source, log, .. }: &Endpoint) -> Result<Self, Unavailable> {
         let (process, address) = match source {
-            Source::Address(address) => (None, address.clone()),
-            Source::Command(launch) => {
-                let (process, address) = Process::start(launch, log).await?;
-                (Some(process), address)
-            }
+            Source::Address(address) => return Self::dial(address).await,
+            Source::Command(launch) => Process::start(launch, log).await?,
         };
-        match (describe(&address).await, process) {
-            (Ok((client, description)), process) => {
-                Ok(Self { client, process, has_answered: false.into(), description })
-            }
-            (Err(problem), Some(process)) => Err(problem + &process.stop().await),
-            (Err(problem), None) => Err(problem),
+        match Self::dial(&address).await {
+            Ok(connection) => Ok(Self { process: Some(process), ..connection }),
+            Err(problem) => Err(process.give_up(problem).await),
         }
+    }
+
+    async fn dial(address: &Address) -> Result<Self, Unavailable> {
+        let dials = Dials::default();
+        let channel = address.connect_counting(&dials).await;
+        let channel =
+            channel.map_err(|error| Unavailable::judge(error.os_error().as_ref(), error.to_string()))?;
+        let client = AgentServiceClient::new(channel)
+            .accept_compressed(CompressionEncoding::Gzip)
+            .accept_compressed(CompressionEncoding::Deflate);
+        let description =
+            describe(&client).await.map_err(|status| Unavailable::judge(None, refusal(address, status)))?;
+        let described_at = dials.count().into();
+        Ok(Self { client, dials, described_at, process: None, has_answered: false.into(), description })
     }
 
     pub fn identity(&self) -> Identity {
@@ -65,57 +81,119 @@ impl Connection {
         }
     }
 
-    /// Makes one call. An error is what the call's failure would be, if one observation were to blame.
-    pub async fn decide(&self, batch: DecideRequest, limit: Duration) -> Result<Vec<Decision>, Fault> {
-        let asked = batch.len();
-        let mut request = Request::new(batch);
-        request.set_timeout(limit);
-        let started = Instant::now();
-        let status = match timeout(limit, self.client.clone().decide(request)).await {
-            Ok(Ok(response)) => {
+    /// Makes one call, and says how long it took. An error is what the call's failure would be, if one
+    /// observation were to blame.
+    pub async fn decide(
+        &self,
+        batch: &DecideRequest,
+        limit: Duration,
+    ) -> (Result<Vec<Decision>, Fault>, Duration) {
+        let (answer, took) = call(limit, || {
+            let (mut client, mut request) = (self.client.clone(), Request::new(batch.clone()));
+            request.set_timeout(limit);
+            async move { client.decide(request).await }
+        })
+        .await;
+        let outcome = match answer {
+            Ok(response) => {
                 self.has_answered.store(true, Relaxed);
-                let decisions = response.into_inner().decisions;
-                if decisions.len() != asked {
-                    let detail = format!("gave {} decisions for a batch of {asked}", decisions.len());
-                    return Err(Fault::new(FaultKind::Illegal, detail));
+                match response.decisions.len() {
+                    given if given == batch.len() => Ok(response.decisions),
+                    given => Err(Fault::new(
+                        FaultKind::Illegal,
+                        format_args!("gave {given} decisions for a batch of {}", batch.len()),
+                    )),
                 }
-                return Ok(decisions);
             }
-            // An expired call ends with one of several codes, by a race, so only our clock can tell.
-            Ok(Err(status)) if started.elapsed() < limit => status,
-            _ => {
-                let is_cold = self.process.is_some() && !self.has_answered.load(Relaxed);
-                let advice = if is_cold {
-                    ", in its first call; any loading belongs before `listening on`"
-                } else {
-                    ""
-                };
-                return Err(Fault::new(
-                    FaultKind::Timeout,
-                    format_args!("no answer within {limit:?}{advice}"),
-                ));
-            }
+            Err(status) => Err(self.fault_of(status, limit)),
+        };
+        match outcome {
+            Err(fault) if fault.kind.is_stall() => (Err(fault), took),
+            answered => (self.confirm_identity().await.and(answered), took),
+        }
+    }
+
+    fn fault_of(&self, status: Option<Status>, limit: Duration) -> Fault {
+        let Some(status) = status else {
+            let is_cold = self.process.is_some() && !self.has_answered.load(Relaxed);
+            let advice =
+                if is_cold { ", in its first call; any loading belongs before `listening on`" } else { "" };
+            return Fault::new(FaultKind::Timeout, format_args!("no answer within {limit:?}{advice}"));
         };
         // Only a status that arose on our side of the connection has a source.
         let broke = status.source().is_some() || matches!(status.code(), Code::Unavailable | Code::Cancelled);
-        Err(Fault::new(if broke { FaultKind::Crash } else { FaultKind::Error }, explain(&status)))
+        Fault::new(if broke { FaultKind::Crash } else { FaultKind::Error }, explain(&status))
+    }
+
+    /// A channel connects again by itself, so an answer over a new connection may be another agent's.
+    /// Asking afterwards also works through a proxy that takes one call a connection.
+    async fn confirm_identity(&self) -> Result<(), Fault> {
+        if self.dials.count() == self.described_at.load(Relaxed) {
+            return Ok(());
+        }
+        let problem = match describe(&self.client).await.map(|now| Identity::new(&now.name, &now.version)) {
+            Ok(now) if now == self.identity() => {
+                self.described_at.store(self.dials.count(), Relaxed);
+                return Ok(());
+            }
+            Ok(now) => format!("another agent, {:?}, answered for it", now.to_string()),
+            Err(_) => "it did not answer Describe over a new connection".to_owned(),
+        };
+        Err(Fault::new(FaultKind::Crash, problem))
     }
 }
 
-async fn describe(address: &Address) -> Result<(AgentServiceClient<Channel>, DescribeResponse), String> {
-    let mut client = AgentServiceClient::new(address.connect().await.map_err(|error| error.to_string())?);
-    match timeout(DESCRIBE_TIME, client.describe(DescribeRequest {})).await {
-        Ok(Ok(response)) => Ok((client, response.into_inner())),
-        Ok(Err(status)) if status.code() == Code::Unimplemented => {
-            Err(format!("the server at {address} is not an agent: it has no boneyard.agent.v1.AgentService"))
+async fn describe(client: &Client) -> Result<DescribeResponse, Option<Status>> {
+    let send = || {
+        let mut client = client.clone();
+        async move { client.describe(DescribeRequest {}).await }
+    };
+    call(DESCRIBE_TIME, send).await.0
+}
+
+/// The answer, and the time that it took. A failure has no status if it is a time-out.
+async fn call<T, F>(limit: Duration, send: impl Fn() -> F) -> (Result<T, Option<Status>>, Duration)
+where
+    F: Future<Output = Result<Response<T>, Status>>,
+{
+    let (mut stopwatch, mut resends) = (Stopwatch::start(), 0..RESENDS);
+    loop {
+        let answer = timeout(limit.saturating_sub(stopwatch.elapsed()), send()).await;
+        let took = stopwatch.elapsed();
+        match answer {
+            Some(Ok(response)) => return (Ok(response.into_inner()), took),
+            // The deadline that the call carried ran on while we were paused.
+            _ if stopwatch.was_paused() && resends.next().is_some() => stopwatch = Stopwatch::start(),
+            // An expired call ends with one of several codes, by a race, so only our clock can tell.
+            Some(Err(status)) if took < limit => {
+                if !was_never_taken(&status) || resends.next().is_none() {
+                    return (Err(Some(status)), took);
+                }
+            }
+            _ => return (Err(None), took),
         }
-        Ok(Err(status)) if status.code() == Code::Unauthenticated => Err(format!(
-            "{address} refused the arena: {}; give its token with --agent-token-file or, if a file lists it, as token_file there",
-            explain(&status)
-        )),
-        Ok(Err(status)) => Err(format!("the call to Describe at {address} failed: {}", explain(&status))),
-        Err(_) => {
-            Err(format!("{address} did not answer Describe within {DESCRIBE_TIME:?}; is it a gRPC agent?"))
+    }
+}
+
+/// Why an address did not answer its first `Describe`.
+fn refusal(address: &Address, status: Option<Status>) -> String {
+    let Some(status) = status else {
+        return format!("{address} did not answer Describe within {DESCRIBE_TIME:?}; is it a gRPC agent?");
+    };
+    let cause = explain(&status);
+    match status.code() {
+        Code::Unimplemented if cause.contains("compressed") => {
+            format!("the answer of {address} cannot be read: {cause}; gzip and deflate can")
         }
+        Code::Unimplemented => {
+            format!("the server at {address} is not an agent: it has no boneyard.agent.v1.AgentService")
+        }
+        Code::Unauthenticated => format!(
+            "{address} refused the arena: {cause}; give its token with --agent-token-file or, if a file lists it, as token_file there"
+        ),
+        _ if status.source().is_some() && !address.is_tls() => {
+            format!("the call to Describe at {address} failed: {cause}. If it speaks TLS, write https://")
+        }
+        _ => format!("the call to Describe at {address} failed: {cause}"),
     }
 }

@@ -11,10 +11,10 @@ use std::{
 
 use tokio::process::Command;
 
-/// The arena may not signal another user's processes. So this runs as that user, beside the agent, and
-/// kills their process group when its standard input closes.
-const OTHER_USERS_GUARD: &str =
-    r#"exec 3<&0; { read -r end <&3; kill -s KILL 0; } >/dev/null 2>&1 & exec "$@" </dev/null 3<&-"#;
+/// The arena may not signal another user's processes. So this runs as that user, starts the agent in a
+/// session of its own, and kills that session when its standard input closes.
+const OTHER_USERS_GUARD: &str = r#"exec 3<&0; setsid "$@" </dev/null 3<&- & id=$!; exec >/dev/null 2>&1
+{ read -r end <&3; kill -s KILL -- "-$id" "$id"; pkill -KILL -s "$id"; } & wait "$id""#;
 
 /// A program to start. It gets the arena's environment, without any `BONEYARD_*TOKEN`.
 #[derive(Clone, Debug)]

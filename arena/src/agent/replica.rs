@@ -9,20 +9,19 @@ use std::{
     time::Duration,
 };
 
-use boneyard_dominoes::Match;
+use boneyard_dominoes::{Match, Rules};
 use boneyard_proto::{
     agent::v1::{DecideRequest, Decision, decision},
     status::shortened,
 };
-use tokio::{
-    sync::Mutex,
-    time::{Instant, sleep, timeout},
-};
+use tokio::{sync::Mutex, time::sleep};
 
 use super::{
     batch::BatchSize,
+    clock::timeout,
     connection::Connection,
     roster::{Endpoint, Source},
+    unavailable::Unavailable,
 };
 use crate::tournament::{
     entrant::Identity,
@@ -33,13 +32,11 @@ use crate::tournament::{
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+/// How often a call may fail for what this machine lacks, before the replica is given up.
+const SHORTAGES: usize = 10;
 
 /// A move's index, not yet checked against the legal moves, or the reason to forfeit.
 pub(crate) type Answer = Result<usize, Fault>;
-
-/// An agent that stayed unreachable, or came back as another. That is no result: its matches remain unplayed.
-#[derive(Clone, Debug)]
-pub(crate) struct Gone(pub String);
 
 /// What an agent is held to.
 #[derive(Clone)]
@@ -47,6 +44,7 @@ pub(crate) struct CallSettings {
     pub name: String,
     /// Who it must be after each new connection.
     pub identity: Option<Identity>,
+    pub rules: Rules,
     pub move_time: Duration,
     pub options: RunOptions,
 }
@@ -57,9 +55,12 @@ pub(crate) struct Replica {
     patience: Duration,
     batch: parking_lot::Mutex<BatchSize>,
     is_stalling: AtomicBool,
-    gone: OnceLock<Gone>,
+    /// It stayed unreachable, or came back as another. That is no result: its matches remain unplayed.
+    gone: OnceLock<Unavailable>,
     /// One observation that it has answered in time.
     known_good: OnceLock<DecideRequest>,
+    /// Whether it has been given the time to finish a call that an earlier run left with it.
+    was_waited_for: AtomicBool,
     /// Empty after a call that broke it.
     connection: Mutex<Option<Connection>>,
 }
@@ -85,6 +86,7 @@ impl Replica {
             is_stalling: connection.is_none().into(),
             gone: OnceLock::new(),
             known_good: OnceLock::new(),
+            was_waited_for: false.into(),
             connection: Mutex::new(connection),
         }
     }
@@ -93,7 +95,7 @@ impl Replica {
         self.settings.identity.clone()
     }
 
-    pub fn gone(&self) -> Option<Gone> {
+    pub fn gone(&self) -> Option<Unavailable> {
         self.gone.get().cloned()
     }
 
@@ -113,7 +115,7 @@ impl Replica {
         &self,
         mut waiting: &[&Match],
         think_time: &mut ThinkTime,
-    ) -> Result<Vec<Answer>, Gone> {
+    ) -> Result<Vec<Answer>, Unavailable> {
         let mut answers = Vec::with_capacity(waiting.len());
         while !waiting.is_empty() {
             let (batch, rest) = waiting.split_at(self.batch().min(waiting.len()));
@@ -153,7 +155,7 @@ impl Replica {
         game: &Match,
         mut failures: usize,
         think_time: &mut ThinkTime,
-    ) -> Result<Result<Decision, Fault>, Gone> {
+    ) -> Result<Result<Decision, Fault>, Unavailable> {
         loop {
             match self.call(slice::from_ref(&game), think_time).await? {
                 Ok(mut decisions) => return Ok(Ok(decisions.pop().unwrap_or_default())),
@@ -168,45 +170,69 @@ impl Replica {
         &self,
         batch: &[&Match],
         think_time: &mut ThinkTime,
-    ) -> Result<Result<Vec<Decision>, Fault>, Gone> {
+    ) -> Result<Result<Vec<Decision>, Fault>, Unavailable> {
         let request = self.request(batch);
         let mut slot = self.connection.lock().await;
-        let connection = match &mut *slot {
-            Some(connection) => connection,
-            None => slot.insert(self.reconnect(None).await?),
-        };
-        let _turn = self.endpoint.turn.lock().await;
-        let started = Instant::now();
-        let outcome = connection.decide(request, self.settings.move_time).await;
-        let took = started.elapsed();
-        // The time of a batch that failed belongs to no one observation.
-        if outcome.is_ok() || batch.len() == 1 {
-            *think_time += ThinkTime::of_call(batch.len(), took);
+        let mut shortages = 0..SHORTAGES;
+        loop {
+            let connection = match &mut *slot {
+                Some(connection) => connection,
+                None => slot.insert(self.reconnect(None).await?),
+            };
+            let _turn = self.endpoint.turn.lock().await;
+            let (mut outcome, took) = connection.decide(&request, self.settings.move_time).await;
+            self.is_stalling.store(outcome.as_ref().is_err_and(|fault| fault.kind.is_stall()), Relaxed);
+            match &mut outcome {
+                Ok(_) => {
+                    tracing::debug!(?took, "a call was answered");
+                    self.batch.lock().answered(batch.len(), took);
+                    self.known_good.get_or_init(|| self.request(&batch[..1]));
+                }
+                Err(fault) => {
+                    let shortage = Unavailable::present_shortage();
+                    if let Some(broken) = slot.take_if(|_| fault.kind.is_stall()) {
+                        *fault = Fault::new(fault.kind, fault.detail.clone() + &broken.close().await);
+                    }
+                    tracing::info!(kind = fault.kind.name(), detail = ?fault.detail, "a call failed");
+                    if let Some(shortage) = shortage {
+                        shortages.next().ok_or_else(|| self.give_up(shortage))?;
+                        sleep(LONGEST_PAUSE).await;
+                        continue;
+                    }
+                    if fault.kind == FaultKind::Timeout && self.wait_until_free(&mut slot).await? {
+                        continue;
+                    }
+                }
+            }
+            // The time of a batch that failed belongs to no one observation.
+            if outcome.is_ok() || batch.len() == 1 {
+                *think_time += ThinkTime::of_call(batch.len(), took);
+            }
+            return Ok(outcome);
         }
-        self.is_stalling.store(outcome.as_ref().is_err_and(|fault| fault.kind.is_stall()), Relaxed);
+    }
 
-        Ok(match outcome {
-            Ok(decisions) => {
-                tracing::debug!(?took, "a call was answered");
-                self.batch.lock().answered(batch.len(), took);
-                self.known_good.get_or_init(|| self.request(&batch[..1]));
-                Ok(decisions)
-            }
-            Err(Fault { kind, mut detail }) => {
-                if let Some(broken) = slot.take_if(|_| kind.is_stall()) {
-                    detail += &broken.close().await;
-                }
-                tracing::info!(kind = kind.name(), ?detail, "a call failed");
-                // An agent that we cannot restart may still be at work on that call, and the next
-                // would wait behind it. So its turn is held until it answers something again.
-                if let (FaultKind::Timeout, Source::Address(_), Some(probe)) =
-                    (kind, &self.endpoint.source, self.known_good.get())
-                {
-                    *slot = Some(self.reconnect(Some(probe)).await?);
-                }
-                Err(Fault::new(kind, detail))
-            }
-        })
+    /// An agent that we cannot restart may still be at work on a call that timed out, and the next would
+    /// wait behind it. So its turn is held until it answers something again.
+    ///
+    /// Returns whether the time-out is excused. That is so for its first call, if it then answers: it may have
+    /// been busy with a call of a run that was stopped. If it does not, its time-outs count.
+    async fn wait_until_free(&self, slot: &mut Option<Connection>) -> Result<bool, Unavailable> {
+        if !matches!(self.endpoint.source, Source::Address(_)) {
+            return Ok(false);
+        }
+        if let Some(probe) = self.known_good.get() {
+            *slot = Some(self.reconnect(Some(probe)).await?);
+            return Ok(false);
+        }
+        if self.was_waited_for.swap(true, Relaxed) {
+            return Ok(false);
+        }
+        let probe = self.request(&[&Match::new(self.settings.rules, [0; 32].into())]);
+        let Ok(connection) = self.keep_trying(Some(&probe)).await else { return Ok(false) };
+        *slot = Some(self.admit(connection)?);
+        self.known_good.get_or_init(|| probe);
+        Ok(true)
     }
 
     fn request(&self, batch: &[&Match]) -> DecideRequest {
@@ -218,54 +244,59 @@ impl Replica {
         request
     }
 
-    async fn reconnect(&self, probe: Option<&DecideRequest>) -> Result<Connection, Gone> {
+    async fn reconnect(&self, probe: Option<&DecideRequest>) -> Result<Connection, Unavailable> {
         if let Some(gone) = self.gone() {
             return Err(gone);
         }
-        let mut problem = "it did not answer Describe".to_owned();
-        let reason = match timeout(self.patience, self.keep_trying(probe, &mut problem)).await {
-            Ok(connection) => {
-                match self.settings.identity.as_ref().filter(|&was| *was != connection.identity()) {
-                    Some(was) => format!(
-                        "it came back as {:?}, but was {:?}",
-                        connection.identity().to_string(),
-                        was.to_string()
-                    ),
-                    None => {
-                        self.batch.lock().limit(connection.description.max_batch);
-                        return Ok(connection);
-                    }
-                }
-            }
-            Err(_) => format!("it was unreachable for {:?}: {problem}", self.patience),
-        };
-        tracing::warn!(agent = ?self.settings.name, ?reason, "a process or address of an agent is given up");
-        Err(self.gone.get_or_init(|| Gone(shortened(reason))).clone())
+        self.admit(self.keep_trying(probe).await.map_err(|problem| self.give_up(problem))?)
     }
 
-    async fn keep_trying(&self, probe: Option<&DecideRequest>, last_problem: &mut String) -> Connection {
-        let mut pause = FIRST_PAUSE;
-        loop {
-            match Connection::open(&self.endpoint).await {
-                Ok(connection) => {
-                    let Some(probe) = probe else { return connection };
-                    *last_problem = "it stayed busy after a time-out".to_owned();
-                    if !connection
-                        .decide(probe.clone(), self.settings.move_time)
-                        .await
-                        .is_err_and(|fault| fault.kind.is_stall())
-                    {
-                        return connection;
-                    }
-                }
-                Err(problem) => *last_problem = problem,
-            }
-            if pause == FIRST_PAUSE {
-                tracing::warn!(agent = ?self.settings.name, problem = ?last_problem, "waiting up to {:?} for an agent", self.patience);
-            }
-            sleep(pause).await;
-            pause = LONGEST_PAUSE.min(self.patience / 4).min(pause * 2).max(2 * FIRST_PAUSE);
+    fn admit(&self, connection: Connection) -> Result<Connection, Unavailable> {
+        let now = connection.identity();
+        if let Some(was) = self.settings.identity.as_ref().filter(|&was| *was != now) {
+            let reason = format!("it came back as {:?}, but was {:?}", now.to_string(), was.to_string());
+            return Err(self.give_up(Unavailable::Agent(shortened(reason))));
         }
+        self.batch.lock().limit(connection.description.max_batch);
+        Ok(connection)
+    }
+
+    fn give_up(&self, reason: Unavailable) -> Unavailable {
+        tracing::warn!(agent = ?self.settings.name, reason = ?reason.to_string(), "a process or address of an agent is given up");
+        self.gone.get_or_init(|| reason).clone()
+    }
+
+    /// Connects, for as long as the agent may be away. With a probe, it must also answer that in time.
+    async fn keep_trying(&self, probe: Option<&DecideRequest>) -> Result<Connection, Unavailable> {
+        let mut problem = Unavailable::Agent("it did not answer Describe".to_owned());
+        let attempts = async {
+            let mut pause = FIRST_PAUSE;
+            loop {
+                match (Connection::open(&self.endpoint).await, probe) {
+                    (Ok(connection), None) => return connection,
+                    (Ok(connection), Some(probe)) => {
+                        problem = Unavailable::Agent("it stayed busy after a time-out".to_owned());
+                        let (outcome, _) = connection.decide(probe, self.settings.move_time).await;
+                        if !outcome.is_err_and(|fault| fault.kind.is_stall()) {
+                            return connection;
+                        }
+                    }
+                    (Err(latest), _) => problem = latest,
+                }
+                if pause == FIRST_PAUSE {
+                    tracing::warn!(agent = ?self.settings.name, problem = ?problem.to_string(), "waiting up to {:?} for an agent", self.patience);
+                }
+                sleep(pause).await;
+                pause = LONGEST_PAUSE.min(self.patience / 4).min(pause * 2).max(2 * FIRST_PAUSE);
+            }
+        };
+        timeout(self.patience, attempts).await.ok_or_else(|| match problem {
+            Unavailable::Agent(problem) => Unavailable::Agent(shortened(format_args!(
+                "it was unreachable for {:?}: {problem}",
+                self.patience
+            ))),
+            ours => ours,
+        })
     }
 }
 

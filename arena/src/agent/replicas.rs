@@ -7,8 +7,9 @@ use futures_util::future::join_all;
 
 use super::{
     connection::Connection,
-    replica::{Answer, CallSettings, Gone, Replica},
+    replica::{Answer, CallSettings, Replica},
     roster::FoundAgent,
+    unavailable::Unavailable,
 };
 use crate::tournament::{entrant::Identity, record::ThinkTime};
 
@@ -40,7 +41,7 @@ impl Agent {
     }
 
     /// Why it is gone, once all its replicas are.
-    pub fn gone(&self) -> Option<Gone> {
+    pub fn gone(&self) -> Option<Unavailable> {
         self.replicas[0].gone().filter(|_| self.present().next().is_none())
     }
 
@@ -55,7 +56,7 @@ impl Agent {
         &self,
         mut waiting: &[&Match],
         think_time: &mut ThinkTime,
-    ) -> Result<Vec<Option<Answer>>, Gone> {
+    ) -> Result<Vec<Option<Answer>>, Unavailable> {
         let mut present: Vec<_> = self.present().map(|replica| (replica, replica.batch())).collect();
         if let Some(gone) = self.gone() {
             return Err(gone);

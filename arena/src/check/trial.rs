@@ -139,7 +139,9 @@ impl<'a> Trial<'a> {
         let Some(connection) = &self.connection else { return };
         let count = CONCURRENT_CALLS.min(self.calls_in_time());
         let samples: Vec<_> = (0..count).map(|start| self.sample(start, 1)).collect();
-        let calls = samples.iter().map(|(batch, _)| connection.decide(request(batch), self.move_time));
+        let calls = samples
+            .iter()
+            .map(|(batch, _)| async { connection.decide(&request(batch), self.move_time).await.0 });
         for (outcome, (batch, alone)) in join_all(calls).await.into_iter().zip(&samples) {
             match outcome.and_then(|decisions| moves(decisions, batch)) {
                 Ok(moves) => self.compare(batch, &moves, alone, is_repeatable, "beside other calls"),
@@ -196,9 +198,7 @@ impl<'a> Trial<'a> {
 
     /// The moves and the time taken, unless the call ends in a finding.
     async fn call(&mut self, batch: &[Position]) -> Option<(Vec<usize>, Duration)> {
-        let started = Instant::now();
-        let outcome = self.connection.as_ref()?.decide(request(batch), self.move_time).await;
-        let took = started.elapsed();
+        let (outcome, took) = self.connection.as_ref()?.decide(&request(batch), self.move_time).await;
         let Fault { kind, mut detail } = match outcome.and_then(|decisions| moves(decisions, batch)) {
             Ok(moves) => return Some((moves, took)),
             Err(fault) => fault,

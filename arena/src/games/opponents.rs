@@ -20,7 +20,7 @@ use tonic::Status;
 use crate::{
     agent::{
         admission::{STARTING_AT_ONCE, Unfit, open_replicas},
-        replica::{Answer, CallSettings, Gone},
+        replica::{Answer, CallSettings},
         replicas::Agent,
         roster::Roster,
     },
@@ -97,7 +97,7 @@ impl Opponents {
         let mut think_time = opponent.think_time;
         let answer = loop {
             let answers =
-                ready.agent.choose(&[game], &mut think_time).await.map_err(|Gone(reason)| away(&reason))?;
+                ready.agent.choose(&[game], &mut think_time).await.map_err(|gone| away(&gone.to_string()))?;
             if let Some(answer) = answers.into_iter().flatten().next() {
                 break answer;
             }
@@ -121,6 +121,7 @@ impl Opponents {
                 Unfit::NotReady(problem) => Status::failed_precondition(shortened(format_args!(
                     "the agent {agent:?} is not ready: {problem}"
                 ))),
+                Unfit::Shortage(lack) => Status::resource_exhausted(lack),
                 Unfit::Unwilling(problem) => {
                     invalid("opponent.agent", format_args!("the agent {agent:?} is unfit: {problem}"))
                 }
@@ -131,6 +132,7 @@ impl Opponents {
         let settings = CallSettings {
             name: name.clone(),
             identity: Some(replicas[0].identity()),
+            rules: settings.rules,
             move_time: settings.move_time,
             options,
         };

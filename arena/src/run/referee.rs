@@ -5,10 +5,7 @@ use std::collections::VecDeque;
 use boneyard_dominoes::{Match, MatchKey, Rules};
 
 use crate::{
-    agent::{
-        replica::{Answer, Gone},
-        replicas::Agent,
-    },
+    agent::{replica::Answer, replicas::Agent, unavailable::Unavailable},
     tournament::record::{
         Fault, FaultKind, LONGEST_STREAK, Played, Record, Streaks, ThinkTime, occupant, winner,
     },
@@ -27,7 +24,7 @@ pub(crate) struct Job {
 pub(crate) enum Unplayed {
     /// One of the pairing's two agents is gone.
     Absent { side: usize, reason: String },
-    /// No worker can play it, though neither agent alone is to blame.
+    /// No machine can play it, though neither agent alone is to blame.
     Nowhere(String),
 }
 
@@ -63,7 +60,10 @@ pub(crate) async fn play(job: Job, agents: [&Agent; 2]) -> Result<Played, Unplay
         // Both calls end even if one agent is gone, so that none is left in flight.
         let (a, b) = tokio::join!(consult(agents[0], first, time_a), consult(agents[1], second, time_b));
         for (side, consulted) in [a, b].into_iter().enumerate() {
-            consulted.map_err(|Gone(reason)| Unplayed::Absent { side, reason })?;
+            consulted.map_err(|gone| match gone {
+                Unavailable::Agent(reason) => Unplayed::Absent { side, reason },
+                Unavailable::Machine(lack) => Unplayed::Nowhere(lack),
+            })?;
         }
     }
 }
@@ -72,7 +72,7 @@ async fn consult(
     agent: &Agent,
     matches: Vec<&mut MatchInPlay>,
     think_time: &mut ThinkTime,
-) -> Result<(), Gone> {
+) -> Result<(), Unavailable> {
     let games: Vec<&Match> = matches.iter().map(|one| &one.game).collect();
     let answers = agent.choose(&games, think_time).await?;
     for (one, answer) in matches.into_iter().zip(answers) {

@@ -58,6 +58,7 @@ impl ConnectedEntrants {
             let label = given[position].as_ref().unwrap_or(&agent);
             let (opened, withdrawn) = match opened {
                 Ok(opened) => (opened, None),
+                Err(Unfit::Shortage(lack)) => return Err(Status::resource_exhausted(lack)),
                 Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem)) if request.keep_going => {
                     (Vec::new(), Some(shortened(problem)))
                 }
@@ -126,6 +127,7 @@ impl ConnectedEntrants {
                     }
                     None
                 }
+                Err(Unfit::Shortage(lack)) => return Err(Status::resource_exhausted(lack)),
                 Err(Unfit::NotReady(_)) if entrant.withdrawn.is_none() => None,
                 Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem)) => Some(shortened(problem)),
             };
@@ -146,7 +148,13 @@ impl ConnectedEntrants {
         for (position, (found, connections)) in self.found.into_iter().zip(self.connections).enumerate() {
             let Entrant { name, identity, .. } = entrants[position].clone();
             found.log.save_in(logs, position, &name);
-            let settings = CallSettings { name, identity, move_time: settings.move_time, options: *options };
+            let settings = CallSettings {
+                name,
+                identity,
+                rules: settings.rules,
+                move_time: settings.move_time,
+                options: *options,
+            };
             agents.push(Arc::new(Agent::new(settings, found, connections)));
         }
         agents

@@ -13,7 +13,7 @@ use tokio::{
 use crate::{
     agent::{
         admission::{STARTING_AT_ONCE, Unfit, open_replicas},
-        replica::{CallSettings, Gone},
+        replica::CallSettings,
         replicas::Agent,
         roster::Roster,
     },
@@ -45,11 +45,18 @@ impl RunAgents {
                 match open_replicas(&found, *rules, room).await {
                     Ok(replicas) => break replicas,
                     Err(Unfit::NotReady(_)) if Instant::now() < give_up => sleep(BEAT).await,
-                    Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem)) => return Err(problem),
+                    Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem) | Unfit::Shortage(problem)) => {
+                        return Err(problem);
+                    }
                 }
             };
-            let settings =
-                CallSettings { name: name.clone(), identity: None, move_time: *move_time, options: *options };
+            let settings = CallSettings {
+                name: name.clone(),
+                identity: None,
+                rules: *rules,
+                move_time: *move_time,
+                options: *options,
+            };
             Ok::<_, String>(Arc::new(Agent::new(settings, found, replicas)))
         };
         let mut opening = Vec::new();
@@ -70,7 +77,7 @@ impl RunAgents {
     pub fn reports(&self) -> Vec<pb::AgentReport> {
         let report = |agent: &Result<Arc<Agent>, String>| {
             let agent = agent.as_ref().map_err(shortened)?;
-            let identity = agent.gone().map_or(Ok(agent.identity()), |Gone(reason)| Err(reason))?;
+            let identity = agent.gone().map_or(Ok(agent.identity()), |gone| Err(gone.to_string()))?;
             let (name, version) =
                 identity.map(|identity| (identity.name, identity.version)).unwrap_or_default();
             let (batch, is_stalling) = (agent.batch() as u32, agent.is_stalling());
