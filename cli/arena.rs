@@ -1,6 +1,8 @@
 //! `boneyard arena`.
 
+mod backup;
 mod client;
+mod damage;
 mod decisions;
 mod export;
 mod faults;
@@ -8,6 +10,7 @@ mod json;
 mod location;
 mod nats;
 mod notes;
+mod pages;
 mod paper;
 mod play;
 mod played;
@@ -22,11 +25,13 @@ mod standings;
 mod worker;
 mod workers;
 
+use std::path::PathBuf;
+
 use boneyard_proto::arena::v1::{CreateTournamentRequest, SequentialTest};
 use clap::Subcommand;
 
 use self::results::show;
-pub use self::{client::Client, location::Location, serve::Offer};
+pub use self::{client::Client, damage::Damage, location::Location, serve::Offer};
 use crate::{
     exit::{Outcome, wrong_usage},
     roster::AgentArg,
@@ -120,6 +125,11 @@ enum Command {
         /// The tournament
         id: u64,
     },
+    /// Copy the store into one new file, also while tournaments run
+    Backup {
+        /// The file to write, which must not exist
+        file: PathBuf,
+    },
     /// Serve the arena over gRPC
     Serve(serve::Args),
     /// Play the matches that arenas put on a NATS server
@@ -151,6 +161,7 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
             show(&Client::for_reading(&location).await?.cancel(id).await?, None, json)?;
             Ok(Outcome::Answered)
         }
+        Command::Backup { file } => backup::run(&location, &file, json).await,
         Command::Serve(args) => serve::run(&location, args).await,
         Command::Worker(args) => worker::run(&location, args).await,
     }

@@ -49,7 +49,7 @@ pub async fn run(
         Some(channel) => (channel, None),
         None => {
             let arena = offer.arena(&location).await?.lasting().await?;
-            (in_process(arena.service()), Some(arena))
+            (in_process(arena.broadcasting_service()), Some(arena))
         }
     };
     let (listener, mut interrupts) = serve::listen(&listen, &security, token).await?;

@@ -98,7 +98,7 @@ async fn pages_hold_every_item_once_and_stay_small() {
     }
 
     let (mut request, mut pages) =
-        (ListTournamentsRequest { page_size: 2, page_token: String::new() }, Vec::new());
+        (ListTournamentsRequest { page_size: 2, ..Default::default() }, Vec::new());
     while pages.is_empty() || !request.page_token.is_empty() {
         let page = arena.list_tournaments(request.clone()).await.unwrap().into_inner();
         pages.push(page.tournaments.iter().map(|tournament| tournament.id).collect::<Vec<_>>());

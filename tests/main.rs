@@ -2,9 +2,11 @@
 
 mod access;
 mod arena_service;
+mod backup;
 mod blame;
 mod broker;
 mod checking;
+mod damage;
 mod faults;
 mod games;
 mod installing;
@@ -13,6 +15,7 @@ mod layers;
 mod mock_agent;
 mod pegs;
 mod processes;
+mod read_only;
 mod refusals;
 mod released;
 mod resuming;

@@ -108,22 +108,6 @@ fn what_is_not_in_the_store_is_named() {
 }
 
 #[test]
-fn a_damaged_match_is_reported_rather_than_retold() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h1 h2 --matches 3 --seed 1");
-    let damage = "UPDATE matches SET winner = 1 - winner WHERE number = 0; UPDATE matches SET choices = x'63' WHERE number = 1";
-    rusqlite::Connection::open(sandbox.path("store.db")).unwrap().execute_batch(damage).unwrap();
-    for number in 0..2 {
-        sandbox.refuses(
-            &format!("arena replay 1 {number}"),
-            1,
-            &format!("match {number} of tournament 1 is damaged"),
-        );
-    }
-    sandbox.text("arena replay 1 2");
-}
-
-#[test]
 fn a_server_says_why_it_cannot_start() {
     let sandbox = Sandbox::new();
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();

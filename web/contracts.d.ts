@@ -38,11 +38,11 @@ interface Hint { winning: Jump[]; losing: Jump[]; unknown: Jump[]; proof?: Proof
 
 interface ArenaAnswers {
   ListAgents: { agents: { name: string; summary: string }[]; allows_addresses: boolean };
-  ListTournaments: { tournaments: Tournament[]; next_page_token: string };
+  ListTournaments: { tournaments: Tournament[]; next_page_token: string; damaged_ids: string[] };
   CreateTournament: { tournament: Tournament };
   CancelTournament: { tournament: Tournament };
   ResumeTournament: { tournament: Tournament };
-  ListMatches: { matches: Match[]; next_page_token: string };
+  ListMatches: { matches: Match[]; next_page_token: string; damaged_numbers: string[] };
   GetMatch: { match: Match };
   CreateGame: { game: Game };
   GetGame: { game: Game };

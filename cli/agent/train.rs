@@ -8,7 +8,7 @@ use boneyard_proto::arena::v1::ListMatchesRequest;
 
 use super::data_set::DataSet;
 use crate::{
-    arena::{Client, Location},
+    arena::{Client, Damage, Location},
     exit::wrong_usage,
 };
 
@@ -45,15 +45,17 @@ pub struct Args {
 pub async fn run(args: Args) -> anyhow::Result<()> {
     if args.games || args.tournament.is_some() {
         let mut client = Client::for_reading(&args.location).await?;
+        let mut damage = Damage::default();
         let mut tournaments = match args.tournament {
             Some(id) => vec![client.tournament(id).await?],
-            None => client.tournaments().await?,
+            None => client.tournaments(&mut damage).await?,
         };
         let has_the_rules =
             |text: &str| text.parse().is_ok_and(|rules: Rules| rules.name() == args.rules.name());
         tournaments
             .retain(|tournament| !args.games || tournament.is_game && has_the_rules(&tournament.rules));
         if tournaments.is_empty() {
+            damage.check()?;
             return Err(wrong_usage(format_args!(
                 "nobody has finished a game of {} in `boneyard web`",
                 args.rules.name()
@@ -62,9 +64,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let mut data = DataSet::create(args.out.as_deref())?;
         for tournament in tournaments.iter().rev() {
             let request = ListMatchesRequest { tournament_id: tournament.id, ..Default::default() };
-            client.each_match(request, |game| data.add(&game.rounds)).await?;
+            client.each_match(request, &mut damage, |game| data.add(&game.rounds)).await?;
         }
-        return data.finish();
+        data.finish()?;
+        return damage.check();
     }
 
     if args.location.is_given() {

@@ -11,7 +11,7 @@ use boneyard_proto::{
 };
 use tonic::Streaming;
 
-use super::{location::Location, played::PlayedMatch};
+use super::{damage::Damage, location::Location, pages::Pages, played::PlayedMatch};
 use crate::exit::wrong_usage;
 
 pub struct Client {
@@ -22,11 +22,7 @@ pub struct Client {
 impl Client {
     /// A client that starts no agents, and so has no reason to create a store.
     pub async fn for_reading(location: &Location) -> anyhow::Result<Self> {
-        if let Some(path) = location.missing_store()? {
-            return Err(wrong_usage(format_args!(
-                "there is no store at {path:?}; `boneyard arena run` creates one"
-            )));
-        }
+        location.require_store()?;
         match location.remote().await? {
             Some(channel) => Ok(Self { rpc: ArenaServiceClient::new(channel), own_arena: None }),
             None => Self::for_playing(location, Roster::default(), None),
@@ -94,19 +90,20 @@ impl Client {
         present(self.rpc.get_tournament(request).await?.into_inner().tournament)
     }
 
-    pub async fn tournaments(&mut self) -> anyhow::Result<Vec<Tournament>> {
-        let (mut all, mut page_token) = (Vec::new(), String::new());
+    /// Those that are whole, newest first. The others are added to `damage`.
+    pub async fn tournaments(&mut self, damage: &mut Damage) -> anyhow::Result<Vec<Tournament>> {
+        let mut request = pb::ListTournamentsRequest { skip_damaged: true, ..Default::default() };
+        let (mut all, mut pages) = (Vec::new(), Pages::default());
         loop {
-            let page = self
-                .rpc
-                .list_tournaments(pb::ListTournamentsRequest { page_size: 0, page_token })
-                .await?
-                .into_inner();
+            let page = self.rpc.list_tournaments(request.clone()).await?.into_inner();
+            let ids = page.tournaments.iter().map(|tournament| &tournament.id).chain(&page.damaged_ids);
+            let has_more = pages.check(ids.map(|id| u64::MAX - id), &page.next_page_token)?;
+            page.damaged_ids.into_iter().for_each(|id| damage.add_tournament(id));
             all.extend(page.tournaments);
-            page_token = page.next_page_token;
-            if page_token.is_empty() {
+            if !has_more {
                 return Ok(all);
             }
+            request.page_token = page.next_page_token;
         }
     }
 
@@ -115,22 +112,30 @@ impl Client {
         present(self.rpc.get_match(request).await?.into_inner().r#match)?.try_into()
     }
 
-    /// Shows `visit` every match that the request asks for, in order and with its rounds, holding one page at a time.
+    /// Shows `visit` every whole match that the request asks for, in order and with its rounds, holding one page at a
+    /// time. The others are added to `damage`.
     pub async fn each_match(
         &mut self,
         request: pb::ListMatchesRequest,
+        damage: &mut Damage,
         mut visit: impl FnMut(PlayedMatch) -> io::Result<()>,
     ) -> anyhow::Result<()> {
-        let mut request = pb::ListMatchesRequest { include_rounds: true, ..request };
+        let mut request = pb::ListMatchesRequest { include_rounds: true, skip_damaged: true, ..request };
+        let mut pages = Pages::default();
         loop {
             let page = self.rpc.list_matches(request.clone()).await?.into_inner();
+            let numbers = page.matches.iter().map(|game| &game.number).chain(&page.damaged_numbers);
+            let has_more = pages.check(numbers.copied(), &page.next_page_token)?;
+            page.damaged_numbers
+                .into_iter()
+                .for_each(|number| damage.add_match(request.tournament_id, number));
             for game in page.matches {
                 visit(game.try_into()?)?;
             }
-            request.page_token = page.next_page_token;
-            if request.page_token.is_empty() {
+            if !has_more {
                 return Ok(());
             }
+            request.page_token = page.next_page_token;
         }
     }
 }

@@ -45,6 +45,13 @@ impl Location {
         Store::open(&path).with_context(|| format!("cannot open {path:?}"))
     }
 
+    /// For a command that has no reason to create a store.
+    pub fn require_store(&self) -> anyhow::Result<()> {
+        self.missing_store()?.map_or(Ok(()), |path| {
+            Err(wrong_usage(format_args!("there is no store at {path:?}; `boneyard arena run` creates one")))
+        })
+    }
+
     /// The path of our own store, if that is what we would use and it does not exist.
     pub fn missing_store(&self) -> anyhow::Result<Option<PathBuf>> {
         if self.is_remote() {

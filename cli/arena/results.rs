@@ -3,10 +3,11 @@
 use std::io::{self, BufWriter, Write};
 
 use boneyard_proto::arena::v1::{ListMatchesRequest, Tournament, TournamentState, Verdict};
+use tonic::{Code, Status};
 
 use super::{
-    client::Client, decisions, export::MatchLine, json::TournamentJson, location::Location, replay, report,
-    spreadsheet,
+    client::Client, damage::Damage, decisions, export::MatchLine, json::TournamentJson, location::Location,
+    replay, report, spreadsheet,
 };
 use crate::{
     exit::{Outcome, wrong_usage},
@@ -53,24 +54,36 @@ pub async fn show_stored(
         return Ok(outcome(&tournament));
     }
     let outcome = show(&tournament, only, json)?;
+    let mut damage = Damage::default();
     for number in faults.iter().map(|fault| fault.first_match).filter(|_| !json) {
-        let ending = replay::paragraphs(id, &client.one_match(id, number).await?).pop().unwrap_or_default();
-        output::print(&[format!("\nMatch {number}: {ending}")])?;
+        match client.one_match(id, number).await {
+            Err(error) if error.downcast_ref().map(Status::code) == Some(Code::DataLoss) => {
+                damage.add_match(id, number);
+            }
+            game => {
+                let ending = replay::paragraphs(id, &game?).pop().unwrap_or_default();
+                output::print(&[format!("\nMatch {number}: {ending}")])?;
+            }
+        }
     }
+    damage.check()?;
     Ok(outcome)
 }
 
 pub async fn list(location: &Location, json: bool) -> anyhow::Result<Outcome> {
+    let mut damage = Damage::default();
     let tournaments = match location.missing_store()? {
         Some(_) => Vec::new(),
-        None => Client::for_reading(location).await?.tournaments().await?,
+        None => Client::for_reading(location).await?.tournaments(&mut damage).await?,
     };
     if json {
         output::write_json(io::stdout(), &tournaments.iter().map(TournamentJson::from).collect::<Vec<_>>())?;
-    } else if tournaments.is_empty() {
-        output::note("No tournaments yet. `boneyard arena run` plays one.");
-    } else {
+    } else if !tournaments.is_empty() {
         output::print(&[report::list(&tournaments)])?;
+    }
+    damage.check()?;
+    if !json && tournaments.is_empty() {
+        output::note("No tournaments yet. `boneyard arena run` plays one.");
     }
     Ok(Outcome::Answered)
 }
@@ -97,8 +110,10 @@ pub async fn export(
             .filter(|line| agent.is_none_or(|agent| agent == line.agent))
             .try_for_each(|line| output::write_json(&mut out, &line)),
     };
-    client.each_match(request, write).await?;
+    let mut damage = Damage::default();
+    client.each_match(request, &mut damage, write).await?;
     out.flush()?;
+    damage.check()?;
     if is_complete {
         return Ok(Outcome::Answered);
     }

@@ -63,6 +63,6 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
         interrupts.next().await;
         arena.shut_down().await;
     };
-    listener.serve(arena.service(), stop).await?;
+    listener.serve(arena.broadcasting_service(), stop).await?;
     Ok(Outcome::Answered)
 }

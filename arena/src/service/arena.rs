@@ -2,14 +2,21 @@
 
 use std::{collections::HashMap, future, sync::Arc};
 
-use boneyard_proto::{arena::v1::arena_service_server::ArenaServiceServer, status::invalid};
+use boneyard_proto::{
+    arena::v1::{WatchTournamentRequest, arena_service_server::ArenaServiceServer},
+    status::invalid,
+};
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-use tonic::Status;
+use tonic::{Request, Status, codegen::BoxStream};
 use tracing::Instrument;
 
-use super::{entrants::ConnectedEntrants, request::TournamentRequest};
+use super::{
+    entrants::ConnectedEntrants,
+    request::TournamentRequest,
+    watches::{Source, Update, Watches},
+};
 use crate::{
     agent::roster::Roster,
     games::Games,
@@ -36,6 +43,7 @@ pub struct Arena {
     running: Arc<Mutex<HashMap<u64, RunHandles>>>,
     /// Why runs failed, since a store that has failed cannot say.
     failures: Arc<Mutex<HashMap<u64, String>>>,
+    watches: Watches,
     permits: Arc<Semaphore>,
     closing: CancellationToken,
     tasks: TaskTracker,
@@ -61,6 +69,7 @@ impl Arena {
             is_lasting: false,
             running: Arc::default(),
             failures: Arc::default(),
+            watches: Watches::default(),
             permits: Arc::new(Semaphore::new(limits::RUNNING_TOURNAMENTS)),
             closing: CancellationToken::new(),
             tasks: TaskTracker::new(),
@@ -166,9 +175,8 @@ impl Arena {
         self.running.lock().get(&id).cloned()
     }
 
-    /// Why this process's last run of a tournament failed, if it did.
-    pub(crate) fn failure_of(&self, id: u64) -> Option<String> {
-        self.failures.lock().get(&id).cloned()
+    pub(super) fn watch(&self, request: Request<WatchTournamentRequest>) -> BoxStream<Arc<Update>> {
+        Box::pin(self.watches.join(request.get_ref().tournament_id, self.clone()))
     }
 
     fn permit(&self) -> Result<OwnedSemaphorePermit, Status> {
@@ -283,6 +291,22 @@ impl Arena {
                 }
             },
         }
+    }
+}
+
+impl Source for Arena {
+    async fn read(&self, id: u64) -> Result<Tournament, Status> {
+        let tournament = self.store.tournament(id).await?;
+        match self.failures.lock().get(&id) {
+            Some(failure) if matches!(tournament.state, State::Stopped { .. }) => {
+                Err(Status::internal(format!("tournament {id} stopped, and can be resumed: {failure}")))
+            }
+            _ => Ok(tournament),
+        }
+    }
+
+    fn end_of(&self, id: u64) -> CancellationToken {
+        self.run_of(id).map(|run| run.ended).unwrap_or_default()
     }
 }
 

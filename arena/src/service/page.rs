@@ -4,34 +4,47 @@ use boneyard_proto::status::invalid;
 use prost::Message;
 use tonic::Status;
 
-use crate::tournament::limits;
+use crate::{store::error::StoreError, tournament::limits};
 
 const DEFAULT_PAGE_SIZE: u32 = 100;
 
 /// A page being filled. Its token is the key of the first item that did not fit.
 pub(crate) struct Page<T> {
     pub size: usize,
+    skips_damaged: bool,
     bytes: usize,
     pub items: Vec<T>,
+    /// The keys of the items that were skipped. Each counts towards the size.
+    pub damaged: Vec<u64>,
     pub next_token: String,
 }
 
 impl<T: Message> Page<T> {
-    pub fn new(size: u32) -> Self {
-        let size = if size == 0 { DEFAULT_PAGE_SIZE } else { size.min(limits::PAGE_SIZE) };
-        Self { size: size as usize, bytes: 0, items: Vec::new(), next_token: String::new() }
+    pub fn new(size: u32, skips_damaged: bool) -> Self {
+        let size = if size == 0 { DEFAULT_PAGE_SIZE } else { size.min(limits::PAGE_SIZE) } as usize;
+        Self {
+            size,
+            skips_damaged,
+            bytes: 0,
+            items: Vec::new(),
+            damaged: Vec::new(),
+            next_token: String::new(),
+        }
     }
 
     /// Returns whether there was room.
-    pub fn add(&mut self, key: u64, item: T) -> bool {
-        self.bytes += item.encoded_len();
-        let fits = self.items.is_empty() || self.items.len() < self.size && self.bytes <= limits::PAGE_BYTES;
-        if fits {
-            self.items.push(item);
-        } else {
+    pub fn add(&mut self, key: u64, item: Result<T, StoreError>) -> Result<bool, StoreError> {
+        self.bytes += item.as_ref().map_or(0, T::encoded_len);
+        let taken = self.items.len() + self.damaged.len();
+        if taken > 0 && (taken >= self.size || self.bytes > limits::PAGE_BYTES) {
             self.next_token = key.to_string();
+            return Ok(false);
         }
-        fits
+        match item {
+            Err(StoreError::Damaged(_)) if self.skips_damaged => self.damaged.push(key),
+            item => self.items.push(item?),
+        }
+        Ok(true)
     }
 }
 

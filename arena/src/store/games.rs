@@ -23,7 +23,7 @@ impl Store {
     pub(crate) async fn game(&self, id: String) -> Result<Option<Game>, StoreError> {
         let select = "SELECT games.*, fault_kind, fault_detail, NULL AS recipe, NULL AS withdrawn
                       FROM games LEFT JOIN matches USING (tournament) WHERE id = ?";
-        self.with(move |connection, _| {
+        self.read(move |connection, _| {
             Ok(connection.prepare_cached(select)?.query_row([id], game).optional()?)
         })
         .await
@@ -37,7 +37,7 @@ impl Store {
         before: Option<usize>,
         winner: Option<usize>,
     ) -> Result<(), StoreError> {
-        self.with(move |connection, _| {
+        self.write(move |connection, _| {
             let Game { id, settings, person, opponent, choices, .. } = &game;
             let (identity, ThinkTime { decisions, time, worst }) = (opponent.identity.as_ref(), opponent.think_time);
             let transaction = connection.transaction()?;

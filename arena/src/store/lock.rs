@@ -2,10 +2,13 @@
 //! process dies, so unlike a flag in the database it is never stale.
 
 use std::{
-    fs::{self, File, TryLockError},
-    io,
+    fs::{self, DirBuilder, File, TryLockError},
+    io::{self, ErrorKind},
+    os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
 };
+
+use super::paths::with_ending;
 
 /// The folder `STORE-locks`.
 #[derive(Debug)]
@@ -18,16 +21,14 @@ pub(crate) struct RunLock {
 }
 
 impl Locks {
-    pub(super) fn beside(store: &Path) -> io::Result<Self> {
-        // Processes that reach the store through different links must agree on the folder.
-        let mut folder = store.canonicalize()?.into_os_string();
-        folder.push("-locks");
-        fs::create_dir_all(&folder)?;
-        Ok(Self(folder.into()))
+    pub(super) fn beside(store: &Path) -> Self {
+        Self(with_ending(store, "-locks"))
     }
 
     /// Waits until no other process is creating or migrating the store. The lock ends with the file.
     pub(super) fn opening(&self) -> io::Result<File> {
+        // Whoever can open a lock can also hold it.
+        DirBuilder::new().recursive(true).mode(0o700).create(&self.0)?;
         let file = File::create(self.0.join("open"))?;
         file.lock()?;
         Ok(file)
@@ -58,7 +59,10 @@ impl Locks {
         match File::open(self.0.join(id.to_string())).map(|file| file.try_lock_shared()) {
             Ok(Ok(())) => Ok(false),
             Ok(Err(TryLockError::WouldBlock)) => Ok(true),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+            // One who may only read the store cannot always see its locks.
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
+                Ok(false)
+            }
             Ok(Err(TryLockError::Error(error))) | Err(error) => Err(error),
         }
     }

@@ -1,16 +1,13 @@
 //! Matches in the store.
 
-use std::{collections::HashMap, ops::Range};
+use std::collections::HashMap;
 
 use rusqlite::{
-    Connection,
+    Connection, OptionalExtension, TransactionBehavior,
     types::{FromSql, FromSqlError, FromSqlResult, ValueRef},
 };
 
-use super::{
-    error::StoreError,
-    file::{Store, bound},
-};
+use super::{error::StoreError, file::Store};
 use crate::tournament::{
     record::{Fault, FaultKind, Played, Record, Streaks, ThinkTime},
     settings::Settings,
@@ -37,7 +34,7 @@ impl Store {
     ) -> Result<(), StoreError> {
         let (id, settings, entrants) =
             (tournament.id, tournament.settings, tournament.pairings[position].entrants);
-        self.with(move |connection, _| {
+        self.write(move |connection, _| {
             let transaction = connection.transaction()?;
             add(&transaction, id, &settings, (position, entrants), played, streaks)?;
             Ok(transaction.commit()?)
@@ -45,32 +42,61 @@ impl Store {
         .await
     }
 
-    /// The first `count` matches whose numbers are in the range.
+    /// The first `count` played matches of the pairings at `positions`, from the number `first` on. Each is its
+    /// number, and the match or else its damage. A match that its pairing's totals count is damaged if it is missing.
     pub(crate) async fn matches(
         &self,
         tournament: &Tournament,
-        numbers: Range<u64>,
+        positions: &[usize],
+        first: u64,
         count: usize,
-    ) -> Result<Vec<Stored>, StoreError> {
+    ) -> Result<Vec<(u64, Result<Stored, StoreError>)>, StoreError> {
         let (id, settings) = (tournament.id, tournament.settings);
-        self.with(move |connection, _| {
-            let mut select = connection.prepare_cached(
-                "SELECT number, key, choices, winner, fault_kind, fault_detail, worker,
-                        (SELECT name FROM workers WHERE id = worker)
-                 FROM matches WHERE tournament = ? AND number >= ? AND number < ? ORDER BY number LIMIT ?",
-            )?;
-            let rows = select.query_map((id, bound(numbers.start), bound(numbers.end), count), |row| {
-                let (number, key, choices, winner, kind, detail, worker, worker_name) =
-                    <(u64, [u8; 32], _, _, Option<FaultKind>, Option<String>, _, _)>::try_from(row)?;
-                let fault = kind.map(|kind| Fault { kind, detail: detail.unwrap_or_default() });
-                let index = settings.locate(number).1;
-                let record = Record { index, key: key.into(), choices, winner, fault, worker };
-                Ok(Stored { number, record, worker_name })
-            })?;
-            Ok(rows.collect::<Result<_, _>>()?)
+        let pairings: Vec<_> =
+            positions.iter().map(|&position| (position, tournament.pairings[position].played())).collect();
+        self.read(move |connection, _| {
+            let snapshot = connection.transaction_with_behavior(TransactionBehavior::Deferred)?;
+            let mut found = Vec::new();
+            for (position, played) in pairings {
+                let [start, counted, end] = [0, played, settings.matches_per_pairing]
+                    .map(|index| settings.match_number(position, index));
+                // One by one, since a scan ends at a corrupt page.
+                for number in (first.max(start)..end).take(count - found.len()) {
+                    match find(&snapshot, id, &settings, number).map_err(StoreError::from) {
+                        Ok(Some(stored)) => found.push((number, Ok(stored))),
+                        Ok(None) | Err(StoreError::Damaged(_)) if number >= counted => break,
+                        Ok(None) | Err(StoreError::Damaged(_)) => {
+                            found.push((number, Err(StoreError::damaged_match(id, number))));
+                        }
+                        Err(error) => return Err(error),
+                    }
+                }
+            }
+            Ok(found)
         })
         .await
     }
+}
+
+fn find(
+    connection: &Connection,
+    id: u64,
+    settings: &Settings,
+    number: u64,
+) -> rusqlite::Result<Option<Stored>> {
+    let mut select = connection.prepare_cached(
+        "SELECT key, choices, winner, fault_kind, fault_detail, worker, (SELECT name FROM workers WHERE id = worker)
+         FROM matches WHERE tournament = ? AND number = ?",
+    )?;
+    let stored = select.query_row((id, number), |row| {
+        let (key, choices, winner, kind, detail, worker, worker_name) =
+            <([u8; 32], _, _, Option<FaultKind>, Option<String>, _, _)>::try_from(row)?;
+        let fault = kind.map(|kind| Fault { kind, detail: detail.unwrap_or_default() });
+        let record =
+            Record { index: settings.locate(number).1, key: key.into(), choices, winner, fault, worker };
+        Ok(Stored { number, record, worker_name })
+    });
+    stored.optional()
 }
 
 /// `entrants` are those of the pairing at `position`. Call it within a transaction.

@@ -4,7 +4,12 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{error::StoreError, file::Store, lock::RunLock, tournaments::load};
+use super::{
+    error::StoreError,
+    file::Store,
+    lock::RunLock,
+    tournaments::{ids, load},
+};
 use crate::tournament::{
     entrant::{Entrant, Identity},
     pairing::Pairing,
@@ -28,7 +33,7 @@ impl Store {
         &self,
         new: NewTournament,
     ) -> Result<(Tournament, Option<RunLock>), StoreError> {
-        self.with(move |connection, locks| {
+        self.write(move |connection, locks| {
             let transaction = connection.transaction()?;
             let (id, lock) = match requested_as(&transaction, &new.request_id)? {
                 Some(id) => (id, None),
@@ -53,7 +58,7 @@ impl Store {
         &self,
         request_id: Option<String>,
     ) -> Result<Option<Tournament>, StoreError> {
-        self.with(move |connection, locks| {
+        self.read(move |connection, locks| {
             requested_as(connection, &request_id)?.map(|id| load(connection, locks, id)).transpose()
         })
         .await
@@ -61,7 +66,7 @@ impl Store {
 
     /// The right to play a tournament, unless another holds it.
     pub(crate) async fn claim(&self, id: u64) -> Result<Option<RunLock>, StoreError> {
-        self.with(move |_, locks| Ok(locks.claim(id)?)).await
+        self.write(move |_, locks| Ok(locks.claim(id)?)).await
     }
 
     /// Begins another run of a tournament whose lock is held.
@@ -73,7 +78,7 @@ impl Store {
         is_served: bool,
         forgets_streaks: bool,
     ) -> Result<Tournament, StoreError> {
-        self.with(move |connection, locks| {
+        self.write(move |connection, locks| {
             let transaction = connection.transaction()?;
             begin_run(&transaction, id, &options, &entrants, is_served)?;
             if forgets_streaks {
@@ -88,7 +93,8 @@ impl Store {
 
     pub(crate) async fn withdraw(&self, id: u64, entrant: usize, reason: String) -> Result<(), StoreError> {
         let update = "UPDATE entrants SET withdrawn = ? WHERE tournament = ? AND position = ?";
-        self.with(move |connection, _| Ok(connection.execute(update, (reason, id, entrant)).map(drop)?)).await
+        self.write(move |connection, _| Ok(connection.execute(update, (reason, id, entrant)).map(drop)?))
+            .await
     }
 
     /// Records who an agent that only workers have has turned out to be.
@@ -96,7 +102,7 @@ impl Store {
         let update = "UPDATE entrants SET own_name = coalesce(own_name, ?1), version = coalesce(version, ?2),
                                           changed_to = iif(own_name != ?1 OR version != ?2, ?3, changed_to)
                       WHERE tournament = ?4 AND position = ?5";
-        self.with(move |connection, _| {
+        self.write(move |connection, _| {
             Ok(connection
                 .execute(update, (&now.name, &now.version, now.to_string(), id, entrant))
                 .map(drop)?)
@@ -111,7 +117,7 @@ impl Store {
         stop_reason: String,
         resumes: bool,
     ) -> Result<(), StoreError> {
-        self.with(move |connection, locks| {
+        self.write(move |connection, locks| {
             let is_complete = load(connection, locks, id)?.state == State::Complete;
             let update = "UPDATE tournaments SET stop_reason = ?, server_resumes = ? WHERE id = ?";
             connection
@@ -126,13 +132,16 @@ impl Store {
 
     /// The tournaments that a server was running, and that nobody is running now.
     pub(crate) async fn left_by_a_server(&self) -> Result<Vec<u64>, StoreError> {
-        self.with(|connection, locks| {
-            let mut select =
-                connection.prepare("SELECT id FROM tournaments WHERE server_resumes ORDER BY id")?;
+        self.read(|connection, locks| {
+            let mut select = connection.prepare("SELECT server_resumes FROM tournaments WHERE id = ?")?;
             let mut left = Vec::new();
-            for id in select.query_map([], |row| row.get(0))? {
-                let id = id?;
-                left.extend((!locks.is_claimed(id)?).then_some(id));
+            for id in ids(connection, u64::MAX, usize::MAX)?.into_iter().rev() {
+                match select.query_row([id], |row| row.get(0)).optional().map_err(StoreError::from) {
+                    Ok(Some(true)) if !locks.is_claimed(id)? => left.push(id),
+                    // It must not keep a server from serving the others, and every list reports it.
+                    Ok(_) | Err(StoreError::Damaged(_)) => {}
+                    Err(error) => return Err(error),
+                }
             }
             Ok(left)
         })

@@ -1,7 +1,7 @@
 use std::{fs, thread, time::Duration};
 
 use boneyard_dominoes::Rules;
-use rusqlite::Connection;
+use rusqlite::{Connection, TransactionBehavior};
 
 use super::{file::Store, matches::Stored, runs::NewTournament};
 use crate::tournament::{
@@ -67,13 +67,34 @@ async fn a_match_comes_back_whole_and_counts_once() {
     assert_eq!((&stored.entrants, &stored.state), (&entrants, &State::Complete));
     let pairing = &stored.pairings[0];
     assert_eq!((pairing.entrants, pairing.wins, pairing.forfeits), ([1, 0], [2, 0], [0, 1]));
+    let found = store.matches(&stored, &[0], 0, 10).await.unwrap();
     assert_eq!(
-        store.matches(&stored, 0..u64::MAX, 10).await.unwrap(),
+        found.into_iter().map(|(_, stored)| stored.unwrap()).collect::<Vec<_>>(),
         (0..)
             .zip(records)
             .map(|(number, record)| Stored { number, record, worker_name: None })
             .collect::<Vec<_>>()
     );
+}
+
+#[tokio::test]
+async fn a_read_holds_up_no_write() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&folder.path().join("store.db")).unwrap();
+    let ((begin, begun), (end, ended)) = (tokio::sync::oneshot::channel(), std::sync::mpsc::channel());
+    let read = store.read(move |connection, _| {
+        let snapshot = connection.transaction_with_behavior(TransactionBehavior::Deferred)?;
+        snapshot.query_row("SELECT count(*) FROM tournaments", [], |_| Ok(()))?;
+        begin.send(()).unwrap();
+        // The limit is there only so that a failure ends.
+        Ok(ended.recv_timeout(Duration::from_secs(60)).is_ok())
+    });
+    let write = async {
+        begun.await.unwrap();
+        store.create(new()).await.unwrap();
+        end.send(())
+    };
+    assert!(matches!(tokio::join!(read, write), (Ok(true), Ok(()))));
 }
 
 #[tokio::test]

@@ -19,6 +19,7 @@ use crate::{
     statistics::sprt::is_settled,
     tournament::{
         entrant::{Entrant, FaultCount, Identity},
+        limits,
         pairing::Pairing,
         record::{Streaks, ThinkTime},
         settings::{RunOptions, SequentialTest, Settings},
@@ -41,32 +42,66 @@ impl Store {
     }
 
     pub(crate) async fn tournament(&self, id: u64) -> Result<Tournament, StoreError> {
-        self.with(move |connection, locks| load(connection, locks, id)).await
+        self.read(move |connection, locks| load(connection, locks, id)).await
     }
 
     /// Up to `count` ids, from `newest` downwards.
     pub(crate) async fn tournament_ids(&self, newest: u64, count: usize) -> Result<Vec<u64>, StoreError> {
-        self.with(move |connection, _| {
-            let mut select = connection
-                .prepare_cached("SELECT id FROM tournaments WHERE id <= ? ORDER BY id DESC LIMIT ?")?;
-            Ok(select.query_map((bound(newest), count), |row| row.get(0))?.collect::<Result<_, _>>()?)
-        })
-        .await
+        self.read(move |connection, _| ids(connection, newest, count)).await
     }
 }
 
+/// Each of two tables names every tournament, so one that is lost from either is still found.
+pub(super) fn ids(connection: &Connection, newest: u64, count: usize) -> Result<Vec<u64>, StoreError> {
+    let (mut ids, mut newest) = (Vec::new(), bound(newest));
+    while ids.len() < count {
+        let found = [
+            "SELECT max(id) FROM tournaments WHERE id <= ?",
+            "SELECT max(tournament) FROM entrants WHERE tournament <= ?",
+        ]
+        .map(|query| -> Result<Option<i64>, StoreError> {
+            Ok(connection.prepare_cached(query)?.query_row([newest], |row| row.get(0))?)
+        });
+        let next = match found {
+            [Err(StoreError::Damaged(_)), other] | [other, Err(StoreError::Damaged(_))] => other?,
+            [one, other] => one?.max(other?),
+        };
+        let Some(id) = next.map(|id| id.min(newest)).filter(|&id| id > 0) else { break };
+        ids.push(id as u64);
+        newest = id - 1;
+    }
+    Ok(ids)
+}
+
 pub(super) fn load(connection: &mut Connection, locks: &Locks, id: u64) -> Result<Tournament, StoreError> {
+    match load_if_whole(connection, locks, id) {
+        Ok(None) | Err(StoreError::Damaged(_)) => {
+            Err(StoreError::Damaged(format!("tournament {id} is damaged in the store")))
+        }
+        Ok(Some(tournament)) => Ok(tournament),
+        Err(error) => Err(error),
+    }
+}
+
+fn load_if_whole(
+    connection: &mut Connection,
+    locks: &Locks,
+    id: u64,
+) -> Result<Option<Tournament>, StoreError> {
     // A run writes its last state before it lets go of its lock, so the lock is read first.
     let running = locks.is_claimed(id)?;
     let snapshot = connection.transaction_with_behavior(TransactionBehavior::Deferred)?;
-    let mut tournament = snapshot
+    let own_row = snapshot
         .prepare_cached(
             "SELECT *, EXISTS (SELECT 1 FROM games WHERE games.tournament = tournaments.id) AS is_game
              FROM tournaments LEFT JOIN comparisons ON comparisons.tournament = id WHERE id = ?",
         )?
         .query_row([bound(id)], as_stopped)
-        .optional()?
-        .ok_or(StoreError::NoTournament(id))?;
+        .optional()?;
+    let Some(mut tournament) = own_row else {
+        let is_lost = snapshot.prepare("SELECT 1 FROM entrants WHERE tournament = ?")?.exists([bound(id)])?;
+        return if is_lost { Ok(None) } else { Err(StoreError::NoTournament(id)) };
+    };
     let Tournament { settings, entrants, pairings, gauntlet, state, .. } = &mut tournament;
     *entrants =
         rows(&snapshot, "SELECT * FROM entrants WHERE tournament = ? ORDER BY position", id, entrant)?;
@@ -79,15 +114,17 @@ pub(super) fn load(connection: &mut Connection, locks: &Locks, id: u64) -> Resul
         fault_count,
     )?;
 
-    let named = pairings.iter().flat_map(|pairing| pairing.entrants).chain(*gauntlet);
-    if entrants.len() < 2
-        || pairings.is_empty()
-        || named.chain(faults.iter().map(|&(entrant, _)| entrant)).any(|entrant| entrant >= entrants.len())
+    let expected = Pairing::among(entrants, *gauntlet).into_iter().map(|pairing| pairing.entrants);
+    if pairings.is_empty()
+        || !limits::MATCHES_PER_PAIRING.contains(&settings.matches_per_pairing)
+        || !pairings.iter().map(|pairing| pairing.entrants).eq(expected)
+        || !pairings.iter().all(|pairing| adds_up(settings, pairing))
     {
-        return Err(StoreError::Failed(format!("tournament {id} has lost entrants or pairings").into()));
+        return Ok(None);
     }
-    for (entrant, count) in faults {
-        entrants[entrant].faults.push(count);
+    for (position, count) in faults {
+        let Some(entrant) = entrants.get_mut(position) else { return Ok(None) };
+        entrant.faults.push(count);
     }
     if pairings.iter().all(|pairing| is_settled(settings, pairing)) {
         *state = State::Complete;
@@ -95,7 +132,13 @@ pub(super) fn load(connection: &mut Connection, locks: &Locks, id: u64) -> Resul
         *state = State::Running;
     }
     tournament.workers = workers::load(&snapshot, id, *state == State::Running)?;
-    Ok(tournament)
+    Ok(Some(tournament))
+}
+
+fn adds_up(settings: &Settings, Pairing { wins, forfeits, .. }: &Pairing) -> bool {
+    wins[0].checked_add(wins[1]).is_some_and(|played| played <= settings.matches_per_pairing)
+        && forfeits[0] <= wins[1]
+        && forfeits[1] <= wins[0]
 }
 
 fn rows<T>(

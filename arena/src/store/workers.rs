@@ -8,7 +8,7 @@ use crate::tournament::{limits, state::WorkerState};
 impl Store {
     /// The row that a worker's matches refer to. Workers of one name share it.
     pub(crate) async fn worker_id(&self, tournament: u64, name: String) -> Result<u64, StoreError> {
-        self.with(move |connection, _| Ok(row_of(connection, tournament, &name)?)).await
+        self.write(move |connection, _| Ok(row_of(connection, tournament, &name)?)).await
     }
 
     /// Marks these workers as live, each with any problem, and all others as gone.
@@ -17,7 +17,7 @@ impl Store {
         tournament: u64,
         live: Vec<(String, Option<String>)>,
     ) -> Result<(), StoreError> {
-        self.with(move |connection, _| {
+        self.write(move |connection, _| {
             let transaction = connection.transaction()?;
             transaction.execute("UPDATE workers SET is_live = 0 WHERE tournament = ?", [tournament])?;
             for (name, problem) in live {

@@ -99,9 +99,10 @@ function showMatches(place, id, agent, opponent) {
   /** @param {string} page_token @returns {Promise<void>} */
   const load = (page_token) =>
     attempt(foot, "Loading matches…", async () => {
-      const page = await arena("ListMatches", { tournament_id: id, agent, opponent, page_size: 24, page_token });
+      const request = { tournament_id: id, agent, opponent, page_size: 24, page_token, skip_damaged: true };
+      const page = await arena("ListMatches", request);
       const items = page.matches.map(item);
-      list.append(...items);
+      list.append(...items, ...page.damaged_numbers.map((number) => h("li", {}, note(`Match ${number} is damaged.`))));
       if (page_token) items[0]?.querySelector("a")?.focus();
       const more = page.next_page_token && h("button", { onclick: () => load(page.next_page_token) }, "Show more");
       fill(foot, list.childElementCount > 0 ? more : note("None has been played yet."));

@@ -10,15 +10,16 @@ const USUAL_AGENTS = ["h1", "h2", "knn", "random", "blocker"];
 
 /** @param {HTMLElement} main */
 export async function listPage(main) {
-  const [offer, first] = await Promise.all([arena("ListAgents"), arena("ListTournaments", { page_size: 20 })]);
+  const load = (page_token = "") => arena("ListTournaments", { page_size: 20, page_token, skip_damaged: true });
+  const [offer, first] = await Promise.all([arena("ListAgents"), load()]);
   const [list, state] = [h("div"), h("div")];
 
-  /** @param {Tournament[]} tournaments @param {string} page_token */
-  function show(tournaments, page_token) {
+  /** @param {Tournament[]} tournaments @param {string[]} damaged @param {string} page_token */
+  function show(tournaments, damaged, page_token) {
     const more = () =>
       attempt(state, "Loading…", async () => {
-        const page = await arena("ListTournaments", { page_size: 20, page_token });
-        show([...tournaments, ...page.tournaments], page.next_page_token);
+        const page = await load(page_token);
+        show([...tournaments, ...page.tournaments], [...damaged, ...page.damaged_ids], page.next_page_token);
       });
     const header = [
       h("th", {}, "Tournament"),
@@ -28,11 +29,12 @@ export async function listPage(main) {
     ];
     fill(
       list,
-      tournaments.length > 0 ? table("Tournaments", header, tournaments.map(row)) : empty(),
+      tournaments.length > 0 ? table("Tournaments", header, tournaments.map(row)) : damaged.length === 0 && empty(),
+      damaged.length > 0 && note(`Damaged in the store: ${damaged.map((id) => `tournament ${id}`).join(", ")}.`),
       page_token && h("p", {}, h("button", { onclick: more, "data-key": "more" }, "Show older ones")),
     );
   }
-  show(first.tournaments, first.next_page_token);
+  show(first.tournaments, first.damaged_ids, first.next_page_token);
   fill(
     main,
     heading("Tournaments"),

@@ -1,6 +1,6 @@
 //! Putting tournaments and matches into messages.
 
-use boneyard_dominoes::Match;
+use boneyard_dominoes::{Match, MatchKey};
 use boneyard_proto::arena::v1 as pb;
 use tonic::Status;
 
@@ -10,7 +10,7 @@ use crate::{
         ratings::ranking,
         sprt::is_settled,
     },
-    store::matches::Stored,
+    store::{error::StoreError, matches::Stored},
     tournament::{
         pairing::Pairing,
         record::{Fault, occupant, winner},
@@ -18,6 +18,13 @@ use crate::{
         state::{State, Tournament, WorkerState},
     },
 };
+
+/// Rating a large tournament, or replaying a page of matches, would hold up the runs that share the async runtime.
+pub(crate) async fn off_runtime<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Status> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| Status::internal(error.to_string()))
+}
 
 impl From<&Tournament> for pb::Tournament {
     fn from(tournament: &Tournament) -> Self {
@@ -151,26 +158,29 @@ impl From<Estimate> for pb::Estimate {
     }
 }
 
-/// Plays a stored match again, and refuses it unless that leads to its stored result.
+/// Plays a stored match again, and refuses it unless it has the deals of its number and reaches its stored result.
 pub(crate) fn replayed(
     tournament: &Tournament,
     Stored { number, record, worker_name }: Stored,
     with_rounds: bool,
     with_decisions: bool,
-) -> Result<pb::Match, Status> {
-    let damaged = || {
-        Status::data_loss(format!("match {number} of tournament {} is damaged in the store", tournament.id))
-    };
-    let rules = tournament.settings.rules;
+) -> Result<pb::Match, StoreError> {
+    let damaged = || StoreError::damaged_match(tournament.id, number);
+    let Settings { rules, seed, .. } = tournament.settings;
+    let (position, index) = tournament.settings.locate(number);
+    let pairing = &tournament.pairings[position];
+    let names = tournament.names(pairing);
     let (game, rounds) = Match::replay(rules, record.key, &record.choices).map_err(|_| damaged())?;
-    let found = winner(&game, record.fault.as_ref());
-    // A person wins by any fault, though the agent may have made it on the person's own side.
-    let is_persons_win = tournament.is_game && record.fault.is_some() && found.is_some();
-    if found != Some(record.winner) && !is_persons_win {
+    let found = match winner(&game, record.fault.as_ref()) {
+        // A person, who is the first entrant, wins by any fault, though the agent may have made it on their side.
+        Some(_) if tournament.is_game && record.fault.is_some() => {
+            pairing.entrants.iter().position(|&entrant| entrant == 0)
+        }
+        found => found,
+    };
+    if found != Some(record.winner) || record.key != MatchKey::derive(seed, &rules, names, index) {
         return Err(damaged());
     }
-    let (position, index) = tournament.settings.locate(number);
-    let names = tournament.names(tournament.pairings.get(position).ok_or_else(damaged)?);
     Ok(pb::Match {
         number,
         index,
