@@ -3,19 +3,17 @@
 mod check;
 mod data_set;
 mod new;
+mod relay;
+mod serve;
 mod train;
 
-use std::{io, path::PathBuf};
+use std::io;
 
-use boneyard_agents::{Agent, Builtin};
+use boneyard_agents::Builtin;
 use clap::Subcommand;
 use serde_json::json;
 
-use crate::{
-    access,
-    exit::{Outcome, wrong_usage},
-    output, serve,
-};
+use crate::{exit::Outcome, output};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -29,19 +27,11 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Serve a built-in agent over gRPC
-    Serve {
-        /// A built-in with its options, such as h1 or knn:k=5,data=FILE
-        what: String,
-        /// Where to listen; port 0 picks a free one
-        #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:0")]
-        listen: String,
-        /// The bearer token that callers must send [default: $BONEYARD_TOKEN]
-        #[arg(long, value_name = "FILE", help_heading = "Access")]
-        token_file: Option<PathBuf>,
-        #[command(flatten)]
-        security: serve::Security,
-    },
+    /// Give an agent an address, with TLS and a token if you like
+    Serve(serve::Args),
+    /// What an arena starts in front of a stdio: or sandboxed agent
+    #[command(hide = true)]
+    Relay(relay::Args),
     /// Write K-NN data as CSV, from generated matches or a stored tournament
     Train(train::Args),
 }
@@ -51,16 +41,8 @@ pub async fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::New(args) => new::run(args)?,
         Command::Check(args) => return check::run(args).await,
         Command::List { json } => list(json)?,
-        Command::Serve { what, listen, token_file, security } => {
-            let agent = Agent::from(Builtin::new(&what).map_err(wrong_usage)?);
-            let (listener, mut interrupts) = serve::listen(
-                &listen,
-                &security,
-                access::token(token_file.as_deref(), access::TOKEN_VARIABLE)?,
-            )
-            .await?;
-            listener.serve(agent.service(), interrupts.next()).await?;
-        }
+        Command::Serve(args) => serve::run(args).await?,
+        Command::Relay(args) => relay::run(args).await?,
         Command::Train(args) => train::run(args).await?,
     }
     Ok(Outcome::Answered)

@@ -7,11 +7,11 @@ mod exit;
 mod input;
 mod interrupts;
 mod logs;
-mod observation;
 mod output;
 mod pegs;
 mod roster;
 mod serve;
+mod size;
 mod time;
 mod web;
 

@@ -23,6 +23,11 @@ pub struct Security {
 }
 
 impl Security {
+    /// The files that no agent may read.
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        self.tls_key.iter().cloned().collect()
+    }
+
     pub fn scheme(&self) -> &'static str {
         if self.tls_cert.is_some() { "https" } else { "http" }
     }

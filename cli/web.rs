@@ -35,7 +35,7 @@ pub async fn run(
 ) -> anyhow::Result<Outcome> {
     if location.is_remote() && offer.is_given() {
         return Err(wrong_usage(
-            "--roster, --allow-addresses and --nats belong to the `arena serve` that --arena names",
+            "--roster, --allow-addresses, --sandbox, --agent-memory and --nats belong to the `arena serve` that --arena names",
         ));
     }
     let calls_a_server = location.is_remote() || solver.is_some();
@@ -48,7 +48,7 @@ pub async fn run(
     let (arena, own_arena) = match location.remote().await? {
         Some(channel) => (channel, None),
         None => {
-            let arena = offer.arena(&location).await?.lasting().await?;
+            let arena = offer.arena(&location, &security).await?.lasting().await?;
             (in_process(arena.broadcasting_service()), Some(arena))
         }
     };

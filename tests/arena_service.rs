@@ -11,7 +11,7 @@ use crate::sandbox::Sandbox;
 type Client = ArenaServiceClient<Channel>;
 
 fn order(agents: &[&str], matches_per_pairing: u32) -> CreateTournamentRequest {
-    let entries = agents.iter().map(|&agent| Entry { agent: agent.into(), name: String::new() }).collect();
+    let entries = agents.iter().map(|&agent| Entry { agent: agent.into(), ..Default::default() }).collect();
     CreateTournamentRequest { entries, matches_per_pairing, seed: "1".into(), ..Default::default() }
 }
 

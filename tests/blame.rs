@@ -16,16 +16,8 @@ use serde_json::Value;
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
     processes::{descendants, wait_until_gone},
-    sandbox::{BINARY, Running, Sandbox, faulty, signal, wait_for},
+    sandbox::{BINARY, Running, Sandbox, faults, faulty, signal, standing, wait_for},
 };
-
-fn by_name<'a>(run: &'a Value, agent: &str) -> &'a Value {
-    run["standings"].as_array().unwrap().iter().find(|standing| standing["agent"] == agent).unwrap()
-}
-
-fn faults(run: &Value, agent: &str) -> [u64; 4] {
-    ["illegal", "error", "timeout", "crash"].map(|kind| by_name(run, agent)["faults"][kind].as_u64().unwrap())
-}
 
 #[test]
 fn one_agent_of_each_bad_kind_changes_nothing_for_the_good() {
@@ -193,7 +185,10 @@ fn a_pause_of_the_arena_counts_against_no_limit_and_no_think_time() {
     *arena.lock().unwrap() = Some(running.child().id());
     let run: Value = serde_json::from_str(&running.finish().out).unwrap();
     assert!(run["complete"] == true && faults(&run, "bot") == [0; 4], "{run}");
-    assert!(by_name(&run, "bot")["worst_think_ms"].as_f64().unwrap() < PAUSE.as_secs_f64() * 1000.0, "{run}");
+    assert!(
+        standing(&run, "bot")["worst_think_ms"].as_f64().unwrap() < PAUSE.as_secs_f64() * 1000.0,
+        "{run}"
+    );
 }
 
 #[test]

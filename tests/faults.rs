@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
-    sandbox::{Sandbox, faulty},
+    sandbox::{Sandbox, faulty, standing},
 };
 
 fn play(sandbox: &Sandbox, agent: &MockAgent) -> (Value, Vec<Value>) {
@@ -100,10 +100,6 @@ fn a_process_that_fails_on_rare_observations_forfeits_just_those_matches() {
         assert_eq!(standing(&run, "bot")["faults"][kind], spoilt.len());
         assert!(sandbox.text(&format!("arena show {} --agent bot", run["id"])).contains(detail), "{detail}");
     }
-}
-
-fn standing<'a>(run: &'a Value, agent: &str) -> &'a Value {
-    run["standings"].as_array().unwrap().iter().find(|standing| standing["agent"] == agent).unwrap()
 }
 
 #[test]

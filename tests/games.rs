@@ -25,7 +25,7 @@ impl Person {
 
     async fn create(&mut self, agent: &str, person: &str, rules: &str) -> Result<pb::Game, Status> {
         let request = pb::CreateGameRequest {
-            opponent: Some(pb::Entry { agent: agent.into(), name: String::new() }),
+            opponent: Some(pb::Entry { agent: agent.into(), ..Default::default() }),
             person: person.into(),
             rules: rules.into(),
             seed: "1".into(),

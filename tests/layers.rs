@@ -15,7 +15,7 @@ const ARENA_LAYERS: &[&[&str]] = &[
     &["run"],
     &["queue"],
     &["check", "games"],
-    &["service"],
+    &["service", "relay"],
 ];
 
 type Module = Vec<String>;

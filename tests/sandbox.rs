@@ -3,6 +3,7 @@
 use std::{
     env,
     ffi::OsStr,
+    fs,
     io::{BufRead, BufReader, Read},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
@@ -41,6 +42,19 @@ impl Sandbox {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    /// Writes a file, and makes its folder.
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    /// Copies the scripts in `tests/bots` into a folder.
+    pub fn add_bots(&self, folder: &str) {
+        for bot in fs::read_dir("tests/bots").unwrap().flatten() {
+            self.write(&format!("{folder}/{}", bot.file_name().display()), fs::read(bot.path()).unwrap());
+        }
     }
 
     /// `line` is split as a shell would.
@@ -215,6 +229,16 @@ pub fn signal(pid: u32, name: &str) {
 pub fn played(tournament: &Value) -> u64 {
     let pairings = tournament["pairings"].as_array().into_iter().flatten();
     pairings.map(|pairing| pairing["wins_a"].as_u64().unwrap() + pairing["wins_b"].as_u64().unwrap()).sum()
+}
+
+pub fn standing<'a>(run: &'a Value, agent: &str) -> &'a Value {
+    run["standings"].as_array().unwrap().iter().find(|standing| standing["agent"] == agent).unwrap()
+}
+
+/// An agent's forfeits: illegal, error, timeout and crash.
+pub fn faults(run: &Value, agent: &str) -> [u64; 4] {
+    ["illegal", "error", "timeout", "crash"]
+        .map(|kind| standing(run, agent)["faults"][kind].as_u64().unwrap())
 }
 
 /// Polls until `probe` finds something. The limit is there only so that a failure ends.

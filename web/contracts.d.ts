@@ -8,7 +8,7 @@ interface Standing {
 interface Pairing { a: string; b: string; wins_a: number; wins_b: number; win_rate_a?: Estimate; stalled_by: string }
 interface Tournament {
   id: string; state: string; stop_reason: string; create_time: string; rules: string; matches_per_pairing: number;
-  seed?: string; entrants: { name: string }[]; pairings: Pairing[]; standings: Standing[];
+  seed?: string; entrants: { name: string; move_time?: string }[]; pairings: Pairing[]; standings: Standing[];
   comparison?: { verdict: string }; is_distributed: boolean; workers: { is_live: boolean }[]; is_game: boolean;
 }
 

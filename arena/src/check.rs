@@ -22,7 +22,7 @@ pub fn move_time(given: Option<Duration>) -> Result<Duration, &'static str> {
     limits::MOVE_TIME.contains(&time).then_some(time).ok_or("the move time must be from 1 ms to 1 hour")
 }
 
-/// Starts or dials the agent's replicas, and tries the first with this time limit a call. If the organiser
+/// Starts or dials the agent's replicas, and tries the first with this time limit a call, or its own. If the organiser
 /// has chosen a rule set, the agent must play that one, and it is tried first.
 pub async fn run(roster: &Roster, agent: &str, wanted: Option<Rules>, move_time: Duration) -> Report {
     let opened = async {
@@ -43,7 +43,7 @@ pub async fn run(roster: &Roster, agent: &str, wanted: Option<Rules>, move_time:
     };
     let description = connection.description.clone();
     let (rule_sets, first) = claims(&description, found.names_itself, wanted);
-    let mut checks = vec![first];
+    let (mut checks, move_time) = (vec![first], found.move_time.unwrap_or(move_time));
     checks.extend(Trial::new(&found.endpoints[0], connection, move_time).run(&rule_sets).await);
     Report { description: Some(description), checks }
 }

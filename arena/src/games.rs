@@ -6,7 +6,7 @@ mod opponents;
 use std::sync::Arc;
 
 use boneyard_dominoes::Match;
-use boneyard_proto::{arena::v1::Entry, status::invalid};
+use boneyard_proto::status::invalid;
 use tonic::Status;
 
 use self::opponents::Opponents;
@@ -15,6 +15,7 @@ use crate::{
     store::file::Store,
     tournament::{
         entrant::Entrant,
+        entry::Entry,
         game::Game,
         names::name_problem,
         record::{Fault, FaultKind},
@@ -31,18 +32,21 @@ pub(crate) struct GameRequest {
 
 pub(crate) struct Games {
     store: Store,
+    roster: Arc<Roster>,
     opponents: Opponents,
 }
 
 impl Games {
     pub fn new(store: Store, roster: Arc<Roster>) -> Self {
-        Self { opponents: Opponents::new(roster, store.logs_of_games()), store }
+        Self { opponents: Opponents::new(roster.clone(), store.logs_of_games()), store, roster }
     }
 
     pub async fn create(
         &self,
-        GameRequest { settings, person, opponent }: GameRequest,
+        GameRequest { mut settings, person, opponent }: GameRequest,
     ) -> Result<Game, Status> {
+        let own_time = opponent.move_time.or(self.roster.move_time_of(&opponent.agent));
+        settings.move_time = own_time.unwrap_or(settings.move_time);
         let ready = self.opponents.ready(&opponent.agent, &settings).await?;
         let name = if opponent.name.is_empty() { ready.name.clone() } else { opponent.name };
         if let Some(problem) = name_problem(&name) {

@@ -32,9 +32,13 @@ mod queue;
 #[doc(hidden)]
 pub mod check;
 mod games;
+#[doc(hidden)]
+pub mod relay;
 
 mod service;
 
+#[doc(hidden)]
+pub use agent::sandbox::Sandbox;
 pub use agent::{
     launch::Launch,
     roster::{Roster, Source},

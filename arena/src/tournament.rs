@@ -1,6 +1,7 @@
 //! What a tournament is, as plain data.
 
 pub(crate) mod entrant;
+pub(crate) mod entry;
 pub(crate) mod game;
 pub(crate) mod limits;
 pub(crate) mod names;

@@ -2,13 +2,15 @@
 
 use std::{collections::HashSet, io, path::PathBuf, time::Duration};
 
-use boneyard_arena::check::{self, Check, Finding, Report, Verdict};
+use boneyard_arena::{
+    check::{self, Check, Finding, Report, Verdict},
+    relay::ObservationJson,
+};
 use boneyard_dominoes::Rules;
 use serde_json::{Value, json};
 
 use crate::{
     exit::{Outcome, wrong_usage},
-    observation::ObservationJson,
     output::{self, indented, plain},
     roster::{self, AgentArg, AgentOptions, TournamentFile},
     time,
@@ -21,7 +23,7 @@ const AGAIN: &str = "To send a request again, start the agent, save the line as 
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in, an address (http://HOST:PORT) or a command to start ("cmd:python3 bot.py")
+    /// A built-in, a script ("stdio:python3 bot.py"), a gRPC server to start ("cmd:./bot") or an address
     #[arg(required_unless_present = "file", conflicts_with = "file")]
     agent: Option<AgentArg>,
     /// Check every agent of a tournament file, and give each a verdict

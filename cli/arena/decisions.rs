@@ -1,10 +1,10 @@
 //! A match's decisions as lines of the export, for training.
 
+use boneyard_arena::relay::ObservationJson;
 use boneyard_dominoes::Ending;
 use serde::Serialize;
 
 use super::played::PlayedMatch;
-use crate::observation::ObservationJson;
 
 #[derive(Serialize)]
 pub struct DecisionLine<'a> {

@@ -58,6 +58,7 @@ struct EntrantJson<'a> {
     agent: &'a str,
     version: &'a str,
     changed_to: Option<&'a str>,
+    move_time_ms: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -128,6 +129,7 @@ impl<'a> From<&'a Tournament> for TournamentJson<'a> {
                     agent: &entrant.agent,
                     version: &entrant.version,
                     changed_to: unless_empty(&entrant.changed_to),
+                    move_time_ms: time::millis(entrant.move_time),
                 })
                 .collect(),
             pairings: tournament.pairings.iter().map(Into::into).collect(),

@@ -40,6 +40,11 @@ impl Location {
         Ok(Some(self.access.to(address)?.connect().await?))
     }
 
+    /// The files that no agent may read.
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        self.store_path().into_iter().chain(self.access.token_file.clone()).collect()
+    }
+
     pub fn open_store(&self) -> anyhow::Result<Store> {
         let path = self.store_path()?;
         Store::open(&path).with_context(|| format!("cannot open {path:?}"))

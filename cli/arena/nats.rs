@@ -4,7 +4,7 @@ use std::{env, path::PathBuf};
 
 use boneyard_arena::{Broker, BrokerError, BrokerOptions};
 
-use crate::{exit::wrong_usage, input};
+use crate::{access, exit::wrong_usage, input};
 
 #[derive(clap::Args)]
 #[group(id = "broker")]
@@ -31,13 +31,19 @@ pub struct Args {
 }
 
 impl Args {
+    /// The files that no agent may read.
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        [&self.nats_token_file, &self.nats_creds, &self.nats_key].into_iter().flatten().cloned().collect()
+    }
+
     /// `None` without `--nats`.
     pub async fn connect(&self) -> anyhow::Result<Option<Broker>> {
         let Some(url) = &self.nats else { return Ok(None) };
         let secret = self.nats_token_file.as_deref().map(input::read_text).transpose()?;
         let secret = secret.or(env::var("BONEYARD_NATS_TOKEN").ok()).map(|text| text.trim().to_owned());
         // The client would read these only while connecting, and not say which one it missed.
-        for path in [&self.nats_ca, &self.nats_cert, &self.nats_key].into_iter().flatten() {
+        self.nats_ca.as_deref().map(access::authorities).transpose()?;
+        for path in [&self.nats_cert, &self.nats_key].into_iter().flatten() {
             input::read(path)?;
         }
         let mut options = BrokerOptions::default();

@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use boneyard_proto::arena::v1::{FaultCount, PairingMember, Tournament};
 
 use super::faults;
-use crate::output::{indented, plain};
+use crate::{
+    output::{indented, plain},
+    time,
+};
 
 const LISTED_OPPONENTS: usize = 5;
 
-/// Changed versions, withdrawals and stopped pairings: of all agents, or of `only` one.
+/// Changed versions, time limits that differ, withdrawals and stopped pairings: of all agents, or of `only` one.
 pub fn on_agents(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
     let mut notes: Vec<(&str, String)> = Vec::new();
     for entrant in tournament.entrants.iter().filter(|entrant| !entrant.changed_to.is_empty()) {
@@ -19,6 +22,13 @@ pub fn on_agents(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
             format!(
                 "has changed: it began as version {was:?}, and was resumed as {now:?}. Its results mix both."
             ),
+        ));
+    }
+    for entrant in tournament.entrants.iter().filter(|entrant| entrant.move_time.is_some()) {
+        let [own, usual] = [entrant.move_time, tournament.move_time].map(time::text);
+        notes.push((
+            &entrant.name,
+            format!("has a time limit of {own} a call, where the tournament's is {usual}."),
         ));
     }
     for standing in tournament.standings.iter().filter(|standing| !standing.withdrawn.is_empty()) {

@@ -95,6 +95,7 @@ impl RunArgs {
         let mut options = self.agents.clone();
         options.has_workers = self.broker.nats.is_some();
         options.tls_ca = location.access.tls_ca.clone();
+        options.secrets = [location.secrets(), self.broker.secrets()].concat();
         Ok(options)
     }
 }
@@ -116,6 +117,16 @@ pub async fn create(
         }
     });
     let all = listed.chain(agents.iter().cloned().map(Ok)).collect::<anyhow::Result<Vec<_>>>()?;
+    if let Some(limit) = given.limits.given_flag().or(file.limiting_key()) {
+        if location.is_remote() || all.iter().any(|agent| given.leaves_to_workers(&agent.what)) {
+            return Err(wrong_usage(format_args!(
+                "{limit} holds only for agents that are started here; give it to the arena or the workers that start these"
+            )));
+        }
+        if given.has_workers {
+            output::note(&format!("Each worker holds its agents to its own {limit}, not to this one."));
+        }
+    }
     let request = CreateTournamentRequest {
         entries: all.iter().map(AgentArg::entry).collect(),
         matches_per_pairing: options.matches.unwrap_or(boneyard_arena::paper::MATCHES),

@@ -32,16 +32,22 @@ pub struct Offer {
     #[arg(long)]
     allow_addresses: bool,
     #[command(flatten)]
+    limits: roster::AgentLimits,
+    #[command(flatten)]
     broker: nats::Args,
 }
 
 impl Offer {
     pub fn is_given(&self) -> bool {
-        self.roster.is_some() || self.allow_addresses || self.broker.nats.is_some()
+        self.roster.is_some()
+            || self.allow_addresses
+            || self.limits.given_flag().is_some()
+            || self.broker.nats.is_some()
     }
 
-    pub async fn arena(&self, location: &Location) -> anyhow::Result<Arena> {
-        let mut roster = roster::for_callers(self.roster.as_deref())?;
+    pub async fn arena(&self, location: &Location, security: &serve::Security) -> anyhow::Result<Arena> {
+        let secrets = [location.secrets(), security.secrets(), self.broker.secrets()].concat();
+        let mut roster = roster::for_callers(self.roster.as_deref(), &self.limits.keeping(secrets))?;
         if self.allow_addresses {
             roster.allow_addresses();
         }
@@ -55,7 +61,7 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
         return Err(wrong_usage("`arena serve` is an arena itself, and takes no --arena"));
     }
     let token = location.access.for_serving()?;
-    let arena = args.offer.arena(location).await?;
+    let arena = args.offer.arena(location, &args.security).await?;
     let (listener, mut interrupts) = serve::listen(&args.listen, &args.security, token).await?;
     let arena = arena.lasting().await?;
     // Tournaments stop before the server does, so that their watchers hear of it.

@@ -31,6 +31,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     agent_logs: Option<PathBuf>,
     #[command(flatten)]
+    limits: roster::AgentLimits,
+    #[command(flatten)]
     broker: nats::Args,
 }
 
@@ -47,7 +49,8 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
             "tournaments find a worker's agents by name, so give {agent:?} a name"
         )));
     }
-    let mut roster = roster::for_callers(args.roster.as_deref())?;
+    let secrets = args.broker.secrets().into_iter().chain(args.agent_logs.clone()).collect();
+    let mut roster = roster::for_callers(args.roster.as_deref(), &args.limits.keeping(secrets))?;
     if args.allow_addresses {
         roster.allow_addresses();
     }

@@ -4,7 +4,6 @@ use std::{path::PathBuf, time::Duration};
 
 use boneyard_proto::solver::v1 as pb;
 use boneyard_solver::{Hole, Lattice, Problem, Symbols};
-use bytesize::ByteSize;
 use clap::{ArgGroup, ValueEnum, builder::RangedI64ValueParser};
 
 use crate::{exit::wrong_usage, input, time};
@@ -88,7 +87,7 @@ pub struct LimitArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     max_nodes: Option<u64>,
     /// The most memory for the search's tables, such as 500MiB [default: 2GiB]
-    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", value_parser = crate::size::parse)]
     max_memory: Option<u64>,
     /// The threads for counts, fewest moves and sweeps of a position class [default: the cores]
     #[arg(long, value_name = "N", value_parser = threads())]
@@ -108,12 +107,6 @@ impl LimitArgs {
 
 pub fn threads() -> RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..=1024)
-}
-
-/// A bare number is refused: whoever writes 512 does not mean bytes.
-pub fn bytes(text: &str) -> Result<u64, &'static str> {
-    let size = text.parse::<ByteSize>().ok().filter(|size| size.0 > 0 && text.contains(char::is_alphabetic));
-    size.map(|size| size.0).ok_or("write a size with its unit, such as 500MiB or 2GiB")
 }
 
 /// The two switches that improve on the paper's searches.

@@ -5,7 +5,7 @@ use std::{num::NonZero, time::Duration};
 use boneyard_proto::{Origin, Token};
 use boneyard_solver::{Caps, Solver};
 
-use super::options::{bytes, threads};
+use super::options::threads;
 use crate::{
     exit::{Outcome, wrong_usage},
     serve, time,
@@ -23,10 +23,10 @@ pub struct Args {
     #[arg(long, value_name = "DURATION", value_parser = time::parse)]
     max_deadline: Option<Duration>,
     /// The most memory for the tables of all searches and the cache together [default: 4GiB]
-    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", value_parser = crate::size::parse)]
     max_memory: Option<u64>,
     /// The most memory for the tables of one search [default: half of --max-memory]
-    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", value_parser = crate::size::parse)]
     max_search_memory: Option<u64>,
     /// How many searches run at once; other calls wait [default: the cores]
     #[arg(long, value_name = "N")]

@@ -1,17 +1,21 @@
 //! The AGENT argument.
 
-use std::str::FromStr;
+use std::{str::FromStr, time::Duration};
 
+use boneyard_agents::Builtin;
+use boneyard_arena::relay::Protocol;
 use boneyard_dominoes::spec::Spec;
 use boneyard_proto::arena::v1::Entry;
 
-use crate::exit::wrong_usage;
+use crate::{exit::wrong_usage, time};
 
 /// `[NAME=]WHAT`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AgentArg {
     pub name: Option<String>,
     pub what: String,
+    /// Its own, which only a file can give.
+    pub move_time: Option<Duration>,
 }
 
 impl FromStr for AgentArg {
@@ -22,20 +26,24 @@ impl FromStr for AgentArg {
         match text.split_once('=').filter(|(name, _)| !name.contains(':')) {
             Some((name, _)) if name.trim().is_empty() => Err("the name before the = is empty"),
             Some((name, what)) => {
-                Ok(Self { name: Some(name.trim().to_owned()), what: what.trim().to_owned() })
+                Ok(Self { name: Some(name.trim().to_owned()), ..Self::unnamed(what.trim()) })
             }
-            None => Ok(Self { name: None, what: text.trim().to_owned() }),
+            None => Ok(Self::unnamed(text.trim())),
         }
     }
 }
 
 impl AgentArg {
     pub fn unnamed(what: &str) -> Self {
-        Self { name: None, what: what.to_owned() }
+        Self { name: None, what: what.to_owned(), move_time: None }
     }
 
     pub fn entry(&self) -> Entry {
-        Entry { agent: self.what.clone(), name: self.name.clone().unwrap_or_default() }
+        Entry {
+            agent: self.what.clone(),
+            name: self.name.clone().unwrap_or_default(),
+            move_time: time::to_wire(self.move_time),
+        }
     }
 
     /// Refuses what only an arena of our own may be given.
@@ -56,11 +64,16 @@ pub fn needs_this_machine(what: &str) -> bool {
 }
 
 pub fn is_command(what: &str) -> bool {
-    what.starts_with("cmd:")
+    Protocol::of(what).is_some()
 }
 
 pub fn is_address(what: &str) -> bool {
     !is_command(what) && what.contains("://")
+}
+
+pub fn names_a_builtin(what: &str) -> bool {
+    let name = what.split(':').next().unwrap_or_default().trim();
+    Builtin::list().iter().any(|listing| listing.name.eq_ignore_ascii_case(name))
 }
 
 #[cfg(test)]
@@ -76,7 +89,10 @@ mod tests {
             ("cmd:env A=1 ./bot", None, "cmd:env A=1 ./bot"),
             ("my bot = http://localhost:1", Some("my bot"), "http://localhost:1"),
         ] {
-            assert_eq!(text.parse(), Ok(AgentArg { name: name.map(str::to_owned), what: what.to_owned() }));
+            assert_eq!(
+                text.parse(),
+                Ok(AgentArg { name: name.map(str::to_owned), ..AgentArg::unnamed(what) })
+            );
         }
         assert!("=h1".parse::<AgentArg>().is_err());
     }

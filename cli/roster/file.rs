@@ -1,53 +1,71 @@
 //! The TOML file that describes a tournament. A roster has the same form, and uses only its agents.
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeMap, HashSet},
     path::{self, Path, PathBuf},
     time::Duration,
 };
 
 use anyhow::Context;
-use serde::{Deserialize, Deserializer, de::Error};
+use serde::Deserialize;
 
-use super::entry::AgentArg;
-use crate::{exit::wrong_usage, input, time};
+use super::{entry::AgentArg, values};
+use crate::{exit::wrong_usage, input};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TournamentFile {
     pub rules: Option<String>,
     pub matches: Option<u32>,
-    #[serde(default, deserialize_with = "seed")]
+    #[serde(default, deserialize_with = "values::seed")]
     pub seed: Option<String>,
     pub gauntlet: Option<String>,
     #[serde(default)]
     pub keep_going: bool,
-    #[serde(default, deserialize_with = "duration")]
+    #[serde(default, deserialize_with = "values::duration")]
     pub move_time: Option<Duration>,
-    #[serde(default, deserialize_with = "duration")]
+    #[serde(default, deserialize_with = "values::duration")]
     pub deadline: Option<Duration>,
-    #[serde(default, deserialize_with = "duration")]
+    #[serde(default, deserialize_with = "values::duration")]
     pub withdraw_after: Option<Duration>,
-    #[serde(default, deserialize_with = "duration")]
+    #[serde(default, deserialize_with = "values::duration")]
     pub start_time: Option<Duration>,
+    #[serde(default)]
+    pub sandbox: bool,
+    #[serde(default, deserialize_with = "values::memory")]
+    pub memory: Option<u64>,
+    #[serde(default, deserialize_with = "values::paths")]
+    pub share: Vec<PathBuf>,
     #[serde(default)]
     pub agents: Vec<Listed>,
     /// Where its commands run, and its paths start.
     #[serde(skip)]
     pub folder: PathBuf,
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
 }
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Listed {
-    #[serde(default, deserialize_with = "name")]
+    #[serde(default, deserialize_with = "values::name")]
     pub name: Option<String>,
-    #[serde(deserialize_with = "agent")]
+    #[serde(deserialize_with = "values::agent")]
     pub agent: String,
-    #[serde(default, deserialize_with = "replicas")]
+    #[serde(default, deserialize_with = "values::replicas")]
     pub replicas: Option<u8>,
-    #[serde(default, deserialize_with = "duration")]
+    #[serde(default, deserialize_with = "values::duration")]
     pub start_time: Option<Duration>,
+    #[serde(default, deserialize_with = "values::move_time")]
+    pub move_time: Option<Duration>,
+    pub folder: Option<PathBuf>,
+    #[serde(default, deserialize_with = "values::variables")]
+    pub env: BTreeMap<String, String>,
+    pub sandbox: Option<bool>,
+    #[serde(default, deserialize_with = "values::memory")]
+    pub memory: Option<u64>,
+    #[serde(default, deserialize_with = "values::paths")]
+    pub share: Vec<PathBuf>,
     pub user: Option<String>,
     pub token_file: Option<PathBuf>,
     pub tls_ca: Option<PathBuf>,
@@ -59,11 +77,22 @@ impl Listed {
         self.name.as_deref().unwrap_or(&self.agent)
     }
 
-    /// Refuses the settings that only the roster of whoever starts or dials it can apply.
-    pub fn for_another_roster(&self) -> anyhow::Result<AgentArg> {
-        let setting = (self.replicas.map(|_| "replicas"))
+    /// One of its settings that are for an agent that is started.
+    pub fn starting_key(&self) -> Option<&'static str> {
+        (self.replicas.map(|_| "replicas"))
             .or(self.start_time.map(|_| "start_time"))
             .or(self.user.as_ref().map(|_| "user"))
+            .or(self.folder.as_ref().map(|_| "folder"))
+            .or(self.env.first_key_value().map(|_| "env"))
+            .or(self.sandbox.filter(|&is_on| is_on).map(|_| "sandbox"))
+            .or(self.memory.map(|_| "memory"))
+            .or(self.share.first().map(|_| "share"))
+    }
+
+    /// Refuses the settings that only the roster of whoever starts or dials it can apply.
+    pub fn for_another_roster(&self) -> anyhow::Result<AgentArg> {
+        let setting = self
+            .starting_key()
             .or(self.token_file.as_ref().map(|_| "token_file"))
             .or(self.tls_ca.as_ref().map(|_| "tls_ca"));
         match setting {
@@ -71,7 +100,9 @@ impl Listed {
                 "the {setting} of {:?} belongs in the --roster of the arena or the workers that play it",
                 self.key()
             ))),
-            None => Ok(AgentArg { name: self.name.clone(), what: self.agent.clone() }),
+            None => {
+                Ok(AgentArg { name: self.name.clone(), what: self.agent.clone(), move_time: self.move_time })
+            }
         }
     }
 }
@@ -79,59 +110,24 @@ impl Listed {
 impl TournamentFile {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let text = input::read_text(path)?;
-        let file: Self =
+        let mut file: Self =
             toml::from_str(&text).map_err(wrong_usage).with_context(|| format!("cannot use {path:?}"))?;
+        for listed in file.agents.iter_mut().filter(|listed| listed.name.is_none()) {
+            listed.name =
+                listed.folder.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into());
+        }
         let mut keys = HashSet::new();
         if let Some(twice) = file.agents.iter().map(Listed::key).find(|&key| !keys.insert(key)) {
-            return Err(wrong_usage(format_args!("cannot use {path:?}: two agents are named {twice:?}")));
+            return Err(wrong_usage(format_args!(
+                "cannot use {path:?}: two agents are named {twice:?}; give each a name of its own"
+            )));
         }
-        Ok(Self { folder: path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default(), ..file })
+        let path = path::absolute(path)?;
+        Ok(Self { folder: path.parent().map(Path::to_owned).unwrap_or_default(), path: Some(path), ..file })
     }
-}
 
-fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    let name = Some(String::deserialize(deserializer)?).filter(|name| !name.trim().is_empty());
-    name.map(Some).ok_or_else(|| D::Error::custom("the name is empty; write one, or leave this line out"))
-}
-
-fn agent<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    const EXPECTED: &str = "an agent is one text, such as \"cmd:python3 bot.py\", or a list of addresses";
-    #[derive(Deserialize)]
-    #[serde(untagged)]
-    enum Agent {
-        One(String),
-        Addresses(Vec<String>),
+    /// One of its settings for all that hold a started agent in.
+    pub fn limiting_key(&self) -> Option<&'static str> {
+        self.sandbox.then_some("sandbox").or(self.memory.map(|_| "memory"))
     }
-    match Agent::deserialize(deserializer) {
-        Ok(Agent::One(text)) => Ok(text.trim().to_owned()),
-        Ok(Agent::Addresses(list)) if !list.is_empty() && list.iter().all(|text| text.contains("://")) => {
-            Ok(list.join(","))
-        }
-        _ => Err(D::Error::custom(EXPECTED)),
-    }
-}
-
-fn replicas<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D::Error> {
-    let count = u8::deserialize(deserializer).ok().filter(|count| (1..=64).contains(count));
-    count.map(Some).ok_or_else(|| D::Error::custom("replicas is a whole number from 1 to 64"))
-}
-
-fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
-    let advice =
-        |_| D::Error::custom("write a time in quotes and with its unit, such as \"250ms\" or \"8h\"");
-    time::parse(&String::deserialize(deserializer).map_err(advice)?).map(Some).map_err(D::Error::custom)
-}
-
-/// TOML's integers end at 63 bits, so a longer seed is written in quotes.
-fn seed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "a seed is a whole number, which may be in quotes")]
-    enum Seed {
-        Number(u64),
-        Text(String),
-    }
-    Ok(Some(match Seed::deserialize(deserializer)? {
-        Seed::Number(number) => number.to_string(),
-        Seed::Text(text) => text,
-    }))
 }

@@ -1,57 +1,29 @@
 //! How the text that names an agent becomes commands or addresses.
 
 use std::{
+    collections::BTreeMap,
     env,
-    path::{self, PathBuf},
+    path::{self, Path, PathBuf},
     time::Duration,
 };
 
 use anyhow::Context;
 use boneyard_agents::Builtin;
-use boneyard_arena::{Launch, Roster, Source};
+use boneyard_arena::{Launch, Roster, Source, relay::Protocol};
 use boneyard_proto::Token;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    entry::{is_address, is_command, needs_this_machine},
+    entry::{is_address, is_command, names_a_builtin, needs_this_machine},
     file::{Listed, TournamentFile},
+    options::AgentOptions,
+    surroundings::Surroundings,
 };
-use crate::{access, exit::wrong_usage, time};
-
-/// What the command line says about its agents.
-#[derive(Clone, Default, clap::Args)]
-pub struct AgentOptions {
-    /// Start so many replicas of each agent, which share its calls [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
-    pub replicas: Option<u8>,
-    /// How long a started agent may take to print `listening on` [default: 30s]
-    #[arg(long, value_name = "DURATION", value_parser = time::parse)]
-    start_time: Option<Duration>,
-    /// The bearer token to send to every agent whose address is on the command line [default: $BONEYARD_AGENT_TOKEN]
-    #[arg(long, value_name = "FILE")]
-    agent_token_file: Option<PathBuf>,
-    #[arg(skip)]
-    pub tls_ca: Option<PathBuf>,
-    #[arg(skip)]
-    pub has_workers: bool,
-}
-
-impl AgentOptions {
-    /// Whether it is a plain name, and no built-in's, which only the workers' rosters can know.
-    pub fn leaves_to_workers(&self, what: &str) -> bool {
-        self.has_workers && !what.contains(':') && !names_a_builtin(what)
-    }
-
-    /// One of its flags that was given.
-    pub fn given_flag(&self) -> Option<&'static str> {
-        (self.replicas.map(|_| "--replicas"))
-            .or(self.start_time.map(|_| "--start-time"))
-            .or(self.agent_token_file.as_ref().map(|_| "--agent-token-file"))
-    }
-}
+use crate::{access, exit::wrong_usage};
 
 /// How to find an agent. It is stored with a tournament as JSON, so its keys can never change.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Recipe {
     /// A built-in, addresses or a command.
     agent: String,
@@ -64,6 +36,17 @@ pub struct Recipe {
     tls_ca: Option<PathBuf>,
     /// Whether it is from a file, and so is not shown the command line's token.
     is_listed: bool,
+    /// The file that lists it.
+    file: Option<PathBuf>,
+    env: BTreeMap<String, String>,
+    sandbox: bool,
+    share: Vec<PathBuf>,
+    memory: Option<u64>,
+    /// Whether that is its own, which no setting for all overrides.
+    has_own_memory: bool,
+    /// The tournament stores it apart.
+    #[serde(skip)]
+    move_time: Option<Duration>,
 }
 
 impl Recipe {
@@ -76,13 +59,19 @@ impl Recipe {
         Ok(Self { agent: what.to_owned(), folder, ..Self::default() })
     }
 
+    /// The same, held in by what a file says for all.
+    pub fn beside(self, file: &TournamentFile) -> Self {
+        let share = file.share.iter().map(|path| file.folder.join(path)).collect();
+        Self { file: file.path.clone(), sandbox: file.sandbox, share, memory: file.memory, ..self }
+    }
+
     pub fn listed(listed: &Listed, file: &TournamentFile) -> anyhow::Result<Self> {
-        let Listed { agent, replicas, start_time, user, token_file, tls_ca, .. } = listed.clone();
-        if is_address(&agent) && (replicas.is_some() || start_time.is_some() || user.is_some()) {
-            return Err(wrong_usage(
-                "replicas, start_time and user are for an agent that is started; one that is running may list \
-                 several addresses",
-            ));
+        let Listed { agent, replicas, start_time, user, token_file, tls_ca, env, move_time, .. } =
+            listed.clone();
+        if let Some(key) = listed.starting_key().filter(|_| is_address(&agent)) {
+            return Err(wrong_usage(format_args!(
+                "{key} is for an agent that is started; one that is running may list several addresses, and have a move_time"
+            )));
         }
         if !is_address(&agent) && (token_file.is_some() || tls_ca.is_some()) {
             return Err(wrong_usage("token_file and tls_ca are for an agent that is given by its address"));
@@ -90,8 +79,12 @@ impl Recipe {
         if !is_address(&agent) && !needs_this_machine(&agent) {
             check_builtin(&agent)?;
         }
+        let own_folder = listed.folder.as_ref().map(|folder| file.folder.join(folder));
+        if let Some(missing) = own_folder.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(wrong_usage(format_args!("its folder {missing:?} does not exist")));
+        }
         Ok(Self {
-            folder: needs_this_machine(&agent).then(|| file.folder.clone()),
+            folder: own_folder.or(needs_this_machine(&agent).then(|| file.folder.clone())),
             agent,
             replicas,
             start_time: start_time.or(file.start_time),
@@ -99,6 +92,13 @@ impl Recipe {
             token_file: token_file.map(|path| file.folder.join(path)),
             tls_ca: tls_ca.map(|path| file.folder.join(path)),
             is_listed: true,
+            file: file.path.clone(),
+            env,
+            sandbox: listed.sandbox.unwrap_or(file.sandbox),
+            share: listed.share.iter().chain(&file.share).map(|path| file.folder.join(path)).collect(),
+            memory: listed.memory.or(file.memory),
+            has_own_memory: listed.memory.is_some(),
+            move_time,
         })
     }
 
@@ -107,6 +107,8 @@ impl Recipe {
         if !is_address(&self.agent) {
             self.replicas = given.replicas.or(self.replicas);
             self.start_time = given.start_time.or(self.start_time);
+            self.sandbox |= given.limits.sandbox;
+            self.memory = given.limits.agent_memory.filter(|_| !self.has_own_memory).or(self.memory);
         } else if self.is_listed {
             self.tls_ca = self.tls_ca.or(absolute(&given.tls_ca)?);
         } else {
@@ -116,11 +118,17 @@ impl Recipe {
         Ok(self)
     }
 
-    pub fn add_to(&self, roster: &mut Roster, key: &str) -> anyhow::Result<()> {
+    /// Tells of what other agents' sandboxes must not show.
+    pub fn declare(&self, surroundings: &mut Surroundings) {
+        surroundings.secrets.extend(self.token_file.clone());
+        surroundings.private.extend(self.file.iter().chain(&self.folder).cloned());
+    }
+
+    pub fn add_to(&self, roster: &mut Roster, key: &str, surroundings: &Surroundings) -> anyhow::Result<()> {
         let what = self.agent.as_str();
         let replicas = match is_address(what) {
             true => self.addresses()?,
-            false => vec![Source::Command(self.launch()?); self.replicas.unwrap_or(1).into()],
+            false => vec![Source::Command(self.launch(surroundings)?); self.replicas.unwrap_or(1).into()],
         };
         if key == what && (is_command(what) || is_address(what)) {
             roster.add_unnamed(key, replicas);
@@ -130,26 +138,38 @@ impl Recipe {
         if !needs_this_machine(what) {
             roster.set_portable(key, what);
         }
+        self.move_time.inspect(|&time| roster.set_move_time(key, time));
         let text =
             serde_json::to_string(self).context("an agent's folder and files must have UTF-8 names")?;
         roster.set_recipe(key, text);
         Ok(())
     }
 
-    fn launch(&self) -> anyhow::Result<Launch> {
+    pub fn launch(&self, surroundings: &Surroundings) -> anyhow::Result<Launch> {
         let what = self.agent.as_str();
-        let mut launch = match what.strip_prefix("cmd:") {
-            Some(command) => {
-                let words = shlex::split(command).unwrap_or_default();
-                let unclear = || wrong_usage(format_args!("{what:?} has no command, or an unclosed quote"));
-                let (program, args) = words.split_first().ok_or_else(unclear)?;
-                Launch::new(program, args)
-            }
+        let mut launch = match Protocol::of(what) {
+            Some((Protocol::Grpc, _)) if !self.sandbox => program(what)?,
+            Some((protocol, _)) => self.behind_a_relay(protocol, surroundings)?,
             None => Launch::new(env::current_exe()?, ["agent", "serve", what]),
         };
+        launch = self.env.iter().fold(launch, |launch, (name, value)| launch.with_variable(name, value));
+        launch = with_memory(launch, self.memory)?;
         launch = self.folder.iter().fold(launch, Launch::in_folder);
         launch = self.user.iter().fold(launch, Launch::as_user);
         Ok(self.start_time.into_iter().fold(launch, Launch::with_start_time))
+    }
+
+    fn behind_a_relay(&self, protocol: Protocol, surroundings: &Surroundings) -> anyhow::Result<Launch> {
+        program(&self.agent)?;
+        if self.sandbox && self.user.is_some() {
+            return Err(wrong_usage("an agent has either a sandbox or a user of its own; leave out one"));
+        }
+        let folder = self.folder.as_deref().unwrap_or(Path::new("."));
+        let sandbox = self.sandbox.then(|| surroundings.sandbox(folder, &self.share)).transpose()?;
+        let mut args = ["agent", "relay", &self.agent].map(str::to_owned).to_vec();
+        args.extend(self.start_time.map(|time| format!("--start-time={}ms", time.as_millis())));
+        args.extend(self.sandbox.then(|| "--sandboxed".to_owned()));
+        Ok(Launch::new(env::current_exe()?, args).as_relay(protocol, sandbox))
     }
 
     fn addresses(&self) -> anyhow::Result<Vec<Source>> {
@@ -167,15 +187,25 @@ impl Recipe {
     }
 }
 
-fn names_a_builtin(what: &str) -> bool {
-    let name = what.split(':').next().unwrap_or_default().trim();
-    Builtin::list().iter().any(|listing| listing.name.eq_ignore_ascii_case(name))
+/// The program of a `cmd:` or `stdio:` agent.
+pub fn program(what: &str) -> anyhow::Result<Launch> {
+    let words = Protocol::of(what).and_then(|(_, command)| shlex::split(command)).unwrap_or_default();
+    let unclear = || wrong_usage(format_args!("{what:?} has no command, or an unclosed quote"));
+    let (program, args) = words.split_first().ok_or_else(unclear)?;
+    Ok(Launch::new(program, args))
+}
+
+pub fn with_memory(launch: Launch, memory: Option<u64>) -> anyhow::Result<Launch> {
+    if memory.is_some() && !Path::new("/proc/self/smaps_rollup").exists() {
+        return Err(wrong_usage("a limit on an agent's memory needs Linux, and its /proc"));
+    }
+    Ok(memory.into_iter().fold(launch, Launch::with_memory))
 }
 
 fn check_builtin(what: &str) -> anyhow::Result<()> {
     let hint = match names_a_builtin(what) {
         true => "",
-        false => ". Another agent is entered as http://HOST:PORT or \"cmd:COMMAND\"",
+        false => ". Another agent is entered as \"stdio:COMMAND\", \"cmd:COMMAND\" or http://HOST:PORT",
     };
     Builtin::new(what).map(drop).map_err(|error| wrong_usage(format_args!("{error}{hint}")))
 }

@@ -85,7 +85,7 @@ fn requests() {
     write("a_solution_passes_verify", solves.map(|request| request.encode_to_vec()));
 
     let create = arena::CreateTournamentRequest {
-        entries: vec![arena::Entry { agent: "h1".into(), name: "a".into() }; 2],
+        entries: vec![arena::Entry { agent: "h1".into(), name: "a".into(), ..Default::default() }; 2],
         rules: "draw:hand=2".into(),
         matches_per_pairing: 1,
         seed: "1".into(),

@@ -21,6 +21,7 @@ mod browsers;
 mod channel;
 mod server;
 mod small_lists;
+mod socket;
 #[doc(hidden)]
 pub mod status;
 mod token;
@@ -32,6 +33,8 @@ pub use channel::{Address, BadAddress, Channel, Unreachable};
 pub use channel::{Dials, has_authority};
 pub use prost_types::{Duration, Timestamp};
 pub use server::{GrpcService, Listener, in_process};
+#[doc(hidden)]
+pub use socket::{over_socket, serve_socket};
 pub use token::{BadToken, Token};
 
 /// `None` for a negative time. prost's own conversion overflows on the lowest.

@@ -33,7 +33,7 @@ const GRACE: Duration = Duration::from_secs(2);
 const KEEPALIVE: Duration = Duration::from_secs(10);
 
 /// HTTP/2's default of 16 KiB would cut a large batch into several writes and wake-ups.
-const MAX_FRAME: u32 = 1 << 20;
+pub(crate) const MAX_FRAME: u32 = 1 << 20;
 
 /// The bytes that an in-process connection buffers in each direction.
 const PIPE_CAPACITY: usize = 256 * 1024;

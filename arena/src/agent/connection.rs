@@ -9,15 +9,18 @@ use std::{
 use boneyard_proto::{
     Address, Channel, Dials,
     agent::v1::{
-        DecideRequest, Decision, DescribeRequest, DescribeResponse, agent_service_client::AgentServiceClient,
+        DecideRequest, DecideResponse, Decision, DescribeRequest, DescribeResponse,
+        agent_service_client::AgentServiceClient,
     },
+    over_socket,
     status::{explain, was_never_taken},
 };
 use tonic::{Code, Request, Response, Status, codec::CompressionEncoding};
 
 use super::{
     clock::{Stopwatch, timeout},
-    process::Process,
+    launch::Protocol,
+    process::{Contact, Process},
     roster::{Endpoint, Source},
     unavailable::Unavailable,
 };
@@ -39,19 +42,32 @@ pub(crate) struct Connection {
     /// Their count when it last said who it is.
     described_at: AtomicU64,
     process: Option<Process>,
+    relayed: Option<Protocol>,
     has_answered: AtomicBool,
     pub description: DescribeResponse,
 }
 
 impl Connection {
     pub async fn open(Endpoint { source, log, .. }: &Endpoint) -> Result<Self, Unavailable> {
-        let (process, address) = match source {
+        let launch = match source {
             Source::Address(address) => return Self::dial(address).await,
-            Source::Command(launch) => Process::start(launch, log).await?,
+            Source::Command(launch) => launch,
         };
-        match Self::dial(&address).await {
-            Ok(connection) => Ok(Self { process: Some(process), ..connection }),
-            Err(problem) => Err(process.give_up(problem).await),
+        let (process, contact) = Process::start(launch, log).await?;
+        let opened = match contact {
+            Contact::Address(address) => Self::dial(&address).await,
+            Contact::Socket(socket) => {
+                Self::over(over_socket(socket), Dials::default()).await.map_err(|status| {
+                    let cause = status.as_ref().map_or("no answer".to_owned(), explain);
+                    Unavailable::judge(None, format!("the call to Describe failed: {cause}"))
+                })
+            }
+        };
+        match opened {
+            Ok(connection) => Ok(Self { process: Some(process), relayed: launch.relayed, ..connection }),
+            Err(problem) => {
+                Err(process.excess().map_or(problem, Unavailable::Agent).with_ending(&process.stop().await))
+            }
         }
     }
 
@@ -60,13 +76,28 @@ impl Connection {
         let channel = address.connect_counting(&dials).await;
         let channel =
             channel.map_err(|error| Unavailable::judge(error.os_error().as_ref(), error.to_string()))?;
+        Self::over(channel, dials).await.map_err(|status| Unavailable::judge(None, refusal(address, status)))
+    }
+
+    async fn over(channel: Channel, dials: Dials) -> Result<Self, Option<Status>> {
         let client = AgentServiceClient::new(channel)
             .accept_compressed(CompressionEncoding::Gzip)
             .accept_compressed(CompressionEncoding::Deflate);
-        let description =
-            describe(&client).await.map_err(|status| Unavailable::judge(None, refusal(address, status)))?;
-        let described_at = dials.count().into();
-        Ok(Self { client, dials, described_at, process: None, has_answered: false.into(), description })
+        let (description, described_at) = (describe(&client).await?, dials.count().into());
+        Ok(Self {
+            client,
+            dials,
+            described_at,
+            process: None,
+            relayed: None,
+            has_answered: false.into(),
+            description,
+        })
+    }
+
+    /// The limit that its process was ended for passing.
+    pub fn excess(&self) -> Option<String> {
+        self.process.as_ref()?.excess()
     }
 
     pub fn identity(&self) -> Identity {
@@ -88,23 +119,15 @@ impl Connection {
         batch: &DecideRequest,
         limit: Duration,
     ) -> (Result<Vec<Decision>, Fault>, Duration) {
-        let (answer, took) = call(limit, || {
-            let (mut client, mut request) = (self.client.clone(), Request::new(batch.clone()));
-            request.set_timeout(limit);
-            async move { client.decide(request).await }
-        })
-        .await;
+        let (answer, took) = self.send(batch, limit).await;
         let outcome = match answer {
-            Ok(response) => {
-                self.has_answered.store(true, Relaxed);
-                match response.decisions.len() {
-                    given if given == batch.len() => Ok(response.decisions),
-                    given => Err(Fault::new(
-                        FaultKind::Illegal,
-                        format_args!("gave {given} decisions for a batch of {}", batch.len()),
-                    )),
-                }
-            }
+            Ok(response) => match response.decisions.len() {
+                given if given == batch.len() => Ok(response.decisions),
+                given => Err(Fault::new(
+                    FaultKind::Illegal,
+                    format_args!("gave {given} decisions for a batch of {}", batch.len()),
+                )),
+            },
             Err(status) => Err(self.fault_of(status, limit)),
         };
         match outcome {
@@ -113,16 +136,38 @@ impl Connection {
         }
     }
 
+    /// The call itself, with the agent's answer as it came. A failure has no status if it is a time-out.
+    pub async fn send(
+        &self,
+        batch: &DecideRequest,
+        limit: Duration,
+    ) -> (Result<DecideResponse, Option<Status>>, Duration) {
+        let (answer, took) = call(limit, || {
+            let (mut client, mut request) = (self.client.clone(), Request::new(batch.clone()));
+            request.set_timeout(limit);
+            async move { client.decide(request).await }
+        })
+        .await;
+        // Otherwise an agent that is restarted for its memory could slip one answer in each time.
+        if answer.is_ok() && !self.has_answered.swap(true, Relaxed) {
+            self.process.iter().for_each(Process::look_at_usage);
+        }
+        (self.excess().map_or(answer, |excess| Err(Some(Status::unavailable(excess)))), took)
+    }
+
     fn fault_of(&self, status: Option<Status>, limit: Duration) -> Fault {
         let Some(status) = status else {
-            let is_cold = self.process.is_some() && !self.has_answered.load(Relaxed);
-            let advice =
-                if is_cold { ", in its first call; any loading belongs before `listening on`" } else { "" };
+            let advice = match self.relayed {
+                _ if self.process.is_none() || self.has_answered.load(Relaxed) => "",
+                Some(Protocol::Stdio) => {
+                    ", to its first observation; it must print an index for each line before it reads on, and flush it, \
+                     as print(index, flush=True) does in Python. Any loading belongs before `ready`"
+                }
+                _ => ", in its first call; any loading belongs before `listening on`",
+            };
             return Fault::new(FaultKind::Timeout, format_args!("no answer within {limit:?}{advice}"));
         };
-        // Only a status that arose on our side of the connection has a source.
-        let broke = status.source().is_some() || matches!(status.code(), Code::Unavailable | Code::Cancelled);
-        Fault::new(if broke { FaultKind::Crash } else { FaultKind::Error }, explain(&status))
+        Fault::new(if is_broken(&status) { FaultKind::Crash } else { FaultKind::Error }, explain(&status))
     }
 
     /// A channel connects again by itself, so an answer over a new connection may be another agent's.
@@ -141,6 +186,12 @@ impl Connection {
         };
         Err(Fault::new(FaultKind::Crash, problem))
     }
+}
+
+/// Whether a call failed with its connection or its process, rather than by the agent's own answer.
+pub(crate) fn is_broken(status: &Status) -> bool {
+    // Only a status that arose on our side of the connection has a source.
+    status.source().is_some() || matches!(status.code(), Code::Unavailable | Code::Cancelled)
 }
 
 async fn describe(client: &Client) -> Result<DescribeResponse, Option<Status>> {

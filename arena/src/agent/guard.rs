@@ -9,13 +9,16 @@ use std::{
     time::Duration,
 };
 
-use rustix::process::{Pid, Signal, kill_process_group, setsid};
-use tokio::process::{Child, Command};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, setsid, waitid};
+use tokio::{
+    process::{Child, Command},
+    time::sleep,
+};
 
 use super::clock::timeout;
 
 /// For each wait, once all has been killed.
-pub(super) const END_TIME: Duration = Duration::from_secs(1);
+pub(crate) const END_TIME: Duration = Duration::from_secs(1);
 
 /// Reads the id of the program's session, and kills that session when its standard input closes. We hold the
 /// other end of that pipe, which the system closes however we end, `kill -9` included. So programs need do
@@ -34,15 +37,13 @@ impl Guarded {
     /// The program leads a new session. So it has no terminal, and a signal to its group misses both us and the guard.
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let (guards_end, pipe) = io::pipe()?;
-        let guard = Command::new("/bin/sh")
-            .args(["-c", SCRIPT, "boneyard-guard"])
-            .env_clear()
-            .current_dir("/")
-            .process_group(0)
-            .stdin(guards_end)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
+        let mut guard = Command::new("/bin/sh");
+        guard.args(["-c", SCRIPT]).env_clear().current_dir("/");
+        guard.stdin(guards_end).stdout(Stdio::null()).stderr(Stdio::null());
+        // In a session of its own, it outlasts the killing of ours, as when we are a relay.
+        // SAFETY: the closure makes one system call.
+        unsafe { guard.pre_exec(|| Ok(setsid().map(drop)?)) };
+        let guard = guard.spawn()?;
         // The child tells the guard itself, so there is no moment at which our death would leave it unguarded.
         let to_guard = pipe.try_clone()?;
         let lead_a_session = move || {
@@ -53,6 +54,18 @@ impl Guarded {
         // SAFETY: the closure makes two system calls. It takes no lock, and allocates nothing.
         unsafe { command.pre_exec(lead_a_session) };
         Ok(Self { program: command.kill_on_drop(true).spawn()?, guard, pipe })
+    }
+
+    /// Waits for it to end by itself, and leaves it unreaped.
+    pub async fn wait_for_exit(&self, limit: Duration) {
+        let Some(id) = self.program.id().and_then(|id| Pid::from_raw(id.cast_signed())) else { return };
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let exit = async {
+            while waitid(WaitId::Pid(id), options).is_ok_and(|status| status.is_none()) {
+                sleep(Duration::from_millis(2)).await;
+            }
+        };
+        timeout(limit, exit).await;
     }
 
     /// Returns how the program ended, unless it has not.

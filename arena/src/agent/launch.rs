@@ -11,6 +11,10 @@ use std::{
 
 use tokio::process::Command;
 
+use super::sandbox::{self, Sandbox};
+
+const START_TIME: Duration = Duration::from_secs(30);
+
 /// The arena may not signal another user's processes. So this runs as that user, starts the agent in a
 /// session of its own, and kills that session when its standard input closes.
 const OTHER_USERS_GUARD: &str = r#"exec 3<&0; setsid "$@" </dev/null 3<&- & id=$!; exec >/dev/null 2>&1
@@ -23,14 +27,55 @@ pub struct Launch {
     args: Vec<OsString>,
     folder: Option<PathBuf>,
     user: Option<String>,
+    variables: Vec<(String, String)>,
     pub(crate) start_time: Option<Duration>,
+    memory: Option<u64>,
+    /// Set if the program is the relay: what the agent behind it speaks.
+    pub(crate) relayed: Option<Protocol>,
+    pub(crate) sandbox: Option<Box<Sandbox>>,
+}
+
+/// How a program takes observations and gives moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Protocol {
+    /// It serves the Agent service, and prints `listening on`.
+    Grpc,
+    /// It reads and prints lines.
+    Stdio,
+}
+
+impl Protocol {
+    /// The protocol and the command of an agent that is entered as one, such as `stdio:python3 bot.py`.
+    pub fn of(agent: &str) -> Option<(Self, &str)> {
+        [Self::Grpc, Self::Stdio]
+            .into_iter()
+            .find_map(|protocol| Some((protocol, agent.strip_prefix(protocol.prefix())?)))
+    }
+
+    /// What its command is entered after.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Grpc => "cmd:",
+            Self::Stdio => "stdio:",
+        }
+    }
 }
 
 impl Launch {
     /// The program is looked up in `PATH` if it has no slash. No shell reads the arguments.
     pub fn new(program: impl Into<OsString>, args: impl IntoIterator<Item: Into<OsString>>) -> Self {
         let args = args.into_iter().map(Into::into).collect();
-        Self { program: program.into(), args, folder: None, user: None, start_time: None }
+        Self {
+            program: program.into(),
+            args,
+            folder: None,
+            user: None,
+            variables: Vec::new(),
+            start_time: None,
+            memory: None,
+            relayed: None,
+            sandbox: None,
+        }
     }
 
     /// Runs it in this folder, rather than the arena's.
@@ -48,27 +93,75 @@ impl Launch {
         Self { start_time: Some(time), ..self }
     }
 
+    /// Sets a variable of its environment.
+    #[doc(hidden)]
+    pub fn with_variable(mut self, name: &str, value: &str) -> Self {
+        self.variables.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
+    /// Ends it once all its processes together use more than this. It needs Linux.
+    #[doc(hidden)]
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Says that the program runs [`relay::run`](crate::relay::run) for an agent. Only then can it have a sandbox.
+    #[doc(hidden)]
+    pub fn as_relay(self, protocol: Protocol, sandbox: Option<Sandbox>) -> Self {
+        Self { relayed: Some(protocol), sandbox: sandbox.map(Box::new), ..self }
+    }
+
+    pub(crate) fn memory(&self) -> Option<u64> {
+        self.memory.or(self.sandbox.as_ref().map(|_| sandbox::MEMORY))
+    }
+
+    pub(crate) fn start_time(&self) -> Duration {
+        self.start_time.unwrap_or(START_TIME)
+    }
+
+    /// Whether it is called over a socket that is its standard input. Another user's guard needs that input itself.
+    pub(crate) fn takes_a_socket(&self) -> bool {
+        self.sandbox.is_some() || self.relayed.is_some() && self.user.is_none()
+    }
+
+    /// The program, and then its arguments.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &OsString> {
+        [&self.program].into_iter().chain(&self.args)
+    }
+
     /// Whoever spawns it must keep its standard input open for as long as it is to run.
     pub(crate) fn command(&self) -> Command {
+        if let Some(sandbox) = &self.sandbox {
+            let mut command = Command::from(sandbox.command(self.program.as_ref(), &self.variables));
+            command.args(&self.args);
+            return command;
+        }
         let mut command = Command::new(if self.user.is_some() { "sudo".as_ref() } else { &*self.program });
         command.stdin(Stdio::null());
         if let Some(user) = &self.user {
             command.args(["-n", "-u", user, "--", "/bin/sh", "-c", OTHER_USERS_GUARD, "sh"]);
+            if !self.variables.is_empty() {
+                command.arg("env").args(self.variables.iter().map(|(name, value)| format!("{name}={value}")));
+            }
             command.arg(&self.program).stdin(Stdio::piped());
         }
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
         let kept = env::vars_os().filter(|(name, _)| !is_secret(&name.to_string_lossy()));
-        command.args(&self.args).env_clear().envs(kept);
+        command.args(&self.args).env_clear().envs(kept).envs(self.variables.clone());
         command
     }
 
     /// What a failure to spawn it means, and what to do.
-    pub(crate) fn explain(&self, error: &io::Error) -> String {
+    pub(crate) fn explain(&self, error: &io::Error, protocol: Protocol) -> String {
         let (program, folder) = (&self.program, self.folder.as_deref().unwrap_or(Path::new(".")));
         if !folder.is_dir() {
             return format!("its folder {folder:?} no longer exists");
+        }
+        if self.sandbox.is_some() {
+            return format!("cannot run bubblewrap, which makes its sandbox: {error}");
         }
         if self.user.is_some() {
             return format!("cannot run sudo, which starts it as another user: {error}; install sudo");
@@ -95,7 +188,7 @@ impl Launch {
             ),
             _ => &error.to_string(),
         };
-        format!("cannot run {program:?}: {advice}")
+        format!("cannot run {program:?}: {}", advice.replace("cmd:", protocol.prefix()))
     }
 }
 

@@ -26,6 +26,7 @@ enum State {
         path: PathBuf,
         file: Option<File>,
     },
+    PassedOn(Box<dyn Write + Send>),
     Failed,
 }
 
@@ -36,6 +37,15 @@ impl Default for State {
 }
 
 impl Log {
+    /// A log that is no file of ours.
+    pub fn passed_on(to: Box<dyn Write + Send>) -> Self {
+        Self(Arc::new(Mutex::new(State::PassedOn(to))))
+    }
+
+    pub fn is_passed_on(&self) -> bool {
+        matches!(*self.0.lock(), State::PassedOn(_))
+    }
+
     /// Sends all output, past and future, to a file in `folder` that is named after the agent.
     pub fn save_in(&self, folder: &Path, position: usize, name: &str) {
         let keep = |symbol: char| if symbol.is_alphanumeric() || symbol == '-' { symbol } else { '_' };
@@ -58,6 +68,8 @@ impl Log {
                     *state = State::Failed;
                 }
             }
+            // Nobody may be reading it.
+            State::PassedOn(to) => drop(to.write_all(text)),
             _ => {}
         }
     }

@@ -11,7 +11,6 @@ use tokio::{
 
 use super::log::Log;
 
-const ANNOUNCEMENT: &[u8] = b"listening on ";
 /// A pipe is read by chunks with a rest between, so one that never runs dry costs little, and holds up only its writer.
 const CHUNK_BYTES: usize = 64 << 10;
 const REST: Duration = Duration::from_millis(10);
@@ -30,8 +29,13 @@ impl Output {
         Self { log, tail: Arc::default() }
     }
 
-    /// Reads a pipe to its end. What follows the first `listening on` at the start of a line goes to `announce`.
-    pub async fn read(self, mut pipe: impl AsyncRead + Unpin, mut announce: Option<oneshot::Sender<String>>) {
+    /// Reads a pipe to its end. The rest of the first line that begins with `start` goes to `announce`.
+    pub async fn read(
+        self,
+        mut pipe: impl AsyncRead + Unpin,
+        start: &str,
+        mut announce: Option<oneshot::Sender<String>>,
+    ) {
         let mut unread = Vec::new();
         loop {
             unread.reserve(CHUNK_BYTES);
@@ -46,11 +50,11 @@ impl Output {
             };
             let mut lines: Vec<u8> = unread.drain(..end).collect();
             if announce.is_some()
-                && let Some(address) = take_announcement(&mut lines)
+                && let Some(rest) = take_line(&mut lines, start)
                 && let Some(announce) = announce.take()
             {
                 // Nobody waits for it if the start has timed out.
-                let _ = announce.send(address);
+                let _ = announce.send(rest);
             }
             self.keep(&lines);
             if has_ended {
@@ -74,6 +78,10 @@ impl Output {
             return;
         }
         self.log.write(printed);
+        // Whoever gets all of it would see the last lines twice.
+        if self.log.is_passed_on() {
+            return;
+        }
         tracing::debug!(line = ?String::from_utf8_lossy(printed).trim_end(), "agent output");
         let mut tail = self.tail.lock();
         tail.extend(&printed[printed.len().saturating_sub(KEPT_BYTES)..]);
@@ -82,13 +90,13 @@ impl Output {
     }
 }
 
-fn take_announcement(lines: &mut Vec<u8>) -> Option<String> {
+fn take_line(lines: &mut Vec<u8>, start: &str) -> Option<String> {
     let mut end = 0;
     let line = lines.split_inclusive(|&byte| byte == b'\n').find(|line| {
         end += line.len();
-        line.starts_with(ANNOUNCEMENT)
+        line.starts_with(start.as_bytes())
     })?;
-    let address = String::from_utf8_lossy(&line[ANNOUNCEMENT.len()..]).trim_end().to_owned();
+    let rest = String::from_utf8_lossy(&line[start.len()..]).trim_end().to_owned();
     lines.drain(end - line.len()..end);
-    Some(address)
+    Some(rest)
 }

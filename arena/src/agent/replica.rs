@@ -49,6 +49,14 @@ pub(crate) struct CallSettings {
     pub options: RunOptions,
 }
 
+/// A call that failed as a whole.
+#[derive(Clone)]
+struct Failure {
+    fault: Fault,
+    /// Whether the agent passed a limit on its memory or processes.
+    is_excess: bool,
+}
+
 pub(crate) struct Replica {
     settings: CallSettings,
     endpoint: Endpoint,
@@ -120,13 +128,17 @@ impl Replica {
         while !waiting.is_empty() {
             let (batch, rest) = waiting.split_at(self.batch().min(waiting.len()));
             waiting = rest;
-            if let Ok(decisions) = self.call(batch, think_time).await? {
-                answers.extend(decisions.into_iter().map(answer));
-                continue;
-            }
+            let failure = match self.call(batch, think_time).await? {
+                Ok(decisions) => {
+                    answers.extend(decisions.into_iter().map(answer));
+                    continue;
+                }
+                Err(failure) => failure,
+            };
             let mut has_culprit = false;
             for game in batch {
-                let alone = self.ask_alone(game, usize::from(batch.len() == 1), think_time).await?;
+                let earlier = (batch.len() == 1).then(|| failure.clone());
+                let alone = self.ask_alone(game, earlier, think_time).await?;
                 let has_stalled = alone.as_ref().is_err_and(|fault| fault.kind.is_stall());
                 has_culprit |= alone.is_err();
                 answers.push(alone.and_then(answer));
@@ -136,6 +148,11 @@ impl Replica {
             }
             if !has_culprit && batch.len() > 1 {
                 self.batch.lock().was_too_large(batch.len());
+                // Passing a limit always costs a match, as when memory leaks.
+                if let Some(last) = answers.last_mut().filter(|_| failure.is_excess) {
+                    *last = Err(failure.fault);
+                    return Ok(answers);
+                }
             }
         }
         Ok(answers)
@@ -149,18 +166,21 @@ impl Replica {
     }
 
     /// One failure may be bad luck, such as a restart. An observation is to blame once it has
-    /// failed twice with no other in the call.
+    /// failed twice with no other in the call, or once by passing a limit.
     async fn ask_alone(
         &self,
         game: &Match,
-        mut failures: usize,
+        mut earlier: Option<Failure>,
         think_time: &mut ThinkTime,
     ) -> Result<Result<Decision, Fault>, Unavailable> {
         loop {
+            if let Some(failure) = earlier.take_if(|failure| failure.is_excess) {
+                return Ok(Err(failure.fault));
+            }
             match self.call(slice::from_ref(&game), think_time).await? {
                 Ok(mut decisions) => return Ok(Ok(decisions.pop().unwrap_or_default())),
-                Err(fault) if failures > 0 => return Ok(Err(fault)),
-                Err(_) => failures += 1,
+                Err(failure) if earlier.is_some() => return Ok(Err(failure.fault)),
+                Err(failure) => earlier = Some(failure),
             }
         }
     }
@@ -170,7 +190,7 @@ impl Replica {
         &self,
         batch: &[&Match],
         think_time: &mut ThinkTime,
-    ) -> Result<Result<Vec<Decision>, Fault>, Unavailable> {
+    ) -> Result<Result<Vec<Decision>, Failure>, Unavailable> {
         let request = self.request(batch);
         let mut slot = self.connection.lock().await;
         let mut shortages = 0..SHORTAGES;
@@ -181,6 +201,7 @@ impl Replica {
             };
             let _turn = self.endpoint.turn.lock().await;
             let (mut outcome, took) = connection.decide(&request, self.settings.move_time).await;
+            let is_excess = connection.excess().is_some();
             self.is_stalling.store(outcome.as_ref().is_err_and(|fault| fault.kind.is_stall()), Relaxed);
             match &mut outcome {
                 Ok(_) => {
@@ -189,7 +210,7 @@ impl Replica {
                     self.known_good.get_or_init(|| self.request(&batch[..1]));
                 }
                 Err(fault) => {
-                    let shortage = Unavailable::present_shortage();
+                    let shortage = Unavailable::present_shortage().filter(|_| !is_excess);
                     if let Some(broken) = slot.take_if(|_| fault.kind.is_stall()) {
                         *fault = Fault::new(fault.kind, fault.detail.clone() + &broken.close().await);
                     }
@@ -208,7 +229,7 @@ impl Replica {
             if outcome.is_ok() || batch.len() == 1 {
                 *think_time += ThinkTime::of_call(batch.len(), took);
             }
-            return Ok(outcome);
+            return Ok(outcome.map_err(|fault| Failure { fault, is_excess }));
         }
     }
 

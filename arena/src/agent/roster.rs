@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, HashMap},
     sync::{Arc, Weak},
+    time::Duration,
 };
 
 use boneyard_proto::{
@@ -11,7 +12,10 @@ use boneyard_proto::{
 };
 use parking_lot::Mutex;
 
-use super::{launch::Launch, log::Log};
+use super::{
+    launch::{Launch, Protocol},
+    log::Log,
+};
 use crate::tournament::limits;
 
 /// Where a replica of an agent comes from.
@@ -53,11 +57,18 @@ struct Listed {
     names_itself: bool,
     recipe: Option<String>,
     portable: Option<String>,
+    move_time: Option<Duration>,
 }
 
 impl Listed {
     fn new(sources: impl IntoIterator<Item = Source>, names_itself: bool) -> Self {
-        Self { sources: sources.into_iter().collect(), names_itself, recipe: None, portable: None }
+        Self {
+            sources: sources.into_iter().collect(),
+            names_itself,
+            recipe: None,
+            portable: None,
+            move_time: None,
+        }
     }
 }
 
@@ -70,6 +81,8 @@ pub(crate) struct FoundAgent {
     pub recipe: Option<String>,
     /// What to tell workers, unless they must look up its name in the tournament.
     pub portable: Option<String>,
+    /// Its own time limit.
+    pub move_time: Option<Duration>,
     pub log: Log,
 }
 
@@ -78,7 +91,14 @@ impl FoundAgent {
     pub fn at_workers(agent: &str) -> Option<Self> {
         let (portable, log) = (Some(agent.to_owned()), Log::default());
         let is_plain = !agent.trim().is_empty() && !agent.contains(':');
-        is_plain.then_some(Self { endpoints: Vec::new(), names_itself: false, recipe: None, portable, log })
+        is_plain.then_some(Self {
+            endpoints: Vec::new(),
+            names_itself: false,
+            recipe: None,
+            portable,
+            move_time: None,
+            log,
+        })
     }
 }
 
@@ -122,6 +142,14 @@ impl Roster {
         }
     }
 
+    /// Gives a listed agent a time limit of its own, from 1 ms to 1 hour.
+    #[doc(hidden)]
+    pub fn set_move_time(&mut self, name: &str, time: Duration) {
+        if let Some(found) = self.listed.get_mut(name) {
+            found.move_time = Some(Duration::from_millis(time.as_millis() as u64));
+        }
+    }
+
     /// Sets what becomes of any other name. `find` receives callers' text as it came, so it must
     /// bound the options, and take no path or command from it.
     #[doc(hidden)]
@@ -140,6 +168,10 @@ impl Roster {
         self.addresses_allowed = true;
     }
 
+    pub(crate) fn move_time_of(&self, agent: &str) -> Option<Duration> {
+        self.listed.get(agent)?.move_time
+    }
+
     pub(crate) fn offer(&self) -> ListAgentsResponse {
         let listed = self.listed.keys().map(|name| (name.clone(), String::new()));
         let builtins = self.advertised.iter().filter(|(name, _)| !self.listed.contains_key(name)).cloned();
@@ -148,7 +180,7 @@ impl Roster {
     }
 
     pub(crate) fn find(&self, agent: &str) -> Result<FoundAgent, String> {
-        let Listed { sources, names_itself, recipe, portable } = self.look_up(agent)?;
+        let Listed { sources, names_itself, recipe, portable, move_time } = self.look_up(agent)?;
         if !limits::REPLICAS.contains(&sources.len()) {
             let (least, most) = limits::REPLICAS.into_inner();
             return Err(format!(
@@ -163,6 +195,7 @@ impl Roster {
             names_itself,
             recipe,
             portable,
+            move_time,
             log,
         })
     }
@@ -194,7 +227,7 @@ impl Roster {
         if let Some(found) = self.listed.get(agent) {
             return Ok(found.clone());
         }
-        if agent.starts_with("cmd:") {
+        if Protocol::of(agent).is_some() {
             return Err("an arena runs no command for its callers, only those in its roster".to_owned());
         }
         let portable = Some(agent.to_owned());

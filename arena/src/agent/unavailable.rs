@@ -22,6 +22,14 @@ impl Unavailable {
         error.and_then(shortage).or_else(Self::present_shortage).unwrap_or(Self::Agent(problem))
     }
 
+    /// Adds how its process ended, if the problem is the agent's.
+    pub fn with_ending(self, ending: &str) -> Self {
+        match self {
+            Self::Agent(problem) => Self::Agent(problem + ending),
+            ours => ours,
+        }
+    }
+
     /// Tries whether more files and threads can be had. If not, any agent may have failed for that.
     pub fn present_shortage() -> Option<Self> {
         let pipes: io::Result<Vec<_>> = (0..SPARE_PIPES).map(|_| io::pipe()).collect();

@@ -71,7 +71,11 @@ impl Coordinator {
         let (agents, identities): (Vec<_>, Vec<_>) = agents.into_iter().unzip();
         let entries = entrants.iter().zip(agents).map(|(entrant, agent)| match entrant.withdrawn {
             Some(_) => Entry::default(),
-            None => Entry { agent, name: entrant.name.clone() },
+            None => Entry {
+                agent,
+                name: entrant.name.clone(),
+                move_time: entrant.move_time.and_then(|time| time.try_into().ok()),
+            },
         });
         let for_workers = pb::RunSettings {
             rules: settings.rules.to_string(),

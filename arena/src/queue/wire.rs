@@ -8,6 +8,7 @@ use boneyard_proto::{arena::v1 as arena, queue::v1 as pb, status::shortened, std
 use crate::{
     run::referee::Job,
     tournament::{
+        entry::Entry,
         limits,
         record::{Fault, FaultKind, Played, Record, Streaks, ThinkTime, winner},
         settings::RunOptions,
@@ -22,7 +23,7 @@ pub(super) struct RunSettings {
     pub rules: Rules,
     pub move_time: Duration,
     pub options: RunOptions,
-    pub entries: Vec<arena::Entry>,
+    pub entries: Vec<Entry>,
 }
 
 /// They are held to the limits of a caller's request.
@@ -39,7 +40,8 @@ pub(super) fn run_settings(wire: pb::RunSettings) -> Result<RunSettings, String>
         (Some(move_time), withdraw_after @ Some(_)) if is_bounded => {
             let max_batch = Some(max_batch).filter(|&size| size > 0);
             let options = RunOptions { max_batch, withdraw_after, ..RunOptions::default() };
-            Ok(RunSettings { rules, move_time, options, entries: wire.entries })
+            let entries = wire.entries.into_iter().map(Entry::try_from).collect::<Result<_, _>>();
+            Ok(RunSettings { rules, move_time, options, entries: entries.map_err(|(_, problem)| problem)? })
         }
         _ => Err("the run's settings are past the limits of a tournament".to_owned()),
     }

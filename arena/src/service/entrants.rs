@@ -83,11 +83,13 @@ impl ConnectedEntrants {
             let own_name = own_name
                 .filter(|name| !request.keep_going || (name_problem(name).is_none() && !is_taken(name)));
             let name = given[position].clone().or(own_name);
+            let own_time = request.entries[position].move_time.or(found[position].move_time);
             entrants.push(Entrant {
                 name: name
                     .unwrap_or_else(|| agent[..agent.floor_char_boundary(limits::NAME_BYTES)].to_owned()),
                 agent,
                 recipe: found[position].recipe.clone(),
+                move_time: own_time.filter(|&own| own != request.settings.move_time),
                 identity: opened.first().map(Connection::identity),
                 withdrawn,
                 ..Entrant::default()
@@ -152,7 +154,7 @@ impl ConnectedEntrants {
                 name,
                 identity,
                 rules: settings.rules,
-                move_time: settings.move_time,
+                move_time: tournament.move_time_of(position),
                 options: *options,
             };
             agents.push(Arc::new(Agent::new(settings, found, connections)));

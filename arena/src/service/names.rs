@@ -1,10 +1,13 @@
 //! What entrants are called.
 
-use boneyard_proto::{arena::v1::Entry, status::invalid};
+use boneyard_proto::status::invalid;
 use tonic::Status;
 
 use super::request::TournamentRequest;
-use crate::{agent::roster::FoundAgent, tournament::names::name_problem};
+use crate::{
+    agent::roster::FoundAgent,
+    tournament::{entry::Entry, names::name_problem},
+};
 
 /// An entry's name, unless that is left to the agent.
 pub(crate) fn given_name(entry: &Entry, found: &FoundAgent) -> Option<String> {

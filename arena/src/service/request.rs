@@ -1,16 +1,16 @@
 //! A request for a tournament, once it is checked.
 
-use boneyard_proto::arena::v1 as pb;
 use tonic::Status;
 
 use crate::tournament::{
+    entry::Entry,
     settings::{RunOptions, Settings},
     state::Tournament,
 };
 
 /// A request for a tournament, checked.
 pub(crate) struct TournamentRequest {
-    pub entries: Vec<pb::Entry>,
+    pub entries: Vec<Entry>,
     pub settings: Settings,
     pub has_chosen_seed: bool,
     pub options: RunOptions,
@@ -29,7 +29,11 @@ impl TournamentRequest {
             && self.gauntlet.as_ref() == earlier.gauntlet.map(|runner| &earlier.entrants[runner].name)
             && self.entries.len() == earlier.entrants.len()
             && self.entries.iter().zip(names).zip(&earlier.entrants).all(|((entry, name), entrant)| {
-                entry.agent == entrant.agent && name.is_none_or(|name| name == entrant.name)
+                entry.agent == entrant.agent
+                    && entry
+                        .move_time
+                        .is_none_or(|own| own == entrant.move_time.unwrap_or(earlier.settings.move_time))
+                    && name.is_none_or(|name| name == entrant.name)
             });
         if !is_same {
             let id = earlier.id;

@@ -8,7 +8,7 @@ use rusqlite_migration::{M, Migrations};
 use super::error::StoreError;
 
 /// One step for each format version. A released step is never edited.
-const MIGRATIONS: &[M] = &[M::up(include_str!("1.sql"))];
+const MIGRATIONS: &[M] = &[M::up(include_str!("1.sql")), M::up(include_str!("2.sql"))];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Bone");
 
 /// Refuses a file that is not ours to change, before anything is written to it.

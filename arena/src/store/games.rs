@@ -109,7 +109,8 @@ fn game(row: &Row) -> rusqlite::Result<Game> {
             test: None,
         },
         person: row.get("person")?,
-        opponent: entrant(row)?,
+        // The row's time limit is the game's.
+        opponent: Entrant { move_time: None, ..entrant(row)? },
         choices: row.get("choices")?,
         fault: fault.map(|(kind, detail)| Fault { kind, detail }),
         tournament: row.get("tournament")?,

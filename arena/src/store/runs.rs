@@ -176,9 +176,9 @@ pub(super) fn insert(connection: &Connection, new: &NewTournament) -> rusqlite::
         connection.execute(add, (id, test.elo0, test.elo1, test.alpha, test.beta))?;
     }
     let mut add = connection
-        .prepare("INSERT INTO entrants (tournament, position, name, agent, recipe) VALUES (?, ?, ?, ?, ?)")?;
-    for (position, Entrant { name, agent, recipe, .. }) in new.entrants.iter().enumerate() {
-        add.execute((id, position, name, agent, recipe))?;
+        .prepare("INSERT INTO entrants (tournament, position, name, agent, recipe, move_time_ms) VALUES (?, ?, ?, ?, ?, ?)")?;
+    for (position, Entrant { name, agent, recipe, move_time, .. }) in new.entrants.iter().enumerate() {
+        add.execute((id, position, name, agent, recipe, move_time.map(|time| time.as_millis() as u64)))?;
     }
     let mut add =
         connection.prepare("INSERT INTO pairings (tournament, position, a, b) VALUES (?, ?, ?, ?)")?;

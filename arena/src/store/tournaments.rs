@@ -194,6 +194,7 @@ pub(super) fn entrant(row: &Row) -> rusqlite::Result<Entrant> {
         name: row.get("name")?,
         agent: row.get("agent")?,
         recipe: row.get("recipe")?,
+        move_time: row.get::<_, Option<u64>>("move_time_ms")?.map(Duration::from_millis),
         identity: identity.map(|(name, version)| Identity { name, version }),
         changed_to: row.get("changed_to")?,
         withdrawn: row.get("withdrawn")?,

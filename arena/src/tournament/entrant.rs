@@ -1,6 +1,6 @@
 //! An agent as a tournament knows it.
 
-use std::fmt;
+use std::{fmt, time::Duration};
 
 use super::{
     limits,
@@ -34,6 +34,8 @@ pub(crate) struct Entrant {
     pub agent: String,
     /// The roster's note on how to find it again.
     pub recipe: Option<String>,
+    /// Its own time limit, if that differs from the tournament's.
+    pub move_time: Option<Duration>,
     /// As it first answered.
     pub identity: Option<Identity>,
     /// The last other identity that it gave.

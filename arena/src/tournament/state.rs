@@ -1,6 +1,6 @@
 //! A tournament as it stands.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use super::{
     entrant::Entrant,
@@ -34,6 +34,11 @@ pub(crate) struct WorkerState {
 }
 
 impl Tournament {
+    /// The time limit of each call to an entrant.
+    pub fn move_time_of(&self, entrant: usize) -> Duration {
+        self.entrants[entrant].move_time.unwrap_or(self.settings.move_time)
+    }
+
     pub fn names(&self, pairing: &Pairing) -> [&str; 2] {
         pairing.entrants.map(|position| self.entrants[position].name.as_str())
     }

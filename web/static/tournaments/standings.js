@@ -7,7 +7,7 @@ import { grouped, time } from "../text.js";
 const signed = (elo) => `${Math.round(elo) < 0 ? "−" : "+"}${Math.abs(Math.round(elo))}`;
 
 /** @param {Tournament} tournament */
-export function standings({ standings: rows }) {
+export function standings({ standings: rows, entrants }) {
   const ratings = rows.flatMap(({ elo }) => elo ?? []);
   if (ratings.length === 0) return note("No match has a result yet.");
   const [least, most] = [Math.min(...ratings.map(({ low }) => low)), Math.max(...ratings.map(({ high }) => high))];
@@ -27,6 +27,7 @@ export function standings({ standings: rows }) {
   /** @param {Standing} standing @param {number} rank */
   function row({ agent, elo, lead, wins, losses, mean_think_time }, rank) {
     const isClose = lead && lead.low <= 0;
+    const ownLimit = entrants.find(({ name }) => name === agent)?.move_time;
     return h(
       "tr",
       {},
@@ -36,6 +37,7 @@ export function standings({ standings: rows }) {
         { scope: "row", class: "name" },
         agent,
         isClose && h("abbr", { title: "not yet told apart from the next" }, "≈"),
+        ownLimit && h("small", {}, ` own limit ${time(ownLimit)}`),
       ),
       h(
         "td",

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use boneyard_dominoes::Rules;
-use boneyard_proto::{arena::v1::Entry, queue::v1 as pb, status::shortened};
+use boneyard_proto::{queue::v1 as pb, status::shortened};
 use futures_util::future::join_all;
 use tokio::{
     sync::Semaphore,
@@ -18,6 +18,7 @@ use crate::{
         roster::Roster,
     },
     queue::{protocol::BEAT, wire},
+    tournament::entry::Entry,
 };
 
 pub(super) struct RunAgents {
@@ -38,7 +39,7 @@ impl RunAgents {
         // Only a part of the usual patience, since the worker's other agents wait too.
         let give_up = Instant::now() + options.withdrawal_time() / 4;
         let open = async |position: usize| {
-            let Entry { agent, name } = &entries[position];
+            let Entry { agent, name, move_time: own_time } = &entries[position];
             let found = roster.find_for_worker(agent, name)?;
             logs.inspect(|folder| found.log.save_in(folder, position, name));
             let replicas = loop {
@@ -54,7 +55,7 @@ impl RunAgents {
                 name: name.clone(),
                 identity: None,
                 rules: *rules,
-                move_time: *move_time,
+                move_time: own_time.unwrap_or(*move_time),
                 options: *options,
             };
             Ok::<_, String>(Arc::new(Agent::new(settings, found, replicas)))

@@ -1,6 +1,8 @@
 //! Putting tournaments and matches into messages.
 
-use boneyard_dominoes::{Match, MatchKey};
+use std::time::Duration;
+
+use boneyard_dominoes::{Match, MatchKey, Rules};
 use boneyard_proto::arena::v1 as pb;
 use tonic::Status;
 
@@ -50,6 +52,7 @@ impl From<&Tournament> for pb::Tournament {
                     agent: entrant.agent,
                     version: entrant.identity.map(|identity| identity.version).unwrap_or_default(),
                     changed_to: entrant.changed_to.unwrap_or_default(),
+                    move_time: entrant.move_time.and_then(|time| time.try_into().ok()),
                 })
                 .collect(),
             pairings: pairings(tournament),
@@ -181,6 +184,7 @@ pub(crate) fn replayed(
     if found != Some(record.winner) || record.key != MatchKey::derive(seed, &rules, names, index) {
         return Err(damaged());
     }
+    let move_times = [0, 1].map(|side| tournament.move_time_of(pairing.entrants[occupant(index, side)]));
     Ok(pb::Match {
         number,
         index,
@@ -191,7 +195,7 @@ pub(crate) fn replayed(
         fault: game.turn().zip(record.fault).map(|(seat, fault)| fault_of(seat, fault)),
         worker: worker_name.unwrap_or_default(),
         rounds: if with_rounds { rounds.iter().map(Into::into).collect() } else { Vec::new() },
-        decisions: if with_decisions { decisions(&tournament.settings, &game) } else { Vec::new() },
+        decisions: if with_decisions { decisions(rules, move_times, &game) } else { Vec::new() },
     })
 }
 
@@ -199,11 +203,12 @@ pub(super) fn fault_of(seat: usize, Fault { kind, detail }: Fault) -> pb::Fault 
     pb::Fault { seat: seat as u32, kind: pb::FaultKind::from(kind).into(), detail }
 }
 
-fn decisions(settings: &Settings, played: &Match) -> Vec<pb::RecordedDecision> {
-    let mut game = Match::new(settings.rules, played.key());
+/// `move_times` are by side.
+fn decisions(rules: Rules, move_times: [Duration; 2], played: &Match) -> Vec<pb::RecordedDecision> {
+    let mut game = Match::new(rules, played.key());
     let decision = |&index: &u8| {
         let (round, mut observation) = (game.round_number() as u32, Default::default());
-        game.observe(settings.move_time)?.write_to(&mut observation);
+        game.observe(move_times[game.turn()? % 2])?.write_to(&mut observation);
         game.choose(index.into()).ok()?;
         Some(pb::RecordedDecision { round, observation: Some(observation), move_index: index.into() })
     };

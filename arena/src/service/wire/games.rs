@@ -22,6 +22,9 @@ impl TryFrom<pb::CreateGameRequest> for GameRequest {
                 format_args!("name an agent, in at most {} bytes", limits::AGENT_BYTES),
             ));
         }
+        let opponent = opponent
+            .try_into()
+            .map_err(|(field, problem)| invalid(format_args!("opponent.{field}"), problem))?;
         let person = if person.is_empty() { "person".to_owned() } else { person };
         if let Some(problem) = name_problem(&person) {
             return Err(invalid("person", format_args!("the person has {problem}")));

@@ -32,10 +32,12 @@ impl TryFrom<pb::CreateTournamentRequest> for TournamentRequest {
                 format_args!("a tournament needs {least} to {most} agents, not {}", entries.len()),
             ));
         }
-        if let Some(position) = entries.iter().position(|entry| entry.agent.len() > limits::AGENT_BYTES) {
-            let problem = format_args!("an agent must be written in at most {} bytes", limits::AGENT_BYTES);
-            return Err(invalid(format_args!("entries[{position}].agent"), problem));
-        }
+        let entry = |(position, wire): (usize, &pb::Entry)| {
+            wire.clone()
+                .try_into()
+                .map_err(|(field, problem)| invalid(format_args!("entries[{position}].{field}"), problem))
+        };
+        let entries = entries.iter().enumerate().map(entry).collect::<Result<Vec<_>, _>>()?;
         if request.comparison.is_some() && entries.len() != 2 {
             return Err(invalid(
                 "entries",
@@ -53,7 +55,7 @@ impl TryFrom<pb::CreateTournamentRequest> for TournamentRequest {
             settings: settings(&request)?,
             has_chosen_seed: !request.seed.is_empty(),
             options: run_options(request.options)?,
-            entries: request.entries,
+            entries,
             gauntlet: unless_empty(request.gauntlet),
             keep_going: request.keep_going,
             request_id: unless_empty(request.request_id),

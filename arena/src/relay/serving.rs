@@ -1,0 +1,58 @@
+//! The relay as a process that an arena has started.
+
+use std::{
+    future,
+    io::{self, Write},
+    os::{fd::AsFd, unix::net::UnixStream},
+};
+
+use boneyard_proto::{
+    GrpcService, Listener, agent::v1::agent_service_server::AgentServiceServer, serve_socket,
+};
+
+use super::{forwarder::Forwarder, lines::LineAgent};
+use crate::agent::{
+    launch::{Launch, Protocol},
+    process::LISTENING,
+};
+
+const SHARE: &str = ". Its sandbox has only its folder and the system's programs; `share` adds paths";
+
+/// Starts a program, and serves it until we are killed: over our standard input if that is a socket, and otherwise on a port.
+/// `report` gets one line, which says where we listen or why the program did not start. `log` gets what the program prints.
+pub async fn run(
+    launch: Launch,
+    protocol: Protocol,
+    is_sandboxed: bool,
+    mut report: impl Write,
+    log: impl Write + Send + 'static,
+) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    if is_sandboxed {
+        super::confinement::apply()?;
+    }
+    let problem = match protocol {
+        Protocol::Stdio => match LineAgent::start(&launch).await {
+            Ok(agent) => return serve(AgentServiceServer::new(agent), report).await,
+            Err(problem) => problem,
+        },
+        Protocol::Grpc => match Forwarder::start(launch, log).await {
+            Ok(agent) => return serve(AgentServiceServer::new(agent), report).await,
+            Err(problem) => problem,
+        },
+    };
+    let advice = if is_sandboxed && problem.starts_with("cannot run") { SHARE } else { "" };
+    writeln!(report, "{}{advice}", problem.replace('\n', " "))
+}
+
+async fn serve(service: impl GrpcService, mut report: impl Write) -> io::Result<()> {
+    let input = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    if input.local_addr().is_err() {
+        let listener = Listener::bind("127.0.0.1:0").await?;
+        writeln!(report, "{LISTENING}{}", listener.address())?;
+        return listener.serve(service, future::pending()).await;
+    }
+    input.set_nonblocking(true)?;
+    writeln!(report, "{LISTENING}its socket")?;
+    serve_socket(service, input.try_into()?).await
+}

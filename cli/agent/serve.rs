@@ -1,0 +1,54 @@
+//! `boneyard agent serve`.
+
+use std::{io, path::PathBuf, time::Duration};
+
+use anyhow::anyhow;
+use boneyard_agents::{Agent, Builtin};
+use boneyard_arena::relay::Forwarder;
+use boneyard_proto::{GrpcService, Token};
+
+use crate::{
+    access,
+    exit::wrong_usage,
+    roster::{self, AgentLimits, AgentOptions},
+    serve, time,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in with its options (h1, knn:k=5,data=FILE), a script ("stdio:python3 bot.py") or a gRPC server to start ("cmd:./bot")
+    what: String,
+    /// Where to listen; port 0 picks a free one
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:0")]
+    listen: String,
+    /// How long a command may take to print `ready` or `listening on` [default: 30s]
+    #[arg(long, value_name = "DURATION", value_parser = time::parse)]
+    start_time: Option<Duration>,
+    #[command(flatten)]
+    limits: AgentLimits,
+    /// The bearer token that callers must send [default: $BONEYARD_TOKEN]
+    #[arg(long, value_name = "FILE", help_heading = "Access")]
+    token_file: Option<PathBuf>,
+    #[command(flatten)]
+    security: serve::Security,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<()> {
+    let token = access::token(args.token_file.as_deref(), access::TOKEN_VARIABLE)?;
+    let secrets = args.security.secrets().into_iter().chain(args.token_file.clone()).collect();
+    let options = AgentOptions { start_time: args.start_time, ..args.limits.keeping(secrets) };
+    if roster::is_command(&args.what) {
+        let started = Forwarder::start(roster::launch(&args.what, &options)?, io::stderr()).await;
+        let agent = started.map_err(|problem| anyhow!("the agent is not ready: {problem}"))?;
+        return listen(agent.service(), &args, token).await;
+    }
+    if let Some(flag) = options.given_flag() {
+        return Err(wrong_usage(format_args!("{flag} is for a cmd: or stdio: agent")));
+    }
+    listen(Agent::from(Builtin::new(&args.what).map_err(wrong_usage)?).service(), &args, token).await
+}
+
+async fn listen(service: impl GrpcService, args: &Args, token: Option<Token>) -> anyhow::Result<()> {
+    let (listener, mut interrupts) = serve::listen(&args.listen, &args.security, token).await?;
+    Ok(listener.serve(service, interrupts.next()).await?)
+}
