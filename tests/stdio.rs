@@ -184,7 +184,7 @@ fn a_served_command_has_a_token_outlasts_its_crashes_and_ends_with_its_server() 
 #[test]
 fn a_script_ends_with_the_arena_and_no_caller_may_name_one() {
     let sandbox = Sandbox::new();
-    sandbox.write("bot.sh", format!("sleep 600 & {FIRST}; wait"));
+    sandbox.write("bot.sh", format!("sleep 600 & {FIRST}; echo ended >&2; wait"));
     for name in ["KILL", "INT"] {
         let mut running =
             sandbox.start(&format!("arena run h1 'stdio:sh bot.sh' --matches 100000000 --db {name}.db"));
@@ -193,6 +193,7 @@ fn a_script_ends_with_the_arena_and_no_caller_may_name_one() {
         });
         running.stop(name);
         wait_until_gone(&family);
+        assert!(name == "KILL" || !sandbox.path("INT.db-logs").exists(), "it saw its input end");
     }
     let server = sandbox.serve("arena serve");
     sandbox.refuses(&format!("arena run h1 'stdio:sh bot.sh' --arena {}", server.url), 2, "names a command");

@@ -9,11 +9,8 @@ use std::{
     time::Duration,
 };
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, setsid, waitid};
-use tokio::{
-    process::{Child, Command},
-    time::sleep,
-};
+use rustix::process::{Pid, Signal, kill_process_group, setsid};
+use tokio::process::{Child, Command};
 
 use super::clock::timeout;
 
@@ -54,18 +51,6 @@ impl Guarded {
         // SAFETY: the closure makes two system calls. It takes no lock, and allocates nothing.
         unsafe { command.pre_exec(lead_a_session) };
         Ok(Self { program: command.kill_on_drop(true).spawn()?, guard, pipe })
-    }
-
-    /// Waits for it to end by itself, and leaves it unreaped.
-    pub async fn wait_for_exit(&self, limit: Duration) {
-        let Some(id) = self.program.id().and_then(|id| Pid::from_raw(id.cast_signed())) else { return };
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let exit = async {
-            while waitid(WaitId::Pid(id), options).is_ok_and(|status| status.is_none()) {
-                sleep(Duration::from_millis(2)).await;
-            }
-        };
-        timeout(limit, exit).await;
     }
 
     /// Returns how the program ended, unless it has not.

@@ -8,17 +8,17 @@ use std::{
 };
 
 use rustix::io::Errno;
-use tokio::{io::AsyncWriteExt, process::ChildStdin, time::sleep};
+use tokio::{
+    io::AsyncWriteExt,
+    process::{Child, ChildStdin},
+    time::sleep,
+};
 
 use super::{
     idleness::Idleness,
     printed::{Broken, OUTPUT_BYTES, Printed},
 };
-use crate::agent::{
-    guard::{END_TIME, Guarded},
-    launch::Launch,
-    process::ending,
-};
+use crate::agent::{clock::timeout, guard::END_TIME, launch::Launch, process::ending};
 
 /// A program is back at its reading microseconds after its last answer. For so long, it is looked at without a sleep.
 const SOON: Duration = Duration::from_micros(200);
@@ -26,7 +26,8 @@ const SOON: Duration = Duration::from_micros(200);
 const BLIND_WAIT: Duration = Duration::from_millis(2);
 
 pub(super) struct Program {
-    guarded: Guarded,
+    /// It stays in our process group, so the arena kills both at once, and it never sees its pipes close.
+    child: Child,
     input: ChildStdin,
     pub output: Printed,
     pub idleness: Idleness,
@@ -36,11 +37,10 @@ impl Program {
     pub fn spawn(launch: &Launch) -> io::Result<Self> {
         let mut command = launch.command();
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut guarded = Guarded::spawn(command)?;
-        let child = &mut guarded.program;
+        let mut child = command.kill_on_drop(true).spawn()?;
         let ((input, pipe), id) =
             child.stdin.take().zip(child.stdout.take()).zip(child.id()).ok_or(Errno::CHILD)?;
-        Ok(Self { guarded, input, output: Printed { pipe, bytes: Vec::new() }, idleness: Idleness::of(id) })
+        Ok(Self { child, input, output: Printed { pipe, bytes: Vec::new() }, idleness: Idleness::of(id) })
     }
 
     /// Sends `count` lines, and reads as many or more. Returns whether the program is known to have printed all that it will.
@@ -78,9 +78,7 @@ impl Program {
     }
 
     /// How it ended, ready to append to a message.
-    pub async fn end(self) -> String {
-        // Its output closes a moment before it has a status.
-        self.guarded.wait_for_exit(END_TIME).await;
-        ending(self.guarded.stop().await)
+    pub async fn end(mut self) -> String {
+        ending(timeout(END_TIME, self.child.wait()).await.and_then(Result::ok))
     }
 }
