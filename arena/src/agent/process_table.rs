@@ -37,6 +37,10 @@ impl ProcessTable {
         Self { rows, dependants }
     }
 
+    pub fn size(&self) -> usize {
+        self.rows.len()
+    }
+
     /// A process and all that stem from it. An orphan is found by its session.
     pub fn family(&self, root: u32) -> Vec<&Row> {
         let (mut family, mut seen, mut next) = (Vec::new(), HashSet::from([root]), vec![root]);

@@ -6,7 +6,7 @@ use std::{
     fs, io,
     sync::{Arc, OnceLock, Weak},
     thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use bytesize::ByteSize;
@@ -22,8 +22,10 @@ use super::{
     sandbox::{FILES, RELAY, THREADS, WRITABLE},
 };
 
-/// The time between looks. It grows where a look takes over a tenth of it, up to the second of these.
+/// The time between looks. With many processes on the machine it grows, up to the second of these.
 const INTERVAL: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(1)];
+/// About ten times what reading one takes.
+const INTERVAL_A_PROCESS: Duration = Duration::from_micros(100);
 /// No guard is this large.
 const LARGE_PROCESS: u64 = 8 << 20;
 
@@ -102,9 +104,9 @@ fn keep_looking() {
             return *watched = None;
         }
         drop(watched);
-        let (started, table) = (Instant::now(), ProcessTable::read());
+        let table = ProcessTable::read();
         all.iter().filter_map(Weak::upgrade).for_each(|usage| usage.look(&table));
-        rest = (started.elapsed() * 10).clamp(INTERVAL[0], INTERVAL[1]);
+        rest = (INTERVAL_A_PROCESS * table.size() as u32).clamp(INTERVAL[0], INTERVAL[1]);
     }
 }
 
