@@ -91,7 +91,7 @@ fn each_layer_of_the_arena_uses_only_lower_ones() {
 #[test]
 fn no_two_files_import_each_other() {
     let mut pairs = Vec::new();
-    for folder in ["arena/src", "cli", "dominoes/src", "proto/src", "web/src"] {
+    for folder in ["agents/src", "arena/src", "cli", "dominoes/src", "proto/src", "solver/src", "web/src"] {
         let imports = imports(folder);
         for (one, imported) in &imports {
             let mutual = imported.iter().filter(|&other| one < other && imports[other].contains(one));

@@ -1,10 +1,12 @@
 //! Reading a position from the text of a file: a matrix of numbers, or a picture.
 
+mod lines;
 mod matrix;
 mod picture;
 #[cfg(test)]
 mod tests;
 
+use self::lines::Line;
 pub use self::picture::Symbols;
 use crate::{Lattice, Problem};
 
@@ -12,9 +14,6 @@ use crate::{Lattice, Problem};
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadPosition(String);
-
-/// A line that is not blank, and its number from 1.
-type Line<'a> = (usize, &'a str);
 
 impl Problem {
     /// Reads a matrix of -1, 0 and 1, or a picture, to finish anywhere. Without `lattice`, a picture
@@ -67,11 +66,4 @@ fn parse(text: &str, lattice: Option<Lattice>, symbols: Option<Symbols>) -> Resu
 /// Whether the row's first cells are holes, and no others are.
 fn fills_the_left(row: &[i32], holes: usize) -> bool {
     row.len() >= holes && row.iter().enumerate().all(|(column, &cell)| (cell != -1) == (column < holes))
-}
-
-/// The lines from the first of the board's to the last, without any title above or note below.
-fn without_remarks<'a>(lines: &'a [Line<'a>], is_remark: impl Fn(&str) -> bool) -> &'a [Line<'a>] {
-    let first = lines.iter().position(|(_, line)| !is_remark(line)).unwrap_or(0);
-    let last = lines.iter().rposition(|(_, line)| !is_remark(line)).unwrap_or(lines.len() - 1);
-    &lines[first..=last]
 }

@@ -32,7 +32,7 @@ impl SolverService for Solver {
     async fn solve(&self, request: Request<pb::SolveRequest>) -> Reply<pb::SolveResponse> {
         let (metadata, _, request) = request.into_parts();
         let order = Order::read(request, "")?;
-        let job = Job::new(self, &order.limits, &metadata);
+        let job = Job::new(&self.resources, &order.limits, &metadata);
         let thread = job.thread().await?;
         solve(&order, &job, thread).await.map(Response::new)
     }
@@ -43,7 +43,7 @@ impl SolverService for Solver {
     ) -> Reply<BoxStream<pb::SolveWithProgressResponse>> {
         let (metadata, _, request) = request.into_parts();
         let order = Order::read(request.request.unwrap_or_default(), "request.")?;
-        let job = Job::new(self, &order.limits, &metadata);
+        let job = Job::new(&self.resources, &order.limits, &metadata);
         let thread = job.thread().await?;
         let (problem, watch) = (order.problem.clone(), job.watch.clone());
         let message = |update| pb::SolveWithProgressResponse { update: Some(update) };
@@ -55,7 +55,7 @@ impl SolverService for Solver {
     async fn count(&self, request: Request<pb::CountRequest>) -> Reply<pb::CountResponse> {
         let (metadata, _, request) = request.into_parts();
         let question = Question::read(request, "")?;
-        let job = Job::new(self, &question.limits, &metadata);
+        let job = Job::new(&self.resources, &question.limits, &metadata);
         let thread = job.thread().await?;
         count(&question, &job, thread).await.map(Response::new)
     }
@@ -66,7 +66,7 @@ impl SolverService for Solver {
     ) -> Reply<BoxStream<pb::CountWithProgressResponse>> {
         let (metadata, _, request) = request.into_parts();
         let question = Question::read(request.request.unwrap_or_default(), "request.")?;
-        let job = Job::new(self, &question.limits, &metadata);
+        let job = Job::new(&self.resources, &question.limits, &metadata);
         let thread = job.thread().await?;
         let (problem, watch) = (question.problem.clone(), job.watch.clone());
         let message = |update| pb::CountWithProgressResponse { update: Some(update) };
@@ -78,8 +78,8 @@ impl SolverService for Solver {
     async fn hint(&self, request: Request<pb::HintRequest>) -> Reply<pb::HintResponse> {
         let (metadata, _, request) = request.into_parts();
         let problem = wire::problem(request.problem, "problem")?;
-        let job = Job::new(self, &wire::limits(request.limits, "limits")?, &metadata);
-        let hint = Arc::new(Hint::new(problem, request.first, &self.cache));
+        let job = Job::new(&self.resources, &wire::limits(request.limits, "limits")?, &metadata);
+        let hint = Arc::new(Hint::new(problem, request.first, &self.resources.cache));
         let thread = if hint.is_quick() { None } else { Some(job.thread().await?) };
         let working = hint.clone();
         let ended = job.run(thread, move |cache, budget| working.work(cache, budget)).await?;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::{Features, Row, row::whole};
+use super::row::{Features, Row, whole};
 
 const LABEL: &str = "won";
 const SEPARATORS: [u8; 4] = *b",;\t|";

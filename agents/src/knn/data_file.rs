@@ -2,7 +2,7 @@
 
 use std::{fs, io, path::Path};
 
-use super::{Row, data_csv, data_json};
+use super::{data_csv, data_json, row::Row};
 
 /// About ten million rows of CSV, or 35,000 matches.
 const MAX_BYTES: u64 = 256 << 20;

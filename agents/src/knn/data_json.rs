@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Features, Row, row::whole};
+use super::row::{Features, Row, whole};
 
 #[derive(Deserialize)]
 struct Entry {

@@ -2,7 +2,7 @@
 
 use std::{array, collections::BinaryHeap};
 
-use super::{Features, Row};
+use super::row::{Features, Row};
 
 /// Rows are stored feature by feature in blocks of this many, so that the compiler measures a
 /// block's distances with vector instructions.

@@ -2,7 +2,7 @@
 
 use boneyard_dominoes::{Ending, IllegalChoice, Match, MatchKey, Round, Rules, Seed, Tile};
 
-use super::{Features, Row};
+use super::row::{Features, Row};
 use crate::{Builtin, play_match};
 
 /// The players of the default data. The paper's people played against `first`; `h1` stands in for them.

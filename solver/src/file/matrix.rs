@@ -1,6 +1,6 @@
 //! A matrix of numbers, as it is typed, saved by a spreadsheet, or written in a program.
 
-use super::{Line, without_remarks};
+use super::lines::{Line, without_remarks};
 
 const OPENING: [char; 3] = ['[', '{', '('];
 const CLOSING: [char; 3] = [']', '}', ')'];

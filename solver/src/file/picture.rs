@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, str::FromStr};
 
-use super::{Line, without_remarks};
+use super::lines::{Line, without_remarks};
 
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
 

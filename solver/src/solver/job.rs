@@ -8,7 +8,7 @@ use tokio::{
 };
 use tonic::{Status, metadata::MetadataMap};
 
-use super::{Solver, deadline};
+use super::{deadline, resources::Resources};
 use crate::{
     budget::{Budget, Watch},
     cache::Cache,
@@ -23,26 +23,26 @@ pub(crate) struct Job {
     stop_time: Instant,
     max_nodes: u64,
     threads: usize,
-    solver: Solver,
+    resources: Resources,
 }
 
 impl Job {
-    pub fn new(solver: &Solver, limits: &Limits, metadata: &MetadataMap) -> Self {
-        let search = Meter::new(limits.bytes.min(solver.caps.search_memory));
+    pub fn new(resources: &Resources, limits: &Limits, metadata: &MetadataMap) -> Self {
+        let search = Meter::new(limits.bytes.min(resources.caps.search_memory));
         Self {
-            watch: Watch::new(Memory { search, server: solver.memory.clone() }),
-            stop_time: deadline::stop_time(limits.deadline, metadata, solver.caps.deadline),
+            watch: Watch::new(Memory { search, server: resources.memory.clone() }),
+            stop_time: deadline::stop_time(limits.deadline, metadata, resources.caps.deadline),
             max_nodes: limits.nodes,
-            threads: limits.threads.min(solver.caps.threads.get() as u64) as usize,
-            solver: solver.clone(),
+            threads: limits.threads.min(resources.caps.threads.get() as u64) as usize,
+            resources: resources.clone(),
         }
     }
 
     /// Waits for the right to keep a core busy. Callers get it in the order in which they came.
     pub async fn thread(&self) -> Result<OwnedSemaphorePermit, Status> {
         let busy = |what| Status::resource_exhausted(format!("the solver is busy: {what}; try again later"));
-        let _place = self.solver.queue.try_acquire().map_err(|_| busy("its queue is full"))?;
-        let thread = self.in_time(self.solver.turns.clone().acquire_owned()).await?;
+        let _place = self.resources.queue.try_acquire().map_err(|_| busy("its queue is full"))?;
+        let thread = self.in_time(self.resources.turns.clone().acquire_owned()).await?;
         thread.and_then(Result::ok).ok_or_else(|| busy("no thread was free before the deadline"))
     }
 
@@ -53,7 +53,7 @@ impl Job {
         search: impl FnOnce(&Cache, &mut Budget) -> Result<T, Stop> + Send + 'static,
     ) -> Result<Result<T, Stop>, Status> {
         let (mut budget, cache) =
-            (Budget::start(self.watch.clone(), self.max_nodes, self.threads), self.solver.cache.clone());
+            (Budget::start(self.watch.clone(), self.max_nodes, self.threads), self.resources.cache.clone());
         let running = tokio::task::spawn_blocking(move || {
             let _thread = thread;
             let ended = search(&cache, &mut budget);
@@ -69,7 +69,7 @@ impl Job {
 
     /// None if the time is up first.
     async fn in_time<T>(&self, work: impl Future<Output = T>) -> Result<Option<T>, Status> {
-        let ended = self.solver.closing.run_until_cancelled(timeout_at(self.stop_time, work)).await;
+        let ended = self.resources.closing.run_until_cancelled(timeout_at(self.stop_time, work)).await;
         ended.map(Result::ok).ok_or_else(|| Status::unavailable("the solver is shutting down"))
     }
 }

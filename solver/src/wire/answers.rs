@@ -2,7 +2,7 @@
 
 use boneyard_proto::solver::v1 as pb;
 
-use super::Order;
+use super::requests::Order;
 use crate::{
     Jump, Problem,
     bits::Bits,
