@@ -22,6 +22,7 @@ mod run;
 mod serve;
 mod spreadsheet;
 mod standings;
+mod verdict;
 mod worker;
 mod workers;
 

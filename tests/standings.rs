@@ -1,5 +1,7 @@
 //! Comparisons, gauntlets, and what the standings say.
 
+use std::{collections::HashSet, thread, time::Duration};
+
 use serde_json::{Value, json};
 
 use crate::{
@@ -16,14 +18,15 @@ fn a_comparison_stops_at_its_verdict_whatever_the_batches() {
             (&better["verdict"], &better["complete"], &better["seed"]),
             (&json!("better"), &json!(true), &json!("1"))
         );
-        assert!(played(&better) < 200 && better["llr"].as_f64() >= better["llr_high"].as_f64());
+        assert!(
+            played(&better) < 200 && better["llr"].as_f64() >= Some(better["llr_high"].as_f64().unwrap())
+        );
     }
     assert!(sandbox.text("arena export 1") == sandbox.text("arena export 2"));
     assert_eq!(
         sandbox.export(1).last().map(|last| &last["seats"][last["winner"].as_u64().unwrap() as usize]),
         Some(&json!("random"))
     );
-    assert!(sandbox.text("arena compare h1 blocker --seed 1").contains("h1 is not better than blocker"));
 
     let level = sandbox.run("arena compare h1 h1 --matches 100 --seed 1 --json");
     let level_json: Value = serde_json::from_str(&level.out).unwrap();
@@ -37,6 +40,56 @@ fn a_comparison_stops_at_its_verdict_whatever_the_batches() {
         ("--alpha 0.7", "below 0.5"),
     ] {
         sandbox.refuses(&format!("arena compare h1 h2 {options}"), 2, cause);
+    }
+}
+
+#[test]
+fn a_comparison_claims_only_what_its_bounds_have_tested() {
+    let sandbox = Sandbox::new();
+    for (elo0, elo1, better, not_better, undecided) in [
+        (0, 60, "better than old", "not better than old by 60 Elo or more", "better than old"),
+        (
+            20,
+            80,
+            "better than old by more than 20 Elo",
+            "not better than old by 80 Elo or more",
+            "better than old by more than 20 Elo",
+        ),
+        (
+            -30,
+            30,
+            "not worse than old by 30 Elo or more",
+            "not better than old by 30 Elo or more",
+            "worse than old by 30 Elo or more",
+        ),
+        (
+            -60,
+            0,
+            "not worse than old by 60 Elo or more",
+            "worse than old",
+            "worse than old by 60 Elo or more",
+        ),
+        (
+            -80,
+            -20,
+            "not worse than old by 80 Elo or more",
+            "worse than old by more than 20 Elo",
+            "worse than old by 80 Elo or more",
+        ),
+    ] {
+        for (agents, finding) in [
+            ("new=blocker old=first", format!("new is {better}")),
+            ("new=first old=blocker", format!("new is {not_better}")),
+            ("new=h1 old=h1 --matches 1", format!("It is undecided whether new is {undecided}")),
+        ] {
+            let text =
+                sandbox.run(&format!("arena compare {agents} --seed 1 --elo0={elo0} --elo1={elo1}")).out;
+            let tested = format!("a lead of {elo1} Elo against one of {elo0}");
+            assert!(
+                text.contains(&format!("\n{finding}, after")) && text.contains(&tested),
+                "{finding}: {text}"
+            );
+        }
     }
 }
 
@@ -96,13 +149,26 @@ fn names_stay_text_in_tables_csv_and_logs() {
     assert_eq!(names, ["'=SUM(A1);'@x", "<b>\"q\",", "\\u{1b}[31m\\nred"]);
 }
 
+/// All 29 want the one agent at once. Each call is far within the limit, and the wait for the last is far beyond it.
 #[test]
 fn thirty_agents_play_without_a_false_time_out() {
-    let agents: Vec<String> =
-        (0..30).map(|n| format!("bot{n}={}", ["h1", "h2", "blocker", "heavy", "random"][n % 5])).collect();
-    let run =
-        Sandbox::new().json(&format!("arena run {} --matches 2 --rules burrinho:target=3", agents.join(" ")));
-    assert_eq!(played(&run), 870);
+    let wanted = MockAgent::start(description("wanted"), |_| {
+        thread::sleep(Duration::from_millis(150));
+        Reaction::Choose(0)
+    });
+    let others: Vec<String> = (0..29).map(|number| format!("bot{number}=h1")).collect();
+    let run = Sandbox::new().json(&format!(
+        "arena run {} {} --gauntlet wanted --concurrency 29 --move-time 2s --matches 1 --rules burrinho:target=1 --seed 1",
+        wanted.url,
+        others.join(" ")
+    ));
     let no_faults = json!({"illegal": 0, "error": 0, "timeout": 0, "crash": 0});
-    assert!(run["standings"].as_array().unwrap().iter().all(|standing| standing["faults"] == no_faults));
+    assert!(
+        run["standings"].as_array().unwrap().iter().all(|standing| standing["faults"] == no_faults),
+        "{run}"
+    );
+    // A time-out that is forgiven shows as an observation that is sent again.
+    let sent = wanted.batches.lock().unwrap().concat();
+    let distinct: HashSet<u64> = sent.iter().map(|seen| seen.random).collect();
+    assert!(played(&run) == 29 && sent.len() >= 29 && distinct.len() == sent.len(), "{}", sent.len());
 }

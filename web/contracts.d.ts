@@ -6,10 +6,11 @@ interface Standing {
   faults: { kind: string; count: string; first_match: string }[]; withdrawn: string;
 }
 interface Pairing { a: string; b: string; wins_a: number; wins_b: number; win_rate_a?: Estimate; stalled_by: string }
+interface Comparison { verdict: string; test: { elo0: number; elo1: number } }
 interface Tournament {
   id: string; state: string; stop_reason: string; create_time: string; rules: string; matches_per_pairing: number;
   seed?: string; entrants: { name: string; move_time?: string }[]; pairings: Pairing[]; standings: Standing[];
-  comparison?: { verdict: string }; is_distributed: boolean; workers: { is_live: boolean }[]; is_game: boolean;
+  comparison?: Comparison; is_distributed: boolean; workers: { is_live: boolean }[]; is_game: boolean;
 }
 
 interface Rules { name: string; seats: number; target: number }

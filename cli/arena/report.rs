@@ -1,10 +1,14 @@
 //! Tournaments as tables.
 
-use std::{collections::HashMap, iter, time::SystemTime};
+use std::{
+    collections::HashMap,
+    iter,
+    time::{Duration, UNIX_EPOCH},
+};
 
-use boneyard_proto::arena::v1::{Comparison, Estimate, Tournament, TournamentState, Verdict};
+use boneyard_proto::arena::v1::{Estimate, Tournament, TournamentState};
 
-use super::{notes, standings, workers};
+use super::{notes, standings, verdict, workers};
 use crate::output::{plain, table};
 
 /// A wider cross table is cut into parts of this many columns, so that each fits a terminal.
@@ -34,7 +38,9 @@ pub fn state_name(tournament: &Tournament) -> &'static str {
 pub fn created(tournament: &Tournament) -> Option<String> {
     // humantime writes only the years 1970 to 9999.
     let time = tournament.create_time.filter(|time| (0..253_402_300_800).contains(&time.seconds))?;
-    Some(humantime::format_rfc3339_seconds(SystemTime::try_from(time).ok()?).to_string())
+    // Its nanoseconds could be any number, and so take it out of those years.
+    let time = UNIX_EPOCH + Duration::from_secs(time.seconds as u64);
+    Some(humantime::format_rfc3339_seconds(time).to_string())
 }
 
 /// Each agent's win rate against each other that it has played.
@@ -67,7 +73,9 @@ pub fn paragraphs(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
     paragraphs.extend((!notes.is_empty()).then(|| notes.join("\n")));
     let runner = Some(tournament.gauntlet.as_str()).filter(|name| !name.is_empty());
     match (only.or(runner), &tournament.comparison) {
-        (None, Some(comparison)) => paragraphs.push(verdict(tournament, comparison)),
+        (None, Some(comparison)) => {
+            paragraphs.push(verdict::paragraph(tournament, comparison, played(tournament)))
+        }
         (Some(agent), _) => {
             paragraphs.extend([format!("The matches of {}:", plain(agent)), opponents(tournament, agent)])
         }
@@ -81,25 +89,6 @@ pub fn paragraphs(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
     }
     paragraphs.extend(workers::paragraph(tournament).filter(|_| only.is_none()));
     paragraphs
-}
-
-fn verdict(tournament: &Tournament, comparison: &Comparison) -> String {
-    let [new, old] = [0, 1].map(|position| {
-        tournament.entrants.get(position).map(|entrant| plain(&entrant.name)).unwrap_or_default()
-    });
-    let (test, Comparison { llr, llr_low, llr_high, .. }) = (comparison.test.unwrap_or_default(), comparison);
-    let finding = match comparison.verdict() {
-        Verdict::Better => format!("{new} is better than {old}"),
-        Verdict::NotBetter => format!("{new} is not better than {old}"),
-        _ => format!("It is undecided whether {new} is better than {old}"),
-    };
-    format!(
-        "{finding}, after {} matches.\nA lead of {} Elo against one of {}: the log-likelihood ratio is {llr:.2}, and decides at \
-         {llr_low:.2} or {llr_high:.2}.\nStopping at a verdict exaggerates the Elo in the table; trust the verdict.",
-        played(tournament),
-        test.elo1(),
-        test.elo0,
-    )
 }
 
 fn opponents(tournament: &Tournament, agent: &str) -> String {

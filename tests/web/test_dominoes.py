@@ -1,10 +1,14 @@
+import contextlib
 import itertools
 import json
 import re
+import sqlite3
+from pathlib import Path
+from typing import Any
 
 import pytest
 from locators import button
-from playwright.sync_api import expect
+from playwright.sync_api import Page, expect
 
 
 def choose_agents(page, *names):
@@ -177,3 +181,25 @@ def test_a_game_of_another_store_is_not_offered(page):
     page.goto("/play")
     expect(page.get_by_role("heading", name="Play an agent")).to_be_visible()
     expect(page.get_by_role("link", name="unfinished game")).to_have_count(0)
+
+
+@pytest.mark.parametrize("bounds", [(0, 60), (20, 80), (-60, 0), (-80, -20)])
+def test_a_comparison_is_worded_as_by_the_command(page: Page, site: Any, bounds: tuple[int, int]) -> None:
+    test = ["--seed=1", f"--elo0={bounds[0]}", f"--elo1={bounds[1]}"]
+    comparisons = [["blocker", "first"], ["first", "blocker"], ["h1", "h2", "--matches=1"]]
+    for number, arguments in enumerate(comparisons, 1):
+        said = re.findall(r"(.*), after \d+ matches", site.run("arena", "compare", *arguments, *test))
+        page.goto(f"/tournaments/{number}")
+        expect(page.get_by_text(f"{said[0]}.", exact=True)).to_be_visible()
+
+
+def test_damage_is_named_and_hides_nothing_else(page: Page, site: Any, tmp_path: Path) -> None:
+    for _ in range(2):
+        site.run("arena", "run", "h1", "h2", "--matches=3")
+    with contextlib.closing(sqlite3.connect(tmp_path / "store.db")) as store:
+        store.executescript("DELETE FROM matches WHERE number = 1; DELETE FROM pairings WHERE tournament = 2")
+    page.goto("/")
+    expect(page.get_by_text("Damaged in the store: tournament 2.")).to_be_visible()
+    page.get_by_role("link", name="Tournament 1").click()
+    page.get_by_role("button", name="h1 against h2").click()
+    expect(page.locator(".matches li")).to_contain_text(["Match 0", "Match 2", "Match 1 is damaged."])

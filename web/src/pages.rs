@@ -28,7 +28,7 @@ const FILES: &[(&str, &str, &str)] = files! {
         "dominoes/table.js" "dominoes/tile.js"
         "pegs/advice.js" "pegs/board.js" "pegs/page.js" "pegs/puzzle.js" "pegs/searches.js" "pegs/setup.js"
         "tournaments/cross.js" "tournaments/faults.js" "tournaments/list.js" "tournaments/page.js"
-        "tournaments/standings.js" "tournaments/state.js";
+        "tournaments/standings.js" "tournaments/state.js" "tournaments/verdict.js";
 };
 
 pub(crate) fn routes() -> Router {

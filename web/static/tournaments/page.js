@@ -7,14 +7,9 @@ import { crossTable } from "./cross.js";
 import { faults } from "./faults.js";
 import { standings } from "./standings.js";
 import { badge, progress } from "./state.js";
+import { finding } from "./verdict.js";
 
 const RUNNING = "TOURNAMENT_STATE_RUNNING";
-/** @type {Record<string, string>} */
-const VERDICTS = {
-  VERDICT_BETTER: "is better than",
-  VERDICT_NOT_BETTER: "is not better than",
-  VERDICT_UNDECIDED: "is not yet told apart from",
-};
 
 /** @param {HTMLElement} main @param {string} id */
 export async function tournamentPage(main, id) {
@@ -100,11 +95,6 @@ function summary(tournament) {
         live,
       ),
     stop_reason && note(`Stopped: ${stop_reason}.`),
-    comparison &&
-      h(
-        "p",
-        { class: "name" },
-        h("strong", {}, `${entrants[0].name} ${VERDICTS[comparison.verdict]} ${entrants[1].name}.`),
-      ),
+    comparison && h("p", { class: "name" }, h("strong", {}, finding(comparison, entrants[0].name, entrants[1].name))),
   ];
 }
