@@ -13,6 +13,8 @@ mod installing;
 mod kits;
 mod layers;
 mod mock_agent;
+mod odd_answers;
+mod odd_server;
 mod own_settings;
 mod pegs;
 mod processes;

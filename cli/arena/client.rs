@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use boneyard_arena::{Arena, Broker, Roster, Store};
 use boneyard_proto::{
     Channel,
@@ -13,6 +13,9 @@ use tonic::Streaming;
 
 use super::{damage::Damage, location::Location, pages::Pages, played::PlayedMatch};
 use crate::exit::wrong_usage;
+
+/// Far more than an arena takes. Tables grow with the square of it.
+const MOST_AGENTS: usize = 1024;
 
 pub struct Client {
     rpc: ArenaServiceClient<Channel>,
@@ -61,7 +64,7 @@ impl Client {
     }
 
     pub async fn create(&mut self, request: pb::CreateTournamentRequest) -> anyhow::Result<Tournament> {
-        present(self.rpc.create_tournament(request).await?.into_inner().tournament)
+        checked(self.rpc.create_tournament(request).await?.into_inner().tournament)
     }
 
     pub async fn resume(
@@ -70,7 +73,7 @@ impl Client {
         options: pb::RunOptions,
     ) -> anyhow::Result<Tournament> {
         let request = pb::ResumeTournamentRequest { tournament_id, options: Some(options) };
-        present(self.rpc.resume_tournament(request).await?.into_inner().tournament)
+        checked(self.rpc.resume_tournament(request).await?.into_inner().tournament)
     }
 
     pub async fn watch(
@@ -82,12 +85,12 @@ impl Client {
 
     pub async fn cancel(&mut self, tournament_id: u64) -> anyhow::Result<Tournament> {
         let request = pb::CancelTournamentRequest { tournament_id };
-        present(self.rpc.cancel_tournament(request).await?.into_inner().tournament)
+        checked(self.rpc.cancel_tournament(request).await?.into_inner().tournament)
     }
 
     pub async fn tournament(&mut self, tournament_id: u64) -> anyhow::Result<Tournament> {
         let request = pb::GetTournamentRequest { tournament_id };
-        present(self.rpc.get_tournament(request).await?.into_inner().tournament)
+        checked(self.rpc.get_tournament(request).await?.into_inner().tournament)
     }
 
     /// Those that are whole, newest first. The others are added to `damage`.
@@ -140,6 +143,29 @@ impl Client {
     }
 }
 
+/// A tournament that can be printed.
+pub fn checked(tournament: Option<Tournament>) -> anyhow::Result<Tournament> {
+    let tournament = present(tournament)?;
+    let agents = tournament.standings.len();
+    ensure!(
+        agents <= MOST_AGENTS,
+        "the arena sent a tournament of {agents} agents, which is too many to show"
+    );
+    Ok(tournament)
+}
+
 fn present<T>(field: Option<T>) -> anyhow::Result<T> {
     field.context("the arena's answer was empty")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tournament_of_countless_agents_is_refused() {
+        let of =
+            |agents| Some(Tournament { standings: vec![Default::default(); agents], ..Default::default() });
+        assert!(checked(of(128)).is_ok() && checked(of(100_000)).is_err());
+    }
 }

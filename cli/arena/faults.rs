@@ -16,7 +16,25 @@ pub fn name(kind: FaultKind) -> &'static str {
 
 /// The agent's forfeits of every kind, also of those that it never had.
 pub fn counts(standing: &Standing) -> [(&'static str, u64); 4] {
-    let count =
-        |kind| standing.faults.iter().filter(|fault| fault.kind() == kind).map(|fault| fault.count).sum();
+    let count = |kind| {
+        let of_kind = standing.faults.iter().filter(|fault| fault.kind() == kind);
+        of_kind.map(|fault| fault.count).fold(0, u64::saturating_add)
+    };
     KINDS.map(|kind| (name(kind), count(kind)))
+}
+
+#[cfg(test)]
+mod tests {
+    use boneyard_proto::arena::v1::FaultCount;
+
+    use super::*;
+
+    #[test]
+    fn counts_that_no_arena_could_have_do_not_overflow() {
+        let fault = FaultCount { kind: FaultKind::Illegal.into(), count: u64::MAX, ..Default::default() };
+        assert_eq!(
+            counts(&Standing { faults: vec![fault; 2], ..Default::default() })[0],
+            ("illegal", u64::MAX)
+        );
+    }
 }

@@ -10,7 +10,7 @@ use boneyard_proto::arena::v1::{PairingMember, Tournament, TournamentState};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::time::timeout;
 
-use super::{Client, report, workers};
+use super::{Client, client::checked, report, workers};
 use crate::{
     output::{self, plain},
     time,
@@ -32,9 +32,9 @@ pub async fn follow(client: &mut Client, first: &Tournament) -> anyhow::Result<T
     loop {
         // Without workers nothing changes, and that is what must be said.
         if let Ok(update) = timeout(Duration::from_secs(1), updates.message()).await {
-            let update = update?.and_then(|update| update.tournament);
-            now =
-                update.with_context(|| format!("the arena stopped reporting on tournament {}", first.id))?;
+            let update =
+                update?.with_context(|| format!("the arena stopped reporting on tournament {}", first.id))?;
+            now = checked(update.tournament)?;
         }
         if now.state() != TournamentState::Running {
             return Ok(now);

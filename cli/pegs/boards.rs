@@ -2,6 +2,7 @@
 
 use std::io;
 
+use anyhow::anyhow;
 use boneyard_proto::{Address, solver::v1 as pb};
 use boneyard_solver::{Lattice, Problem};
 use serde_json::json;
@@ -16,7 +17,8 @@ pub async fn run(solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome
     let mut client = client::connect(solver, &pb::Limits::default()).await?;
     let (mut values, mut paragraphs) = (Vec::new(), Vec::new());
     for named in client.list_boards(pb::ListBoardsRequest {}).await?.into_inner().boards {
-        let problem = Problem::try_from(named.problem.unwrap_or_default())?;
+        let problem = Problem::try_from(named.problem.unwrap_or_default())
+            .map_err(|refusal| anyhow!("the solver sent a board that cannot be: {}", refusal.message()))?;
         let (holes, finish) = (problem.holes().len(), problem.finish().map(|hole| hole.to_string()));
         paragraphs.push(format!(
             "{}: {}; {holes} holes, finishing {}\n{}",
