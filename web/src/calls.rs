@@ -1,4 +1,4 @@
-//! Passing a page's calls on over gRPC. Messages have protobuf's JSON form, with the contracts' field names.
+//! Passing a page's calls on over gRPC.
 
 use std::{convert::Infallible, sync::Arc};
 
@@ -9,31 +9,34 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use boneyard_proto::{
-    Channel, DESCRIPTORS, arena::v1::arena_service_server, solver::v1::solver_service_server, status::explain,
+    Channel, DESCRIPTORS, arena::v1::arena_service_server, solver::v1::solver_service_server,
 };
 use futures_util::StreamExt;
-use prost::Message;
-use prost_reflect::{DescriptorError, DescriptorPool, DynamicMessage, MessageDescriptor, SerializeOptions};
-use serde_json::json;
+use prost::{Message, bytes::Buf};
+use prost_reflect::{DescriptorError, DescriptorPool, DynamicMessage, MessageDescriptor};
 use tonic::{
     Code, Request, Status, Streaming,
     client::Grpc,
     codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder},
 };
 
-const AS_IN_THE_CONTRACTS: SerializeOptions =
-    SerializeOptions::new().use_proto_field_name(true).skip_default_fields(false);
+use crate::json::{Answer, RecentLines, error_line};
 
 pub(crate) struct Services {
     contracts: DescriptorPool,
     channels: [(&'static str, Channel); 2],
+    streamed: RecentLines,
 }
 
 impl Services {
     pub fn new(arena: Channel, solver: Channel) -> Result<Self, DescriptorError> {
         let channels =
             [(arena_service_server::SERVICE_NAME, arena), (solver_service_server::SERVICE_NAME, solver)];
-        Ok(Self { contracts: DescriptorPool::decode(DESCRIPTORS)?, channels })
+        Ok(Self {
+            contracts: DescriptorPool::decode(DESCRIPTORS)?,
+            channels,
+            streamed: RecentLines::default(),
+        })
     }
 
     /// The answers, and whether there can be more than one. On the wire, a unary call is a stream of one.
@@ -42,7 +45,7 @@ impl Services {
         service: &str,
         method: &str,
         json: &[u8],
-    ) -> Result<(Streaming<DynamicMessage>, bool), Status> {
+    ) -> Result<(Streaming<Answer>, bool), Status> {
         let unknown = || Status::unimplemented(format!("there is no call {service}/{method}"));
         let (_, channel) = self.channels.iter().find(|(name, _)| *name == service).ok_or_else(unknown)?;
         let contract = self.contracts.get_service_by_name(service).ok_or_else(unknown)?;
@@ -70,28 +73,25 @@ pub(crate) async fn call(
     Path((service, method)): Path<(String, String)>,
     json: Bytes,
 ) -> Response {
-    let answer = match services.call(&service, &method, &json).await {
+    let line = match services.call(&service, &method, &json).await {
         Ok((answers, true)) => {
-            let lines = Body::from_stream(answers.map(|answer| Ok::<_, Infallible>(line(answer))));
-            return ([(header::CONTENT_TYPE, "application/x-ndjson")], lines).into_response();
+            let lines = answers.then(move |answer| {
+                let services = services.clone();
+                async move { services.streamed.line(answer?).await }
+            });
+            let body =
+                Body::from_stream(lines.map(|line| Ok::<_, Infallible>(line.unwrap_or_else(error_line))));
+            return ([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response();
         }
-        Ok((mut answers, false)) => {
-            answers.next().await.unwrap_or_else(|| Err(Status::internal("there was no answer")))
-        }
+        Ok((mut answers, false)) => match answers.next().await {
+            Some(Ok(answer)) => answer.into_line().await,
+            Some(Err(status)) => Err(status),
+            None => Err(Status::internal("there was no answer")),
+        },
         Err(status) => Err(status),
     };
-    let code = answer.as_ref().map_or_else(|status| http_status(status.code()), |_| StatusCode::OK);
-    (code, [(header::CONTENT_TYPE, "application/json")], line(answer)).into_response()
-}
-
-fn line(answer: Result<DynamicMessage, Status>) -> String {
-    let json = answer.and_then(|message| {
-        let json = message.serialize_with_options(serde_json::value::Serializer, &AS_IN_THE_CONTRACTS);
-        json.map_err(|error| Status::internal(error.to_string()))
-    });
-    let error =
-        |status: Status| json!({"error": {"code": status.code() as i32, "message": explain(&status)}});
-    format!("{}\n", json.unwrap_or_else(error))
+    let code = line.as_ref().map_or_else(|status| http_status(status.code()), |_| StatusCode::OK);
+    (code, [(header::CONTENT_TYPE, "application/json")], line.unwrap_or_else(error_line)).into_response()
 }
 
 fn http_status(code: Code) -> StatusCode {
@@ -105,13 +105,13 @@ fn http_status(code: Code) -> StatusCode {
     }
 }
 
-/// A codec for any message, which decodes answers of this type.
+/// A codec for any message, whose answers are of this type.
 #[derive(Clone)]
 struct Dynamic(MessageDescriptor);
 
 impl Codec for Dynamic {
     type Encode = DynamicMessage;
-    type Decode = DynamicMessage;
+    type Decode = Answer;
     type Encoder = Self;
     type Decoder = Self;
 
@@ -134,12 +134,10 @@ impl Encoder for Dynamic {
 }
 
 impl Decoder for Dynamic {
-    type Item = DynamicMessage;
+    type Item = Answer;
     type Error = Status;
 
-    fn decode(&mut self, buffer: &mut DecodeBuf) -> Result<Option<DynamicMessage>, Status> {
-        DynamicMessage::decode(self.0.clone(), buffer)
-            .map(Some)
-            .map_err(|error| Status::internal(error.to_string()))
+    fn decode(&mut self, buffer: &mut DecodeBuf) -> Result<Option<Answer>, Status> {
+        Ok(Some(Answer { kind: self.0.clone(), encoded: buffer.copy_to_bytes(buffer.remaining()) }))
     }
 }

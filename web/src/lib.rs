@@ -3,6 +3,7 @@
 
 mod calls;
 mod guard;
+mod json;
 mod pages;
 
 use std::{io, sync::Arc};
