@@ -1,12 +1,28 @@
 //! The Arena service as a stranger's program sees it.
 
+use std::{
+    collections::HashSet,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread,
+    time::Duration,
+};
+
+use boneyard_arena::{Arena, Roster, Store};
 use boneyard_proto::{
     Channel,
     arena::v1::{arena_service_client::ArenaServiceClient, *},
+    in_process,
 };
+use tokio::{runtime::Runtime, time::timeout};
 use tonic::Code;
 
-use crate::sandbox::Sandbox;
+use crate::{
+    mock_agent::{MockAgent, Reaction, description},
+    sandbox::Sandbox,
+};
 
 type Client = ArenaServiceClient<Channel>;
 
@@ -29,26 +45,43 @@ async fn updates(arena: &mut Client, tournament_id: u64) -> Vec<Tournament> {
     all
 }
 
-#[tokio::test]
-async fn a_watch_reports_progress_and_reveals_the_seed_only_at_the_end() {
+#[test]
+fn a_watch_reports_progress_and_reveals_the_seed_only_at_the_end() {
+    // Until it is let go, the agent is so slow that the tournament would take over half an hour.
+    let is_held = Arc::new(AtomicBool::new(true));
+    let agent = MockAgent::start(description("bot"), {
+        let is_held = is_held.clone();
+        move |_| {
+            if is_held.load(Relaxed) {
+                thread::sleep(Duration::from_millis(50));
+            }
+            Reaction::Choose(0)
+        }
+    });
+    let watched = async { timeout(Duration::from_secs(120), watch_to_the_end(&agent.url, &is_held)).await };
+    Runtime::new().unwrap().block_on(watched).expect("gave up waiting for progress");
+}
+
+async fn watch_to_the_end(agent: &str, is_held: &AtomicBool) {
     let sandbox = Sandbox::new();
-    let server = sandbox.serve("arena serve");
+    let server = sandbox.serve("arena serve --allow-addresses");
     let mut arena = Client::new(server.channel().await);
-    let created = create(
-        &mut arena,
-        CreateTournamentRequest {
-            options: Some(RunOptions { max_batch: 2, ..Default::default() }),
-            ..order(&["h1", "knn:k=3"], 200)
-        },
-    )
-    .await;
+    let request =
+        CreateTournamentRequest { rules: "burrinho:target=1".into(), ..order(&["h1", agent], 20_000) };
+    let created = create(&mut arena, request).await;
     assert_eq!((created.state(), &created.seed), (TournamentState::Running, &None));
 
-    let seen = updates(&mut arena, created.id).await;
+    let request = WatchTournamentRequest { tournament_id: created.id };
+    let (mut stream, mut seen) = (arena.watch_tournament(request).await.unwrap().into_inner(), Vec::new());
+    while let Some(update) = stream.message().await.unwrap() {
+        seen.extend(update.tournament);
+        let steps: HashSet<u32> = seen.iter().map(|update| update.pairings[0].unplayed).collect();
+        is_held.store(steps.len() < 4, Relaxed);
+    }
     let (last, earlier) = seen.split_last().unwrap();
-    assert!(seen.is_sorted_by(|a, b| a.pairings[0].unplayed >= b.pairings[0].unplayed));
+    assert!(seen.is_sorted_by(|a, b| a.pairings[0].unplayed >= b.pairings[0].unplayed && a != b));
     assert!(
-        !earlier.is_empty()
+        earlier.len() >= 4
             && earlier
                 .iter()
                 .all(|update| update.state() == TournamentState::Running && update.seed.is_none())
@@ -69,6 +102,21 @@ async fn a_watch_reports_progress_and_reveals_the_seed_only_at_the_end() {
 }
 
 #[tokio::test]
+async fn the_librarys_service_sends_a_watcher_what_the_command_does() {
+    let sandbox = Sandbox::new();
+    sandbox.text("arena run h1 h2 --matches 3");
+    let server = sandbox.serve("arena serve");
+    let library = Arena::new(Store::open(&sandbox.path("store.db")).unwrap(), Roster::default());
+    let mut sent = Vec::new();
+    for mut arena in [server.channel().await, in_process(library.service())].map(Client::new) {
+        sent.extend(updates(&mut arena, 1).await);
+        let unknown = arena.watch_tournament(WatchTournamentRequest { tournament_id: 2 }).await;
+        assert_eq!(unknown.unwrap().into_inner().message().await.unwrap_err().code(), Code::NotFound);
+    }
+    assert!(sent.len() == 2 && sent[0] == sent[1]);
+}
+
+#[tokio::test]
 async fn pages_hold_every_item_once_and_stay_small() {
     let sandbox = Sandbox::new();
     sandbox.text("arena run h1 h2 first --matches 400");
@@ -79,14 +127,16 @@ async fn pages_hold_every_item_once_and_stay_small() {
     let mut arena = Client::new(server.channel().await);
 
     // 1,000 matches with their rounds would be more than a client takes in one message.
-    for (page_size, include_rounds) in [(7, false), (0, false), (u32::MAX, true)] {
+    for (page_size, include_rounds, most) in
+        [(7, false, 7), (0, false, 100), (u32::MAX, false, 1000), (1000, true, 999)]
+    {
         let (mut request, mut numbers) = (
             ListMatchesRequest { tournament_id: 1, page_size, include_rounds, ..Default::default() },
             Vec::new(),
         );
         while numbers.is_empty() || !request.page_token.is_empty() {
             let page = arena.list_matches(request.clone()).await.unwrap().into_inner();
-            assert!(page_size == 0 || page.matches.len() <= page_size as usize);
+            assert!(page.matches.len() <= most, "{page_size}");
             assert!(
                 page.matches.iter().all(|game| game.rounds.is_empty() != include_rounds
                     && game.scores[game.winner as usize] == 11)
@@ -96,6 +146,12 @@ async fn pages_hold_every_item_once_and_stay_small() {
         }
         assert_eq!(numbers, (0..1200).collect::<Vec<_>>());
     }
+
+    let (agent, opponent) = ("h2".to_owned(), "first".to_owned());
+    let request =
+        ListMatchesRequest { tournament_id: 1, page_size: 1000, agent, opponent, ..Default::default() };
+    let between = arena.list_matches(request).await.unwrap().into_inner().matches;
+    assert!(between.iter().map(|game| game.number).eq(400..800));
 
     let (mut request, mut pages) =
         (ListTournamentsRequest { page_size: 2, ..Default::default() }, Vec::new());

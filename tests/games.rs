@@ -88,8 +88,13 @@ async fn a_person_is_sent_no_tile_but_their_own_and_the_tables() {
         for (turn, game) in (0..).zip(&states) {
             assert_eq!((game.seat, game.turn), (1, turn));
             assert!(game.observation.as_ref().is_none_or(|seen| seen.seat == 1));
+            assert!(
+                !game.rounds.is_empty() && (game.winner.is_none() || game.rounds.len() == truth.rounds.len())
+            );
+            assert_eq!(game.observation.is_some(), game.winner.is_none());
             for (seen, round) in game.rounds.iter().zip(&truth.rounds) {
                 assert_eq!(seen.hand, round.hands[1].tiles);
+                assert!(game.winner.is_none() || seen.events.len() == round.events.len());
                 for (seen, event) in seen.events.iter().zip(&round.events) {
                     let is_hidden = event.action() == Action::Draw && event.seat != 1;
                     assert_eq!(seen.tile, event.tile.filter(|_| !is_hidden));

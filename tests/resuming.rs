@@ -5,7 +5,10 @@ use std::{fs, process::Command, thread, time::Duration};
 use rand::{RngExt, SeedableRng, rngs::SmallRng};
 use serde_json::Value;
 
-use crate::sandbox::{BINARY, Sandbox, faulty, played, wait_for};
+use crate::{
+    mock_agent::{MockAgent, Reaction, description},
+    sandbox::{BINARY, Sandbox, faulty, played, wait_for},
+};
 
 #[test]
 fn twenty_kills_at_random_moments_change_no_byte() {
@@ -54,19 +57,36 @@ fn an_agent_that_is_away_is_waited_for_and_then_withdrawn_and_resumed() {
     assert!(sandbox.text("arena export 1") == sandbox.text("arena export 2"));
 }
 
+/// With one range of at most four matches in play, that holds whenever the deadline comes.
 #[test]
 fn a_deadline_stops_all_pairings_about_evenly() {
-    let finished = Sandbox::new().run("arena run h1 h2 knn first --matches 100000000 --deadline 8s --json");
-    let tournament: Value = serde_json::from_str(&finished.out).unwrap();
-    assert_eq!((finished.code, tournament["stop_reason"].as_str()), (Some(3), Some("its deadline passed")));
-    let counts = tournament["pairings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|pairing| 100_000_000 - pairing["unplayed"].as_u64().unwrap());
-    let (least, most) = (counts.clone().min().unwrap(), counts.max().unwrap());
-    // The ranges in flight when it stops are lost, and each doubles its pairing.
-    assert!(least > 0 && most <= 8 * least.max(8), "{least} and {most}");
+    let sandbox = Sandbox::new();
+    let mut command = "arena run h1 h2 first random --matches 100000000 --concurrency 1 --max-batch 4";
+    wait_for("ten matches a pairing", || {
+        let finished = sandbox.run(&format!("{command} --deadline 1s --json"));
+        command = "arena resume 1";
+        let tournament: Value = serde_json::from_str(&finished.out).unwrap();
+        assert_eq!(
+            (finished.code, tournament["stop_reason"].as_str()),
+            (Some(3), Some("its deadline passed"))
+        );
+        let pairings = tournament["pairings"].as_array().unwrap().iter();
+        let left: Vec<u64> = pairings.map(|pairing| pairing["unplayed"].as_u64().unwrap()).collect();
+        assert!(left.iter().max().unwrap() - left.iter().min().unwrap() <= 4, "{left:?}");
+        (played(&tournament) >= 60).then_some(())
+    });
+}
+
+#[test]
+fn a_resume_keeps_the_options_that_it_is_not_given() {
+    let sandbox = Sandbox::new();
+    let agent = MockAgent::start(description("bot"), |_| Reaction::Choose(0));
+    let command =
+        format!("arena run h1 {} --matches 100000000 --max-batch 3 --move-time 1m --deadline 1ms", agent.url);
+    assert_eq!(sandbox.run(&command).code, Some(3));
+    let _running = sandbox.start("arena resume 1");
+    sandbox.wait_for_matches(50);
+    assert_eq!(agent.batches.lock().unwrap().iter().map(Vec::len).max(), Some(3));
 }
 
 #[test]
@@ -96,19 +116,33 @@ fn a_server_resumes_what_it_was_running_and_nothing_else() {
     for signal in ["KILL", "TERM"] {
         let sandbox = Sandbox::new();
         let server = sandbox.serve("arena serve");
-        let endless = "arena run h1 h2 --matches 100000000";
-        for arena in [String::new(), format!("--arena {}", server.url)] {
-            assert_eq!(sandbox.run(&format!("{endless} --deadline 1ms {arena}")).code, Some(3));
-        }
-        let _client = sandbox.start(&format!("{endless} --arena {}", server.url));
-        wait_for("the third tournament", || (sandbox.json("arena list")[0]["id"] == 3).then_some(()));
+        let local = "arena run h1 h2 --matches 100000000 --max-batch 8";
+        let remote = format!("{local} --arena {}", server.url);
+        let start = |command: &str, id: u64| {
+            let running = sandbox.start(command);
+            wait_for("its first matches", || {
+                let newest = &sandbox.json("arena list")[0];
+                (newest["id"] == id && played(newest) > 0).then_some(())
+            });
+            running
+        };
+        start(local, 1).stop("KILL");
+        start(local, 2).stop("TERM");
+        // Ctrl-C cancels it.
+        start(&remote, 3).stop("INT");
+        assert_eq!(sandbox.run(&format!("{remote} --deadline 1ms")).code, Some(3));
+        let _client = start(&remote, 5);
         server.process.stop(signal);
 
-        let stored = played(&sandbox.json("arena list")[0]);
-        let _server = sandbox.serve("arena serve");
-        sandbox.wait_for_matches(stored);
-        let list = sandbox.json("arena list");
-        assert_eq!([0, 1, 2].map(|newest| &list[newest]["state"]), ["running", "stopped", "stopped"]);
+        let before = sandbox.json("arena list");
+        let server = sandbox.serve_program("env RUST_LOG=info boneyard arena serve --listen 127.0.0.1:0");
+        sandbox.wait_for_matches(played(&before[0]) + 50);
+        let after = sandbox.json("arena list");
+        assert_eq!(after[0]["state"], "running");
+        assert_eq!(after.as_array().unwrap()[1..], before.as_array().unwrap()[1..]);
+        // One whose deadline has passed would stop again at once, so only the log would tell.
+        let log = server.process.stop("TERM").err;
+        assert_eq!(log.matches("a run starts").count(), 1, "{log}");
     }
 }
 
@@ -126,6 +160,13 @@ fn commands_that_repeat_a_request_id_share_one_tournament() {
         "other agents or settings",
     );
     sandbox.refuses("arena run h2=h1 h1=h2 --matches 200 --request-id homework-3", 2, "other agents");
+    for other in ["--seed 1", "--gauntlet h1", "--rules block", "--move-time 1s"] {
+        sandbox.refuses(
+            &format!("arena run h1 h2 --matches 200 --request-id homework-3 {other}"),
+            2,
+            "or settings",
+        );
+    }
     assert_eq!(sandbox.json("arena list").as_array().unwrap().len(), 1);
 
     // A comparison stores two agents of one name under other names.

@@ -31,7 +31,7 @@ fn an_agent_that_lacks_the_rule_set_is_refused_by_name() {
     let agent = MockAgent::start(description("bot"), |_| Reaction::Choose(0));
     let finished = Sandbox::new().run(&format!("arena run h1 ann={} --rules partners", agent.url));
     assert!(
-        finished.code == Some(2) && finished.err.contains("ann") && finished.err.contains("partners"),
+        finished.code == Some(2) && finished.err.contains("\"ann\"") && finished.err.contains("partners"),
         "{finished:?}"
     );
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::json;
+
 use crate::sandbox::{BINARY, Sandbox};
 
 const FILE: &str = r#"rules = "burrinho:target=3"
@@ -33,6 +35,18 @@ fn a_file_plays_as_its_command_line_would_with_paths_from_its_folder() {
     let typed = "arena run ann=heavy knn:data=games.csv h1 --rules burrinho:target=3 --matches 8 --seed 4";
     assert!(sandbox.command(typed).current_dir(sandbox.path("class")).output().unwrap().status.success());
     assert!(sandbox.export(1).len() == 24 && sandbox.export(1) == sandbox.export(2));
+}
+
+#[test]
+fn the_settings_of_a_file_that_no_export_shows_hold_too() {
+    let settings = "gauntlet = \"ann\"\nkeep_going = true\ndeadline = \"1ms\"\n";
+    let sandbox = with_class(&format!("{settings}{FILE}"));
+    assert_eq!(sandbox.run("arena run --file class/t.toml dead=cmd:false --matches 5000").code, Some(3));
+    let run = &sandbox.json("arena list")[0];
+    assert_eq!(
+        json!([run["move_time_ms"], run["gauntlet"], run["stop_reason"]]),
+        json!([2000.0, "ann", "its deadline passed"])
+    );
 }
 
 #[test]

@@ -60,6 +60,9 @@ fn a_mistake_overwrites_no_data() {
     sandbox.refuses("agent train h1 h3 --out data.csv", 2, "unknown agent");
     sandbox.refuses("agent train --tournament 1 --out data.csv", 2, "there is no store");
     sandbox.refuses("agent train --db other.db --out data.csv", 2, "--tournament");
+    // This one fails halfway, as on a full disk.
+    let said = sandbox.shell("trap '' XFSZ; ulimit -f 8; boneyard agent train --out data.csv 2>&1 || true");
+    assert!(said.contains("File too large"), "{said}");
     assert_eq!(fs::read_to_string(sandbox.path("data.csv")).unwrap(), "precious");
 }
 

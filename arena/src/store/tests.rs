@@ -6,6 +6,7 @@ use rusqlite::{Connection, TransactionBehavior};
 use super::{file::Store, matches::Stored, runs::NewTournament};
 use crate::tournament::{
     entrant::{Entrant, FaultCount, Identity},
+    game::Game,
     record::{Fault, FaultKind, Played, Record, ThinkTime},
     settings::{RunOptions, SequentialTest, Settings},
     state::State,
@@ -75,6 +76,26 @@ async fn a_match_comes_back_whole_and_counts_once() {
             .map(|(number, record)| Stored { number, record, worker_name: None })
             .collect::<Vec<_>>()
     );
+}
+
+#[tokio::test]
+async fn of_two_moves_for_one_turn_the_first_stands() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&folder.path().join("store.db")).unwrap();
+    let after = |choices: &[u8]| Game {
+        id: "game".into(),
+        settings: Settings { test: None, ..settings() },
+        person: "ann".into(),
+        opponent: new().entrants.remove(1),
+        choices: choices.into(),
+        fault: None,
+        tournament: None,
+    };
+    store.save_game(after(&[0]), None, None).await.unwrap();
+    store.save_game(after(&[0, 1]), Some(1), None).await.unwrap();
+    store.save_game(after(&[0, 2]), Some(1), Some(0)).await.unwrap();
+    let stored = store.game("game".into()).await.unwrap().unwrap();
+    assert_eq!((stored.choices, stored.tournament), (vec![0, 1], None));
 }
 
 #[tokio::test]
