@@ -25,6 +25,9 @@ use crate::{
 
 /// How soon other jobs take the places of those whose agent has stopped answering.
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+/// A pairing gets no new job while so many of its results, for each job in play, wait for an earlier one.
+/// They are in memory alone, and a stop loses them. It grows with the workers, so that it caps no number of them.
+const EARLY_JOBS: usize = 4;
 
 /// Why a run could not go on.
 #[derive(Debug, thiserror::Error)]
@@ -110,7 +113,8 @@ impl<V: JobRunner> Run<'_, V> {
                 let pair = pairings[position].entrants;
                 let is_free =
                     pair.iter().all(|entrant| is_well(entrant) || !busy.as_flattened().contains(entrant));
-                is_free.then(|| self.runner.job_size(pair, left))
+                let is_near_the_store = self.ledgers[position].early_jobs() < EARLY_JOBS * concurrency;
+                (is_free && is_near_the_store).then(|| self.runner.job_size(pair, left))
             };
             let Some((position, indexes)) = self.schedule.next(size) else { return };
 

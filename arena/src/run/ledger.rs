@@ -18,8 +18,8 @@ pub(crate) struct Ledger {
     settings: Settings,
     /// With all that has been passed on.
     pub pairing: Pairing,
-    /// By index: those that came before their turn.
-    early: BTreeMap<u32, Record>,
+    /// The results of the jobs that came before their turn, by their first index.
+    early: BTreeMap<u32, Vec<Record>>,
 }
 
 impl Ledger {
@@ -31,17 +31,26 @@ impl Ledger {
         self.pairing.streaks.stalled_by().is_some() || is_settled(&self.settings, &self.pairing)
     }
 
+    /// How many jobs' results wait for an earlier one's.
+    pub fn early_jobs(&self) -> usize {
+        self.early.len()
+    }
+
     /// Returns what can be stored now: the matches that follow on without a gap, up to any that
     /// closes the pairing.
     pub fn add(&mut self, Played { records, think_times }: Played) -> Played {
-        self.early.extend(records.into_iter().map(|record| (record.index, record)));
+        self.early.extend(records.first().map(|first| first.index).map(|index| (index, records)));
         let mut records = Vec::new();
-        while !self.is_closed()
-            && let Some(record) = self.early.remove(&self.pairing.played())
-        {
-            self.pairing.wins[record.victor()] += 1;
-            self.pairing.streaks.add(&record);
-            records.push(record);
+        while let Some(next) = self.early.remove(&self.pairing.played()) {
+            for record in next {
+                if self.is_closed() {
+                    self.early.clear();
+                    break;
+                }
+                self.pairing.wins[record.victor()] += 1;
+                self.pairing.streaks.add(&record);
+                records.push(record);
+            }
         }
         Played { records, think_times }
     }
