@@ -1,6 +1,6 @@
 //! A real `nats-server`, for the tests of workers.
 
-use std::{fs, process::Stdio};
+use std::{fs, net::TcpListener, path::Path, process::Stdio, time::Duration};
 
 use async_nats::jetstream;
 use tokio::runtime::Runtime;
@@ -8,9 +8,14 @@ use tokio_stream::StreamExt;
 
 use crate::sandbox::{Running, Sandbox, wait_for};
 
+/// That of the queue's messages, for the tests that stand in for a worker.
+pub const FORMAT: u32 = 2;
+
 pub struct Broker {
     pub process: Running,
     pub port: u16,
+    /// Where the other nodes of its cluster reach it.
+    route: Option<String>,
     pub url: String,
 }
 
@@ -21,17 +26,29 @@ impl Broker {
 
     /// `line` starts the server. It gets a folder of its own, and says there which port it took.
     pub fn with(sandbox: &Sandbox, line: &str) -> Self {
-        let folder = tempfile::tempdir_in(sandbox.path("")).unwrap().keep();
+        Self::in_folder(sandbox, line, &tempfile::tempdir_in(sandbox.path("")).unwrap().keep())
+    }
+
+    /// A server with this text as its configuration.
+    pub fn configured(sandbox: &Sandbox, configuration: &str) -> Self {
+        fs::write(sandbox.path("nats.conf"), configuration).unwrap();
+        Self::with(sandbox, "nats-server -js -a 127.0.0.1 -p -1 -c nats.conf")
+    }
+
+    fn in_folder(sandbox: &Sandbox, line: &str, folder: &Path) -> Self {
         let words = shlex::split(line).unwrap();
         let mut command = sandbox.program(&words[0], &words[1..]);
-        command.arg("--store_dir").arg(&folder).arg("--ports_file_dir").arg(&folder).stderr(Stdio::null());
-        let process = Running::of(&mut command);
-        let port = wait_for("the broker to listen", || {
-            let file = fs::read_dir(&folder).unwrap().flatten().find(|entry| entry.path().is_file())?;
-            let ports: serde_json::Value = serde_json::from_slice(&fs::read(file.path()).ok()?).ok()?;
-            ports["nats"][0].as_str()?.rsplit(':').next()?.parse().ok()
+        command.arg("--store_dir").arg(folder).arg("--ports_file_dir").arg(folder).stderr(Stdio::null());
+        let mut process = Running::of(&mut command);
+        let file = folder.join(format!("nats-server_{}.ports", process.child().id()));
+        let ports: serde_json::Value = wait_for("the broker to listen", || {
+            assert_eq!(process.child().try_wait().unwrap(), None, "{line}");
+            serde_json::from_slice(&fs::read(&file).ok()?).ok()
         });
-        Self { process, port, url: format!("nats://127.0.0.1:{port}") }
+        let place = |kind: &str| Some(ports[kind][0].as_str()?.split_once("://")?.1.to_owned());
+        let (route, place) = (place("cluster"), place("nats").unwrap());
+        let port = place.rsplit_once(':').unwrap().1.parse().unwrap();
+        Self { process, port, route, url: format!("nats://{place}") }
     }
 
     /// Kills it, and starts one on the same port that has none of its data.
@@ -47,9 +64,86 @@ impl Broker {
     }
 
     pub fn streams(&self) -> Vec<String> {
+        self.listed_streams().unwrap()
+    }
+
+    /// `None` while a cluster has no leader.
+    pub fn listed_streams(&self) -> Option<Vec<String>> {
         Runtime::new().unwrap().block_on(async {
-            let client = async_nats::connect(&self.url).await.unwrap();
-            jetstream::new(client).stream_names().map(Result::unwrap).collect().await
+            let mut jetstream = jetstream::new(async_nats::connect(&self.url).await.unwrap());
+            jetstream.set_timeout(Duration::from_secs(3));
+            jetstream.stream_names().collect::<Result<_, _>>().await.ok()
         })
+    }
+
+    /// Listens to all of Boneyard's subjects and answers nothing, for as long as the runtime is kept.
+    pub fn monitor(&self) -> Runtime {
+        let runtime = Runtime::new().unwrap();
+        let client = runtime.block_on(async_nats::connect(&self.url)).unwrap();
+        let mut messages = runtime.block_on(client.subscribe("boneyard.>")).unwrap();
+        runtime.block_on(client.flush()).unwrap();
+        runtime.spawn(async move {
+            while messages.next().await.is_some() {}
+            drop(client);
+        });
+        runtime
+    }
+}
+
+/// Three servers. The first has the most memory, so it is given every queue that it can take.
+pub struct Cluster {
+    pub nodes: Vec<Broker>,
+    /// The first must have a route before any other node has a port.
+    _first_route: TcpListener,
+}
+
+fn routes_to(nodes: &[Broker]) -> Vec<String> {
+    nodes.iter().map(|node| node.route.clone().unwrap()).collect()
+}
+
+impl Cluster {
+    /// No other test takes the port of a node that is to come back, if loopback has more addresses.
+    const HOST: &str = if cfg!(target_os = "linux") { "127.0.0.3" } else { "127.0.0.1" };
+
+    pub fn start(sandbox: &Sandbox) -> Self {
+        let (any, mute) = (format!("{}:-1", Self::HOST), TcpListener::bind("127.0.0.1:0").unwrap());
+        let mut nodes = vec![Self::node(sandbox, 0, [&any, &any], &[mute.local_addr().unwrap().to_string()])];
+        for number in [1, 2] {
+            nodes.push(Self::node(sandbox, number, [&any, &any], &routes_to(&nodes)));
+        }
+        for node in &nodes {
+            wait_for("the cluster to have a leader", || node.listed_streams());
+        }
+        Self { nodes, _first_route: mute }
+    }
+
+    /// Starts the first node again, after it was killed. It has its disk, and none of its memory.
+    pub fn restart_first(&mut self, sandbox: &Sandbox) {
+        let (first, others) = self.nodes.split_first_mut().unwrap();
+        first.process.child().wait().unwrap();
+        let places = [first.url.trim_start_matches("nats://"), first.route.as_ref().unwrap()];
+        *first = Self::node(sandbox, 0, places, &routes_to(others));
+    }
+
+    /// The node that holds the only queue.
+    pub fn holder(&self) -> String {
+        let stream = self.nodes[1].streams().pop().unwrap();
+        Runtime::new().unwrap().block_on(async {
+            let jetstream = jetstream::new(async_nats::connect(&self.nodes[1].url).await.unwrap());
+            let stream = jetstream.get_stream(stream).await.unwrap();
+            stream.cached_info().cluster.clone().unwrap().leader.unwrap()
+        })
+    }
+
+    fn node(sandbox: &Sandbox, number: usize, [clients, nodes]: [&str; 2], routes: &[String]) -> Broker {
+        let routes: Vec<_> = routes.iter().map(|route| format!("nats://{route}")).collect();
+        let (name, memory) = (format!("n{number}"), if number == 0 { "64MB" } else { "32MB" });
+        let configuration = format!(
+            "server_name: {name}\nlisten: {clients:?}\njetstream {{ max_mem: {memory} }}
+             cluster {{ name: test, listen: {nodes:?}, routes: {routes:?} }}"
+        );
+        fs::create_dir_all(sandbox.path(&name)).unwrap();
+        fs::write(sandbox.path(&format!("{name}.conf")), configuration).unwrap();
+        Broker::in_folder(sandbox, &format!("nats-server -c {name}.conf"), &sandbox.path(&name))
     }
 }

@@ -35,4 +35,8 @@ mod tournaments;
 mod training;
 mod web;
 mod workers;
+mod workers_addresses;
+mod workers_broker;
+mod workers_peers;
+mod workers_trouble;
 mod workers_trust;

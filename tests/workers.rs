@@ -14,7 +14,7 @@ use crate::{
     broker::Broker,
     mock_agent::{MockAgent, Reaction, description},
     processes::descendants,
-    sandbox::{BINARY, Running, Sandbox, faulty, played, wait_for},
+    sandbox::{BINARY, Finished, Running, Sandbox, faulty, played, wait_for},
 };
 
 /// Small batches make many short jobs.
@@ -22,7 +22,7 @@ const LONG_RUN: &str = "arena run h1 h2 random --matches 400 --max-batch 8 --see
 
 /// Tournament 1 has the export of a local run of `command`, and each match is counted once.
 #[track_caller]
-fn assert_is_as_local(sandbox: &Sandbox, command: &str) {
+pub fn assert_is_as_local(sandbox: &Sandbox, command: &str) {
     let (theirs, ours) = (sandbox.json("arena show 1"), sandbox.json(&command.replace("--max-batch 8", "")));
     assert!(sandbox.text("arena export 1") == sandbox.text(&format!("arena export {}", ours["id"])));
     assert_eq!(theirs["pairings"], ours["pairings"]);
@@ -39,8 +39,22 @@ pub fn wait_for_worker(sandbox: &Sandbox, name: &str, test: impl Fn(&Value) -> b
     })
 }
 
-fn has_played(worker: &Value) -> bool {
+pub fn has_played(worker: &Value) -> bool {
     worker["matches"] != 0
+}
+
+/// Writes a roster with one agent, named bot, and returns the option that gives it to a worker.
+pub fn roster(sandbox: &Sandbox, file: &str, agent: &str) -> String {
+    let agent = agent.trim_matches('"');
+    fs::write(sandbox.path(file), format!("[[agents]]\nname = \"bot\"\nagent = {agent:?}")).unwrap();
+    format!("--roster {file}")
+}
+
+/// Unlike [`Running::finish`], it gives up on a command that hangs.
+#[track_caller]
+pub fn wait_for_end(mut running: Running) -> Finished {
+    wait_for("the command to end", || running.child().try_wait().unwrap());
+    running.finish()
 }
 
 #[test]

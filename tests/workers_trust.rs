@@ -4,14 +4,14 @@ use std::{fs, net::TcpListener};
 
 use async_nats::jetstream::{self, consumer::PullConsumer};
 use base64::prelude::*;
-use boneyard_proto::queue::v1::{Directions, Job, JobOutcome, Offer, PlayedMatch, WorkerReport};
+use boneyard_proto::queue::v1::{Directions, JobOutcome, Offer, PlayedMatch, Ticket, WorkerReport};
 use nkeys::KeyPair;
 use prost::Message;
 use serde_json::{Value, json};
 use tokio_stream::StreamExt;
 
 use crate::{
-    broker::Broker,
+    broker::{Broker, FORMAT},
     mock_agent::{MockAgent, Reaction, description},
     sandbox::{Sandbox, faulty, played},
     workers::wait_for_worker,
@@ -128,7 +128,7 @@ fn a_worker_that_lies_or_speaks_another_format_is_refused_in_words() {
         let hello = WorkerReport {
             worker_id: 1,
             name: "liar".into(),
-            format: 1,
+            format: FORMAT,
             wants_settings: true,
             ..Default::default()
         };
@@ -139,11 +139,12 @@ fn a_worker_that_lies_or_speaks_another_format_is_refused_in_words() {
 
         let jetstream = jetstream::new(client.clone());
         let queue: PullConsumer =
-            jetstream.get_consumer_from_stream("workers", format!("boneyard-{run}")).await.unwrap();
+            jetstream.get_consumer_from_stream("workers", format!("boneyard-{run}-1")).await.unwrap();
         let message = queue.batch().max_messages(1).messages().await.unwrap().next().await.unwrap().unwrap();
-        let job = Job::decode(message.payload.clone()).unwrap();
+        let job_id = Ticket::decode(message.payload.clone()).unwrap().job_id;
+        let job = send(WorkerReport { claim: job_id, ..hello.clone() }).await.job.unwrap();
         let matches = vec![PlayedMatch { choices: vec![0, 0, 0], ..Default::default() }; job.keys.len()];
-        let outcome = Some(JobOutcome { job_id: job.id, matches, ..Default::default() });
+        let outcome = Some(JobOutcome { job_id, matches, ..Default::default() });
         assert!(send(WorkerReport { outcome, ..hello.clone() }).await.refusal.contains("does not replay"));
         message.double_ack().await.unwrap();
         send(hello).await;
@@ -203,7 +204,9 @@ fn tokens_passwords_creds_and_tls_open_a_broker() {
         (mutual, "", "--nats-ca cert.pem --nats-cert cert.pem --nats-key key.pem", "certificate"),
     ] {
         let mut broker = Broker::with(&sandbox, &format!("nats-server -js -a 127.0.0.1 -p -1 {server}"));
-        sandbox.refuses(&format!("arena run h1 h2 --nats {}", broker.url), 1, refusal);
+        for command in ["run h1 h2", "worker"] {
+            sandbox.refuses(&format!("arena {command} --nats {}", broker.url), 1, refusal);
+        }
         broker.url = format!("nats://{user}127.0.0.1:{}", broker.port);
         let _worker = broker.worker(&sandbox, "w", options);
         sandbox.text(&format!("arena run h1 h2 --matches 4 --nats {} {options}", broker.url));

@@ -14,5 +14,6 @@ pub(crate) mod replica;
 pub(crate) mod replicas;
 pub(crate) mod roster;
 pub(crate) mod sandbox;
+pub(crate) mod turns;
 pub(crate) mod unavailable;
 mod usage;

@@ -38,6 +38,12 @@ impl Args {
 
     /// `None` without `--nats`.
     pub async fn connect(&self) -> anyhow::Result<Option<Broker>> {
+        let Some(options) = self.options()? else { return Ok(None) };
+        Ok(Some(Broker::connect(options).await.map_err(explained)?))
+    }
+
+    /// `None` without `--nats`.
+    pub fn options(&self) -> anyhow::Result<Option<BrokerOptions>> {
         let Some(url) = &self.nats else { return Ok(None) };
         let secret = self.nats_token_file.as_deref().map(input::read_text).transpose()?;
         let secret = secret.or(env::var("BONEYARD_NATS_TOKEN").ok()).map(|text| text.trim().to_owned());
@@ -52,9 +58,14 @@ impl Args {
         options.credentials = self.nats_creds.as_deref().map(input::read_text).transpose()?;
         options.authority = self.nats_ca.clone();
         options.certificate = self.nats_cert.clone().zip(self.nats_key.clone());
-        match Broker::connect(options).await {
-            Err(BrokerError::BadOptions(problem)) => Err(wrong_usage(problem)),
-            connected => Ok(Some(connected?)),
-        }
+        Ok(Some(options))
+    }
+}
+
+/// Bad options are wrong usage.
+pub fn explained(error: BrokerError) -> anyhow::Error {
+    match error {
+        BrokerError::BadOptions(problem) => wrong_usage(problem),
+        error => error.into(),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, process};
 
-use boneyard_arena::Worker;
+use boneyard_arena::{Broker, Worker};
 
 use super::{Location, nats};
 use crate::{
@@ -54,16 +54,20 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
     if args.allow_addresses {
         roster.allow_addresses();
     }
-    let broker = args.broker.connect().await?;
-    let broker =
-        broker.ok_or_else(|| wrong_usage("a worker needs --nats, such as --nats nats://127.0.0.1:4222"))?;
+    let options = args.broker.options()?;
+    let options =
+        options.ok_or_else(|| wrong_usage("a worker needs --nats, such as --nats nats://127.0.0.1:4222"))?;
+    let mut interrupts = Interrupts::catch()?;
+    let broker = tokio::select! {
+        broker = Broker::wait_for(options) => broker.map_err(nats::explained)?,
+        () = interrupts.next() => return Ok(Outcome::Answered),
+    };
     let name =
         args.name.unwrap_or_else(|| format!("{}-{}", gethostname::gethostname().display(), process::id()));
     let mut worker = Worker::new(&name, broker, roster);
     worker = args.concurrency.map(usize::from).into_iter().fold(worker, Worker::with_concurrency);
     worker = args.agent_logs.into_iter().fold(worker, Worker::with_logs);
 
-    let mut interrupts = Interrupts::catch()?;
     output::print(&[format!("working as {}", plain(&name))])?;
     worker.work(interrupts.next()).await?;
     Ok(Outcome::Answered)

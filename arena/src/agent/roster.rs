@@ -1,20 +1,16 @@
 //! Which agents an arena may use. Callers name agents; only the roster holds commands.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::{Arc, Weak},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use boneyard_proto::{
     Address, BadAddress,
     arena::v1::{ListAgentsResponse, ListedAgent},
 };
-use parking_lot::Mutex;
 
 use super::{
     launch::{Launch, Protocol},
     log::Log,
+    turns::{Turn, Turns},
 };
 use crate::tournament::limits;
 
@@ -36,7 +32,6 @@ impl Source {
     }
 }
 
-type Turn = tokio::sync::Mutex<()>;
 type Builtins = dyn Fn(&str) -> Result<Source, String> + Send + Sync;
 
 /// The agents that an arena's callers may enter. The default has none, and allows no addresses.
@@ -47,8 +42,7 @@ pub struct Roster {
     /// The names of built-ins, and their summaries.
     advertised: Vec<(String, String)>,
     addresses_allowed: bool,
-    /// By address, for as long as anyone plays there.
-    turns: Mutex<HashMap<String, Weak<Turn>>>,
+    turns: Turns,
 }
 
 #[derive(Clone)]
@@ -99,6 +93,12 @@ impl FoundAgent {
             move_time: None,
             log,
         })
+    }
+
+    pub fn turns_at_addresses(&self) -> Vec<Arc<Turn>> {
+        let addressed =
+            self.endpoints.iter().filter(|endpoint| matches!(endpoint.source, Source::Address(_)));
+        addressed.map(|endpoint| endpoint.turn.clone()).collect()
     }
 }
 
@@ -215,12 +215,7 @@ impl Roster {
     /// A command starts a process for each entry, but all the entries of one address share its agent.
     fn turn_at(&self, source: &Source) -> Arc<Turn> {
         let Source::Address(address) = source else { return Arc::default() };
-        let mut turns = self.turns.lock();
-        turns.retain(|_, turn| turn.strong_count() > 0);
-        let shared = turns.entry(address.to_string()).or_default();
-        let turn = shared.upgrade().unwrap_or_default();
-        *shared = Arc::downgrade(&turn);
-        turn
+        self.turns.at(address)
     }
 
     fn look_up(&self, agent: &str) -> Result<Listed, String> {

@@ -2,35 +2,32 @@
 
 mod assignments;
 mod live_workers;
+mod queue_keeper;
+mod reports;
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
-use async_nats::{
-    Subscriber,
-    connection::State,
-    jetstream::{consumer::PullConsumer, context::ConsumerInfoErrorKind},
-};
 use boneyard_dominoes::Rules;
 use boneyard_proto::{
     arena::v1::{Entry, RunOptions},
     queue::v1 as pb,
-    status::shortened,
 };
-use futures_util::StreamExt;
-use parking_lot::Mutex;
-use prost::Message;
-use tokio::time::{Instant, sleep};
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
 
 use self::{
-    assignments::{Assignment, Assignments, Return},
-    live_workers::{LiveWorkers, worker_name},
+    assignments::{Assignments, Return},
+    live_workers::LiveWorkers,
+    queue_keeper::QueueKeeper,
+    reports::ReportHandler,
 };
 use super::{
     broker::Broker,
-    protocol::{BEAT, LEASE, OFFERS, RunId},
-    wire,
+    protocol::{BEAT, RunId},
 };
 use crate::{
+    agent::{clock::Stopwatch, turns::Turn},
     run::{
         dispatch::RunError,
         job_runner::JobRunner,
@@ -40,39 +37,45 @@ use crate::{
     tournament::{entrant::Identity, limits, record::Played, state::Tournament},
 };
 
+/// The jobs in play, whatever slots the workers claim to have.
+const MOST_JOBS: usize = 8192;
+
 /// Room in a report for a long match with the longest fault. A higher target makes a longer match.
 fn bytes_a_match(rules: Rules) -> usize {
     2000 + 8 * rules.target() as usize
 }
 
+/// An entrant, as it is left to the workers.
+pub(crate) struct DelegatedAgent {
+    /// How a worker finds it.
+    pub agent: String,
+    /// Who it must be, if that is known.
+    pub identity: Option<Identity>,
+    /// Those of the addresses that workers are given. Workers cannot take turns with each other, so a job
+    /// holds these throughout. Otherwise a call could wait behind another worker's, on the agent's clock.
+    pub turns: Vec<Arc<Turn>>,
+}
+
 pub(crate) struct Coordinator {
     broker: Broker,
-    workers: Mutex<LiveWorkers>,
-    assignments: Assignments,
-    /// By entrant, for those at an address. Workers cannot take turns at one, so its jobs do. Otherwise a
-    /// call could wait behind another worker's, on the agent's clock.
-    turns: Vec<Option<tokio::sync::Mutex<()>>>,
-    store: Store,
-    tournament: u64,
-    settings: pb::RunSettings,
+    run: RunId,
+    queue_keeper: QueueKeeper,
+    handler: Arc<ReportHandler>,
+    agents: Vec<DelegatedAgent>,
+    /// By entrant. An agent at an address has one job queued at a time, or more would sit in workers' slots.
+    queueing: Vec<tokio::sync::Mutex<()>>,
     patience: Duration,
     bytes_a_match: usize,
 }
 
 impl Coordinator {
-    /// `agents` has, for each entrant, how a worker finds it, and who it must be if that is known.
-    pub fn new(
-        broker: Broker,
-        store: Store,
-        tournament: &Tournament,
-        agents: Vec<(String, Option<Identity>)>,
-    ) -> Self {
+    /// `agents` has one for each entrant.
+    pub fn new(broker: Broker, store: Store, tournament: &Tournament, agents: Vec<DelegatedAgent>) -> Self {
         let Tournament { id, settings, options, entrants, .. } = tournament;
-        let (agents, identities): (Vec<_>, Vec<_>) = agents.into_iter().unzip();
-        let entries = entrants.iter().zip(agents).map(|(entrant, agent)| match entrant.withdrawn {
+        let entries = entrants.iter().zip(&agents).map(|(entrant, delegated)| match entrant.withdrawn {
             Some(_) => Entry::default(),
             None => Entry {
-                agent,
+                agent: delegated.agent.clone(),
                 name: entrant.name.clone(),
                 move_time: entrant.move_time.and_then(|time| time.try_into().ok()),
             },
@@ -88,18 +91,23 @@ impl Coordinator {
             entries: entries.collect(),
         };
         let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        let identities = agents.iter().map(|delegated| delegated.identity.clone()).collect();
+        let (run, assignments) = (RunId(rand::random()), Arc::new(Assignments::default()));
         Self {
-            assignments: Assignments::new(broker.clone()),
+            queue_keeper: QueueKeeper::new(broker.clone(), run, assignments.clone()),
+            handler: Arc::new(ReportHandler {
+                broker: broker.clone(),
+                workers: LiveWorkers::new(names, identities).into(),
+                assignments,
+                store,
+                tournament: *id,
+                settings: for_workers,
+                over: CancellationToken::new(),
+            }),
             broker,
-            workers: LiveWorkers::new(names, identities).into(),
-            turns: for_workers
-                .entries
-                .iter()
-                .map(|entry| entry.agent.contains("://").then(Default::default))
-                .collect(),
-            store,
-            tournament: *id,
-            settings: for_workers,
+            run,
+            queueing: agents.iter().map(|_| Default::default()).collect(),
+            agents,
             patience: options.withdrawal_time(),
             bytes_a_match: bytes_a_match(settings.rules),
         }
@@ -107,152 +115,74 @@ impl Coordinator {
 
     /// Must be polled for as long as jobs are played. It ends only with a failure.
     pub async fn attend(&self) -> Result<Infallible, RunError> {
-        let keep_a_queue = async {
-            self.broker.sweep().await;
-            loop {
-                let (run, reports, consumer) = self.open_queue().await?;
-                tokio::select! {
-                    failure = self.answer(reports) => failure?,
-                    () = self.offer(run, consumer) => tracing::warn!("the broker has lost the queue; making a new one"),
-                }
-                self.broker.delete_queue(run).await;
-            }
-        };
-        tokio::select! {
-            failure = keep_a_queue => failure,
-            failure = self.store_live_workers() => Ok(failure?),
-        }
-    }
-
-    /// Call it once [`attend`](Self::attend) is dropped, which is what tells the workers to stop.
-    pub async fn close(&self) {
-        if let Some(run) = self.assignments.queue.send_replace(None) {
-            self.broker.delete_queue(run).await;
-        }
-    }
-
-    /// It waits for a broker that is away, but not for one that is there and refuses.
-    async fn open_queue(&self) -> Result<(RunId, Subscriber, PullConsumer), RunError> {
-        let (run, mut last_away) = (RunId(rand::random()), Instant::now());
-        let refused = |error: async_nats::Error| RunError::Broker(error.to_string());
+        let _over = self.handler.over.clone().drop_guard();
         // First, since a queue that nobody answers for is swept away.
-        let reports =
-            self.broker.client.subscribe(run.reports()).await.map_err(|error| refused(error.into()))?;
-        self.assignments.queue.send_replace(Some(run));
-        loop {
-            match self.broker.create_queue(run).await {
-                Ok(consumer) => return Ok((run, reports, consumer)),
-                Err(_) if self.broker.client.connection_state() != State::Connected => {
-                    last_away = Instant::now()
-                }
-                Err(error) if last_away.elapsed() > LEASE => return Err(refused(error)),
-                Err(_) => {}
-            }
-            sleep(BEAT).await;
-        }
-    }
-
-    /// Invites workers until the queue is found to be lost.
-    async fn offer(&self, run: RunId, mut consumer: PullConsumer) {
-        let offer = pb::Offer { run: run.to_string() }.encode_to_vec();
-        loop {
-            // The next offer follows soon.
-            let _ = self.broker.client.publish(OFFERS, offer.clone().into()).await;
-            sleep(BEAT).await;
-            let kind = consumer.info().await.err().map(|error| error.kind());
-            if matches!(kind, Some(ConsumerInfoErrorKind::NotFound | ConsumerInfoErrorKind::StreamNotFound)) {
-                return;
+        let reports = self.broker.client.subscribe(self.run.reports()).await;
+        let reports = reports.map_err(|error| RunError::Broker(error.to_string()))?;
+        // A task of its own, since it outlasts the run.
+        let answering = tokio::spawn(self.handler.clone().answer(reports).in_current_span());
+        tokio::select! {
+            failure = self.queue_keeper.keep() => failure,
+            failure = self.store_live_workers() => Ok(failure?),
+            answered = answering => {
+                answered??;
+                Err(RunError::Broker("its connection is closed".to_owned()))
             }
         }
     }
 
-    async fn answer(&self, mut reports: Subscriber) -> Result<(), StoreError> {
-        while let Some(message) = reports.next().await {
-            // A sweep's request is empty.
-            let report = pb::WorkerReport::decode(message.payload).ok().filter(|report| report.format > 0);
-            let directions = match report {
-                Some(report) => self.direct(report).await?,
-                None => pb::Directions::default(),
-            };
-            if let Some(reply) = message.reply {
-                // A worker that gets no answer asks again.
-                let _ = self.broker.client.publish(reply, directions.encode_to_vec().into()).await;
-            }
-        }
-        Ok(())
-    }
-
-    async fn direct(&self, mut report: pb::WorkerReport) -> Result<pb::Directions, StoreError> {
-        let (mut directions, newly_known) = {
-            let mut workers = self.workers.lock();
-            let unknown: Vec<usize> =
-                (0..workers.identities.len()).filter(|&at| workers.identities[at].is_none()).collect();
-            let directions = workers.hear(&report);
-            (
-                directions,
-                unknown
-                    .into_iter()
-                    .filter_map(|at| Some((at, workers.identities[at].clone()?)))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        for (entrant, identity) in newly_known {
-            self.store.identify(self.tournament, entrant, identity).await?;
-        }
-        // A job that is not there was done by another worker, or is no longer needed.
-        let outcome = report.outcome.take();
-        let assignment = outcome.as_ref().and_then(|outcome| self.assignments.get(outcome.job_id));
-        if let Some((outcome, assignment)) = outcome.zip(assignment) {
-            let returned = self.judge(&report, outcome, &assignment, &mut directions).await?;
-            // Its receiver is gone if the job has just been given up.
-            let _ = assignment.returns.send(returned);
-        }
-        directions.unwanted_jobs =
-            report.jobs.into_iter().filter(|&job| self.assignments.get(job).is_none()).collect();
-        directions.settings =
-            (report.wants_settings && directions.refusal.is_empty()).then(|| self.settings.clone());
-        Ok(directions)
-    }
-
-    async fn judge(
-        &self,
-        report: &pb::WorkerReport,
-        outcome: pb::JobOutcome,
-        Assignment { entrants, job, .. }: &Assignment,
-        directions: &mut pb::Directions,
-    ) -> Result<Return, StoreError> {
-        let is_refused = |&entrant: &usize| directions.refused_agents.contains_key(&(entrant as u32));
-        if !directions.refusal.is_empty() || entrants.iter().any(is_refused) {
-            return Ok(Return::Declined);
-        }
-        if !outcome.failure.is_empty() {
-            return Ok(Return::Failed(shortened(outcome.failure)));
-        }
-        if outcome.matches.is_empty() {
-            return Ok(Return::Declined);
-        }
-        let worker = self.store.worker_id(self.tournament, worker_name(report)).await?;
-        Ok(wire::replayed(job, outcome, worker).map(Return::Played).unwrap_or_else(|problem| {
-            directions.refusal = format!("its results cannot be trusted: {problem}");
-            self.workers.lock().dismiss(report.worker_id, directions.refusal.clone());
-            Return::Declined
-        }))
+    /// Tells the workers to stop. Call it once [`attend`](Self::attend) is dropped.
+    pub async fn close(&self) {
+        self.queue_keeper.close().await;
     }
 
     /// Watchers read the live workers from the store, as they do all else.
     async fn store_live_workers(&self) -> Result<Infallible, StoreError> {
+        let ReportHandler { workers, settings, store, tournament, .. } = &*self.handler;
         let mut stored = None;
         loop {
-            let listing = {
-                let mut workers = self.workers.lock();
-                workers.forget_the_silent();
-                workers.listing(|entrant| !self.settings.entries[entrant].agent.is_empty())
-            };
+            let listing = workers.lock().listing(|entrant| !settings.entries[entrant].agent.is_empty());
             if stored.as_ref() != Some(&listing) {
-                self.store.set_live_workers(self.tournament, listing.clone()).await?;
+                store.set_live_workers(*tournament, listing.clone()).await?;
                 stored = Some(listing);
             }
             sleep(BEAT).await;
+        }
+    }
+
+    /// It gives up once every live worker has been unable to play the job for as long as an agent may be away.
+    async fn have_played(&self, pair: [usize; 2], job: Arc<Job>) -> Result<Played, Unplayed> {
+        let mut held = Vec::new();
+        // In one order, so that no two jobs wait for each other.
+        for entrant in [pair[0].min(pair[1]), pair[0].max(pair[1])] {
+            if !self.agents[entrant].turns.is_empty() {
+                held.push(self.queueing[entrant].lock().await);
+            }
+        }
+        let turns = pair.map(|entrant| self.agents[entrant].turns.as_slice()).concat();
+        let assigning = async {
+            loop {
+                match self.handler.assignments.assign(pair, job.clone(), turns.clone()).await {
+                    Return::Played(played) => return Ok(played),
+                    Return::Failed(reason) => return Err(Unplayed::Nowhere(reason)),
+                    Return::Declined => {}
+                }
+            }
+        };
+        let lasting_obstacle = async {
+            let mut since_playable = Stopwatch::start();
+            loop {
+                sleep(BEAT).await;
+                match self.handler.workers.lock().obstacle(pair) {
+                    Some(obstacle) if since_playable.elapsed() > self.patience => return obstacle,
+                    Some(_) => {}
+                    None => since_playable = Stopwatch::start(),
+                }
+            }
+        };
+        tokio::select! {
+            played = assigning => played,
+            obstacle = lasting_obstacle => Err(obstacle),
         }
     }
 }
@@ -260,18 +190,18 @@ impl Coordinator {
 impl JobRunner for Arc<Coordinator> {
     /// One job waits for each that is in play, so that no worker does.
     fn capacity(&self) -> usize {
-        (2 * self.workers.lock().slots()).max(1)
+        (2 * self.handler.workers.lock().slots()).clamp(1, MOST_JOBS)
     }
 
     fn is_stalling(&self, entrant: usize) -> bool {
-        self.workers.lock().is_stalling(entrant)
+        self.handler.workers.lock().is_stalling(entrant)
     }
 
     /// Jobs shrink towards the end, so that the workers finish together.
     fn job_size(&self, pair: [usize; 2], matches_left: u64) -> u32 {
         let share = matches_left.div_ceil(self.capacity() as u64);
         let fits = self.broker.client.max_payload() / self.bytes_a_match;
-        let workers = self.workers.lock();
+        let workers = self.handler.workers.lock();
         u64::from(workers.batch(pair[0]).min(workers.batch(pair[1])))
             .min(share)
             .min(fits.min(limits::BATCH as usize) as u64) as u32
@@ -283,16 +213,6 @@ impl JobRunner for Arc<Coordinator> {
         job: Job,
     ) -> impl Future<Output = Result<Played, Unplayed>> + Send + 'static {
         let coordinator = self.clone();
-        async move {
-            let mut held = Vec::new();
-            // In one order, so that no two jobs wait for each other.
-            for entrant in [pair[0].min(pair[1]), pair[0].max(pair[1])] {
-                if let Some(turn) = &coordinator.turns[entrant] {
-                    held.push(turn.lock().await);
-                }
-            }
-            let obstacle = || coordinator.workers.lock().obstacle(pair);
-            coordinator.assignments.follow(pair, job, coordinator.patience, obstacle).await
-        }
+        async move { coordinator.have_played(pair, Arc::new(job)).await }
     }
 }

@@ -15,9 +15,6 @@ use crate::{
     },
 };
 
-/// No sum of these overflows the store's integers in any real tournament.
-const LONGEST_THINK_TIME: Duration = Duration::from_hours(24 * 30);
-
 /// What a worker must know of a run.
 pub(super) struct RunSettings {
     pub rules: Rules,
@@ -35,7 +32,7 @@ pub(super) fn run_settings(wire: pb::RunSettings) -> Result<RunSettings, String>
     let arena::RunOptions { max_batch, withdraw_after, .. } = wire.options.unwrap_or_default();
     let is_bounded = max_batch <= limits::BATCH
         && limits::ENTRANTS.contains(&wire.entries.len())
-        && wire.entries.iter().all(|entry| entry.agent.len() <= limits::AGENT_BYTES);
+        && wire.entries.iter().all(|entry| entry.name.len() <= limits::NAME_BYTES);
     match (time(wire.move_time, limits::MOVE_TIME), time(withdraw_after, limits::WITHDRAW_AFTER)) {
         (Some(move_time), withdraw_after @ Some(_)) if is_bounded => {
             let max_batch = Some(max_batch).filter(|&size| size > 0);
@@ -47,24 +44,30 @@ pub(super) fn run_settings(wire: pb::RunSettings) -> Result<RunSettings, String>
     }
 }
 
-pub(super) fn job_message(id: u64, entrants: [usize; 2], job: &Job) -> pb::Job {
+pub(super) fn ticket(job_id: u64, entrants: [usize; 2]) -> pb::Ticket {
+    pb::Ticket { job_id, entrants: entrants.map(|entrant| entrant as u32).into() }
+}
+
+/// `None` if the ticket is malformed.
+pub(super) fn entrants(ticket: &pb::Ticket) -> Option<[usize; 2]> {
+    Some(<[u32; 2]>::try_from(ticket.entrants.as_slice()).ok()?.map(|entrant| entrant as usize))
+}
+
+pub(super) fn job_message(job: &Job) -> pb::Job {
     pb::Job {
-        id,
-        entrants: entrants.map(|entrant| entrant as u32).into(),
         first_index: job.first_index,
         keys: job.keys.iter().map(|&key| <[u8; 32]>::from(key).into()).collect(),
     }
 }
 
-/// The job and its two entrants, unless the message is malformed.
-pub(super) fn job(wire: &pb::Job, rules: Rules) -> Option<([usize; 2], Job)> {
-    let entrants = <[u32; 2]>::try_from(wire.entrants.as_slice()).ok()?.map(|entrant| entrant as usize);
+/// `None` if the message is malformed.
+pub(super) fn job(wire: &pb::Job, rules: Rules) -> Option<Job> {
     let key = |bytes: &Vec<u8>| <[u8; 32]>::try_from(bytes.as_slice()).ok().map(MatchKey::from);
     let job =
         Job { rules, first_index: wire.first_index, keys: wire.keys.iter().map(key).collect::<Option<_>>()? };
     let is_bounded =
         job.first_index < *limits::MATCHES_PER_PAIRING.end() && job.keys.len() <= limits::BATCH as usize;
-    is_bounded.then_some((entrants, job))
+    is_bounded.then_some(job)
 }
 
 pub(super) fn outcome(job_id: u64, Played { records, think_times }: Played) -> pb::JobOutcome {
@@ -90,8 +93,14 @@ pub(super) fn outcome(job_id: u64, Played { records, think_times }: Played) -> p
     }
 }
 
-/// Plays every returned match again from its key. The winners are those that this finds.
-pub(super) fn replayed(job: &Job, outcome: pb::JobOutcome, worker: u64) -> Result<Played, String> {
+/// Plays every returned match again from its key. The winners are those that this finds. Think times are
+/// held to what fits in the job's `age`, or their sums could overflow the store's integers.
+pub(super) fn replayed(
+    job: &Job,
+    outcome: pb::JobOutcome,
+    worker: u64,
+    age: Duration,
+) -> Result<Played, String> {
     let (count, mut records, mut streaks) = (outcome.matches.len(), Vec::new(), Streaks::default());
     for ((index, &key), played) in (job.first_index..).zip(&job.keys).zip(outcome.matches) {
         let record = record(job.rules, index, key, played)
@@ -102,13 +111,17 @@ pub(super) fn replayed(job: &Job, outcome: pb::JobOutcome, worker: u64) -> Resul
     if count > job.keys.len() || count < job.keys.len() && streaks.stalled_by().is_none() {
         return Err(format!("it returned {count} matches of a job of {}", job.keys.len()));
     }
-    let time = |time: Option<boneyard_proto::Duration>| {
-        time.and_then(std_duration).unwrap_or_default().min(LONGEST_THINK_TIME)
+    let time = |time: Option<boneyard_proto::Duration>, calls_at_once: usize| {
+        time.and_then(std_duration).unwrap_or_default().min(age.saturating_mul(calls_at_once as u32))
     };
     let think_times = [0, 1].map(|side| {
         let pb::ThinkTime { decisions, total, worst } =
             outcome.think_times.get(side).copied().unwrap_or_default();
-        ThinkTime { decisions: decisions.into(), time: time(total), worst: time(worst) }
+        ThinkTime {
+            decisions: decisions.into(),
+            time: time(total, *limits::REPLICAS.end()),
+            worst: time(worst, 1),
+        }
     });
     Ok(Played { records, think_times })
 }
@@ -138,7 +151,8 @@ mod tests {
         let mut game = Match::new(job.rules, job.keys[0]);
         while game.choose(0).is_ok() {}
         let whole = pb::PlayedMatch { choices: game.choices().to_vec(), ..Default::default() };
-        let take = |matches| replayed(&job, pb::JobOutcome { matches, ..Default::default() }, 1);
+        let take =
+            |matches| replayed(&job, pb::JobOutcome { matches, ..Default::default() }, 1, Duration::ZERO);
         assert_eq!(take(vec![whole.clone(); 2]).unwrap().records[1].winner, game.winner().unwrap());
 
         let with = |choices: &[u8]| {
@@ -155,5 +169,15 @@ mod tests {
         ] {
             assert!(take(matches).unwrap_err().contains(cause), "{cause}");
         }
+    }
+
+    #[test]
+    fn no_call_is_longer_than_its_job_is_old() {
+        let ages = Some(boneyard_proto::Duration { seconds: i64::MAX, nanos: 0 });
+        let think_times = vec![pb::ThinkTime { decisions: 1, total: ages, worst: ages }];
+        let job = Job { rules: Rules::BURRINHO, first_index: 0, keys: Vec::new() };
+        let outcome = pb::JobOutcome { think_times, ..Default::default() };
+        let [taken, _] = replayed(&job, outcome, 1, Duration::from_secs(1)).unwrap().think_times;
+        assert_eq!((taken.worst.as_secs(), taken.time.as_secs()), (1, 64));
     }
 }

@@ -3,6 +3,9 @@
 mod agents;
 mod context;
 mod joined_run;
+mod lease;
+mod reporter;
+mod taken_job;
 
 use std::{collections::HashMap, path::PathBuf, pin::pin, sync::Arc};
 
@@ -57,7 +60,7 @@ impl Worker {
         let offers = self.0.broker.client.subscribe(OFFERS).await;
         let mut offers = offers.map_err(|error| BrokerError::Unusable(error.to_string()))?;
         let (worker, mut stop) = (Arc::new(self.0), pin!(stop));
-        let (mut tasks, mut joined) = (JoinSet::new(), HashMap::new());
+        let (mut tasks, mut joined) = (JoinSet::new(), HashMap::<_, (RunId, CancellationToken)>::new());
         loop {
             tokio::select! {
                 () = &mut stop => break,
@@ -65,10 +68,16 @@ impl Worker {
                     joined.remove(&ended.map_or_else(|error| error.id(), |(task, ())| task));
                 }
                 Some(message) = offers.next() => {
-                    let run = pb::Offer::decode(message.payload).ok().and_then(|offer| RunId::parse(&offer.run));
-                    if let Some(run) = run.filter(|run| joined.len() < RUNS && joined.values().all(|other| other != run)) {
-                        let work = joined_run::work(worker.clone(), run).instrument(tracing::info_span!("run", id = %run));
-                        joined.insert(tasks.spawn(work).id(), run);
+                    let offer = pb::Offer::decode(message.payload).unwrap_or_default();
+                    let Some(run) = RunId::parse(&offer.run) else { continue };
+                    match joined.values().find(|(other, _)| *other == run) {
+                        Some((_, over)) if offer.is_over => over.cancel(),
+                        None if !offer.is_over && joined.len() < RUNS => {
+                            let (over, span) = (CancellationToken::new(), tracing::info_span!("run", id = %run));
+                            let work = joined_run::work(worker.clone(), run, over.clone()).instrument(span);
+                            joined.insert(tasks.spawn(work).id(), (run, over));
+                        }
+                        _ => {}
                     }
                 }
             }

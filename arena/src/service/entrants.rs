@@ -18,13 +18,8 @@ use crate::{
         replicas::Agent,
         roster::{FoundAgent, Roster},
     },
-    tournament::{
-        entrant::{Entrant, Identity},
-        limits,
-        names::name_problem,
-        settings::RunOptions,
-        state::Tournament,
-    },
+    queue::coordinator::DelegatedAgent,
+    tournament::{entrant::Entrant, limits, names::name_problem, settings::RunOptions, state::Tournament},
 };
 
 /// A tournament's agents, in the order of entry.
@@ -162,17 +157,18 @@ impl ConnectedEntrants {
         agents
     }
 
-    /// Stops the agents, which were started only to learn who they are. Returns what to tell workers of
-    /// each, and who it must be.
-    pub async fn dismiss(self) -> Vec<(String, Option<Identity>)> {
+    /// Stops the agents, which were started only to learn who they are. Workers play them.
+    pub async fn dismiss(self) -> Vec<DelegatedAgent> {
         let mut agents = Vec::new();
         for ((entrant, found), replicas) in self.entrants.into_iter().zip(self.found).zip(&self.connections) {
             // Without one, it is whoever the first worker finds.
             let known = entrant.identity.filter(|_| !self.changeable.contains(&agents.len()));
-            agents.push((
-                found.portable.unwrap_or(entrant.name),
-                replicas.first().map(Connection::identity).or(known),
-            ));
+            let (turns, agent) = (found.turns_at_addresses(), found.portable.unwrap_or(entrant.name));
+            agents.push(DelegatedAgent {
+                turns: if agent.contains("://") { turns } else { Vec::new() },
+                identity: replicas.first().map(Connection::identity).or(known),
+                agent,
+            });
         }
         join_all(self.connections.into_iter().flatten().map(Connection::close)).await;
         agents

@@ -1,73 +1,117 @@
 //! A run's live workers, and what each of them can play.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, VecDeque};
 
 use boneyard_proto::{queue::v1 as pb, status::shortened};
-use tokio::time::Instant;
 
 use crate::{
+    agent::clock::Stopwatch,
     queue::protocol::{FORMAT, LEASE},
     run::referee::Unplayed,
     tournament::{entrant::Identity, limits},
 };
+
+/// Further workers may play, but are neither listed nor counted on.
+const MOST_LIVE: usize = 2048;
+/// How many of the silent, and of the dismissed, are remembered.
+const REMEMBERED: usize = 256;
 
 pub(super) struct LiveWorkers {
     names: Vec<String>,
     /// Who each entrant must be. Where the coordinator does not know, the first worker to say decides.
     pub identities: Vec<Option<Identity>>,
     live: BTreeMap<u64, LiveWorker>,
-    /// Why nothing more is taken from a worker, by its id.
-    dismissed: HashMap<u64, String>,
+    /// Those that have stopped reporting without a word, as they last were. They may only be paused.
+    silent: VecDeque<(u64, LiveWorker)>,
+    /// Why nothing more is taken from a worker.
+    dismissed: VecDeque<(u64, String)>,
 }
 
 struct LiveWorker {
     name: String,
-    heard: Instant,
+    heard: Stopwatch,
     slots: usize,
     /// Why it can play nothing.
     problem: Option<String>,
     /// By entrant; empty while it starts them.
-    agents: Vec<Result<pb::AgentReport, String>>,
+    agents: Vec<Result<Pace, Lack>>,
+}
+
+struct Pace {
+    batch: u32,
+    is_stalling: bool,
+}
+
+struct Lack {
+    reason: String,
+    cause: Cause,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    /// The worker has not had it: it does not know it, has another version, or could not start it.
+    Missing,
+    /// It has played there, and failed for good.
+    Failed,
+    /// The worker is short of files, processes or memory.
+    Shortage,
 }
 
 impl LiveWorker {
     fn lack(&self, entrant: usize) -> Option<&String> {
-        self.problem.as_ref().or_else(|| self.agents.get(entrant)?.as_ref().err())
+        self.problem.as_ref().or_else(|| Some(&self.agents.get(entrant)?.as_ref().err()?.reason))
     }
 
-    fn agent(&self, entrant: usize) -> Option<&pb::AgentReport> {
+    fn cause(&self, entrant: usize) -> Option<Cause> {
+        Some(self.agents.get(entrant)?.as_ref().err()?.cause)
+    }
+
+    fn agent(&self, entrant: usize) -> Option<&Pace> {
         self.agents.get(entrant)?.as_ref().ok().filter(|_| self.problem.is_none())
     }
 }
 
+fn remember<T>(list: &mut VecDeque<T>, item: T) {
+    list.truncate(REMEMBERED - 1);
+    list.push_front(item);
+}
+
 impl LiveWorkers {
     pub fn new(names: Vec<String>, identities: Vec<Option<Identity>>) -> Self {
-        Self { names, identities, live: BTreeMap::new(), dismissed: HashMap::new() }
+        Self { names, identities, live: BTreeMap::new(), silent: VecDeque::new(), dismissed: VecDeque::new() }
     }
 
     /// Takes in a worker's report, and returns what it is refused.
     pub fn hear(&mut self, report: &pb::WorkerReport) -> pb::Directions {
-        let mut directions = pb::Directions::default();
-        if report.format != FORMAT {
-            let theirs = report.format;
-            let reason = format!(
+        let (id, theirs) = (report.worker_id, report.format);
+        let unlike = (theirs != FORMAT).then(|| {
+            format!(
                 "it speaks format {theirs} and the coordinator {FORMAT}; run one version of Boneyard on both"
-            );
-            self.dismiss(report.worker_id, reason);
-        }
-        let refusal = self.dismissed.get(&report.worker_id).cloned();
-        directions.refusal = refusal.clone().unwrap_or_default();
+            )
+        });
+        let dismissal =
+            || self.dismissed.iter().find(|(other, _)| *other == id).map(|(_, reason)| reason.clone());
+        let refusal = unlike.or_else(dismissal);
+        let mut directions =
+            pb::Directions { refusal: refusal.clone().unwrap_or_default(), ..Default::default() };
 
+        let was_silent = self.silent.iter().position(|&(other, _)| other == id);
+        let before = self.live.remove(&id).or_else(|| Some(self.silent.remove(was_silent?)?.1));
         let mut agents = Vec::new();
         for (agent, entrant) in report.agents.iter().zip(0..self.names.len()).filter(|_| refusal.is_none()) {
             if !agent.problem.is_empty() {
-                agents.push(Err(shortened(&agent.problem)));
+                let cause = match before.as_ref().and_then(|before| before.agents.get(entrant)) {
+                    _ if agent.is_shortage => Cause::Shortage,
+                    Some(Ok(_) | Err(Lack { cause: Cause::Failed, .. })) => Cause::Failed,
+                    _ => Cause::Missing,
+                };
+                agents.push(Err(Lack { reason: shortened(&agent.problem), cause }));
                 continue;
             }
             let found = Identity::new(&agent.name, &agent.version);
             let wanted = self.identities[entrant].get_or_insert_with(|| found.clone());
             if *wanted == found {
-                agents.push(Ok(agent.clone()));
+                agents.push(Ok(Pace { batch: agent.batch, is_stalling: agent.is_stalling }));
             } else {
                 let reason = format!(
                     "its copy is {:?}, but the tournament's is {:?}",
@@ -75,27 +119,30 @@ impl LiveWorkers {
                     wanted.to_string()
                 );
                 directions.refused_agents.insert(entrant as u32, reason.clone());
-                agents.push(Err(reason));
+                agents.push(Err(Lack { reason: shortened(reason), cause: Cause::Missing }));
             }
         }
         let worker = LiveWorker {
             name: worker_name(report),
-            heard: Instant::now(),
+            heard: Stopwatch::start(),
             slots: report.slots.min(limits::CONCURRENCY) as usize,
             problem: refusal.or((!report.problem.is_empty()).then(|| shortened(&report.problem))),
             agents,
         };
-        self.live.insert(report.worker_id, worker);
-        self.live.retain(|&id, _| !(report.is_leaving && id == report.worker_id));
+        if !report.is_leaving && self.live.len() < MOST_LIVE {
+            self.live.insert(id, worker);
+        }
         directions
     }
 
     pub fn dismiss(&mut self, worker: u64, reason: String) {
-        self.dismissed.insert(worker, reason);
+        remember(&mut self.dismissed, (worker, reason));
     }
 
-    pub fn forget_the_silent(&mut self) {
-        self.live.retain(|_, worker| worker.heard.elapsed() < LEASE);
+    pub fn note_the_silent(&mut self) {
+        for silent in self.live.extract_if(.., |_, worker| worker.heard.elapsed() > LEASE) {
+            remember(&mut self.silent, silent);
+        }
     }
 
     /// How many jobs the workers can play at once.
@@ -116,10 +163,20 @@ impl LiveWorkers {
         !self.live.is_empty() && !self.live.values().any(is_well)
     }
 
-    /// Why no live worker can play a pairing. Without any workers, it waits for some.
+    /// Why no live worker can play a pairing. Without any workers, it waits for some. It also waits for a
+    /// silent one that could play it, unless one of its agents has since failed in play.
     pub fn obstacle(&self, pair: [usize; 2]) -> Option<Unplayed> {
         let (first, mut live) = (self.live.values().next()?, self.live.values());
         if live.any(|worker| pair.iter().all(|&entrant| worker.lack(entrant).is_none())) {
+            return None;
+        }
+        let lacking_for = |cause: Cause, entrant: usize| {
+            self.live.values().find(|worker| worker.cause(entrant) == Some(cause))
+        };
+        let could_play = |worker: &LiveWorker| pair.iter().all(|&entrant| worker.agent(entrant).is_some());
+        if self.silent.iter().any(|(_, worker)| could_play(worker))
+            && pair.iter().all(|&entrant| lacking_for(Cause::Failed, entrant).is_none())
+        {
             return None;
         }
         if let Some(problem) =
@@ -134,16 +191,22 @@ impl LiveWorkers {
         let absence = |side: usize| {
             let problem = witness
                 .lack(pair[side])
-                .filter(|_| self.live.values().all(|worker| worker.lack(pair[side]).is_some()))?;
+                .filter(|_| self.live.values().all(|worker| worker.lack(pair[side]).is_some()))
+                .filter(|_| lacking_for(Cause::Shortage, pair[side]).is_none())?;
             Some(Unplayed::Absent {
                 side,
                 reason: shortened(format_args!("no worker can play it; on {:?}, {problem}", witness.name)),
             })
         };
+        let shortage = |&entrant: &usize| {
+            let worker = lacking_for(Cause::Shortage, entrant)?;
+            Some(format!("no worker can play; on {:?}, {}", worker.name, worker.lack(entrant)?))
+        };
         let [a, b] = pair.map(|entrant| &self.names[entrant]);
-        absence(0)
-            .or_else(|| absence(1))
-            .or(Some(Unplayed::Nowhere(format!("no worker has both {a:?} and {b:?}"))))
+        absence(0).or_else(|| absence(1)).or_else(|| {
+            let reason = pair.iter().find_map(shortage);
+            Some(Unplayed::Nowhere(reason.unwrap_or_else(|| format!("no worker has both {a:?} and {b:?}"))))
+        })
     }
 
     /// Each live worker's name, and the first thing that it cannot do. `is_needed` tells the entrants in play.

@@ -5,17 +5,17 @@ use std::{path::Path, sync::Arc};
 use boneyard_dominoes::Rules;
 use boneyard_proto::{queue::v1 as pb, status::shortened};
 use futures_util::future::join_all;
-use tokio::{
-    sync::Semaphore,
-    time::{Instant, sleep},
-};
+use tokio::{sync::Semaphore, time::sleep};
 
 use crate::{
     agent::{
         admission::{STARTING_AT_ONCE, Unfit, open_replicas},
+        clock::Stopwatch,
         replica::CallSettings,
         replicas::Agent,
-        roster::Roster,
+        roster::{FoundAgent, Roster},
+        turns::Turn,
+        unavailable::Unavailable,
     },
     queue::{protocol::BEAT, wire},
     tournament::entry::Entry,
@@ -24,7 +24,15 @@ use crate::{
 pub(super) struct RunAgents {
     pub rules: Rules,
     /// By entrant: its agent, or why this worker has none.
-    pub by_entrant: Vec<Result<Arc<Agent>, String>>,
+    pub by_entrant: Vec<Result<Arc<OpenAgent>, Unavailable>>,
+    /// The entrants that this worker calls at an address.
+    addressed: Vec<usize>,
+}
+
+pub(super) struct OpenAgent {
+    pub agent: Agent,
+    /// Those of its addresses, on this worker.
+    pub turns: Vec<Arc<Turn>>,
 }
 
 impl RunAgents {
@@ -34,63 +42,78 @@ impl RunAgents {
         roster: &Roster,
         logs: Option<&Path>,
     ) -> Result<Self, String> {
-        let wire::RunSettings { rules, move_time, options, entries } = &wire::run_settings(settings)?;
-        let room = &Semaphore::new(STARTING_AT_ONCE);
-        // Only a part of the usual patience, since the worker's other agents wait too.
-        let give_up = Instant::now() + options.withdrawal_time() / 4;
-        let open = async |position: usize| {
-            let Entry { agent, name, move_time: own_time } = &entries[position];
-            let found = roster.find_for_worker(agent, name)?;
-            logs.inspect(|folder| found.log.save_in(folder, position, name));
-            let replicas = loop {
-                match open_replicas(&found, *rules, room).await {
-                    Ok(replicas) => break replicas,
-                    Err(Unfit::NotReady(_)) if Instant::now() < give_up => sleep(BEAT).await,
-                    Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem) | Unfit::Shortage(problem)) => {
-                        return Err(problem);
-                    }
-                }
-            };
-            let settings = CallSettings {
-                name: name.clone(),
-                identity: None,
-                rules: *rules,
-                move_time: own_time.unwrap_or(*move_time),
-                options: *options,
-            };
-            Ok::<_, String>(Arc::new(Agent::new(settings, found, replicas)))
-        };
-        let mut opening = Vec::new();
-        for position in 0..entries.len() {
-            opening.push(open(position));
+        let settings = &wire::run_settings(settings)?;
+        let (room, mut opening, mut addressed) = (&Semaphore::new(STARTING_AT_ONCE), Vec::new(), Vec::new());
+        for (position, entry) in settings.entries.iter().enumerate() {
+            let found = roster.find_for_worker(&entry.agent, &entry.name).map_err(Unavailable::Agent);
+            if let Ok(found) = &found {
+                logs.inspect(|folder| found.log.save_in(folder, position, &entry.name));
+                addressed.extend((!found.turns_at_addresses().is_empty()).then_some(position));
+            }
+            opening.push(async move { open(found?, entry, settings, room).await });
         }
         let by_entrant = join_all(opening).await;
-        for (entry, problem) in
-            entries.iter().zip(&by_entrant).filter_map(|(entry, agent)| Some((entry, agent.as_ref().err()?)))
-        {
-            if !entry.agent.is_empty() {
-                tracing::warn!(agent = ?entry.name, ?problem, "an agent cannot be played here");
+        for (entry, opened) in settings.entries.iter().zip(&by_entrant) {
+            if let (Err(problem), false) = (opened, entry.agent.is_empty()) {
+                tracing::warn!(agent = ?entry.name, problem = ?shortened(problem), "an agent cannot be played here");
             }
         }
-        Ok(Self { rules: *rules, by_entrant })
+        Ok(Self { rules: settings.rules, by_entrant, addressed })
     }
 
     pub fn reports(&self) -> Vec<pb::AgentReport> {
-        let report = |agent: &Result<Arc<Agent>, String>| {
-            let agent = agent.as_ref().map_err(shortened)?;
-            let identity = agent.gone().map_or(Ok(agent.identity()), |gone| Err(gone.to_string()))?;
+        let having = |agent: &Agent| {
             let (name, version) =
-                identity.map(|identity| (identity.name, identity.version)).unwrap_or_default();
+                agent.identity().map(|identity| (identity.name, identity.version)).unwrap_or_default();
             let (batch, is_stalling) = (agent.batch() as u32, agent.is_stalling());
-            Ok(pb::AgentReport { problem: String::new(), name, version, batch, is_stalling })
+            pb::AgentReport { name, version, batch, is_stalling, ..Default::default() }
         };
-        let lacking = |problem| pb::AgentReport { problem, ..Default::default() };
-        self.by_entrant.iter().map(|agent| report(agent).unwrap_or_else(lacking)).collect()
+        let lacking = |problem: Unavailable| pb::AgentReport {
+            problem: shortened(&problem),
+            is_shortage: matches!(problem, Unavailable::Machine(_)),
+            ..Default::default()
+        };
+        (0..self.by_entrant.len()).map(|entrant| self.present(entrant).map_or_else(lacking, having)).collect()
+    }
+
+    /// Whether it has given up an agent at an address.
+    pub fn lacks_an_address(&self) -> bool {
+        self.addressed.iter().any(|&entrant| self.present(entrant).is_err())
     }
 
     pub async fn close(&self) {
-        for agent in self.by_entrant.iter().flatten() {
-            agent.close().await;
+        for open in self.by_entrant.iter().flatten() {
+            open.agent.close().await;
         }
     }
+
+    fn present(&self, entrant: usize) -> Result<&Agent, Unavailable> {
+        let agent = &self.by_entrant[entrant].as_ref().map_err(Clone::clone)?.agent;
+        agent.gone().map_or(Ok(agent), Err)
+    }
+}
+
+async fn open(
+    found: FoundAgent,
+    entry: &Entry,
+    &wire::RunSettings { rules, move_time, options, .. }: &wire::RunSettings,
+    room: &Semaphore,
+) -> Result<Arc<OpenAgent>, Unavailable> {
+    let waited = Stopwatch::start();
+    // Only a part of the usual patience, since the worker's other agents wait too.
+    let may_wait = || waited.elapsed() < options.withdrawal_time() / 4;
+    let replicas = loop {
+        match open_replicas(&found, rules, room).await {
+            Ok(replicas) => break replicas,
+            Err(Unfit::NotReady(_) | Unfit::Shortage(_)) if may_wait() => sleep(BEAT).await,
+            Err(Unfit::NotReady(problem) | Unfit::Unwilling(problem)) => {
+                return Err(Unavailable::Agent(problem));
+            }
+            Err(Unfit::Shortage(lack)) => return Err(Unavailable::Machine(lack)),
+        }
+    };
+    let move_time = entry.move_time.unwrap_or(move_time);
+    let settings = CallSettings { name: entry.name.clone(), identity: None, rules, move_time, options };
+    let turns = found.turns_at_addresses();
+    Ok(Arc::new(OpenAgent { agent: Agent::new(settings, found, replicas), turns }))
 }
