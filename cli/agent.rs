@@ -17,7 +17,7 @@ use crate::{exit::Outcome, output};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write a working agent project in Python, TypeScript or C++
+    /// Write a working agent project in Python, TypeScript, C++, Go or Java
     New(new::Args),
     /// Try an agent on ordinary and rare positions, and print each failure with its position
     Check(check::Args),

@@ -30,8 +30,10 @@ const TAKEN: &[&str] = &[
 /// A project's template in one language.
 pub struct Kit {
     files: &'static [(&'static str, &'static str)],
-    contracts: &'static str,
+    /// The folder for the `.proto` files, if it speaks gRPC.
+    contracts: Option<&'static str>,
     file_to_edit: &'static str,
+    /// Empty if there is nothing to build.
     build: &'static str,
     start: &'static str,
 }
@@ -50,7 +52,7 @@ pub const PYTHON: Kit = Kit {
         "src/my_agent/kit/game.py", "src/my_agent/kit/observation.py", "src/my_agent/kit/server.py",
         "src/my_agent/py.typed", "tests/test_agent.py"
     ),
-    contracts: "src/my_agent/kit/proto",
+    contracts: Some("src/my_agent/kit/proto"),
     file_to_edit: "src/my_agent/agent.py",
     build: "python3 -m venv .venv && .venv/bin/pip install -e .",
     start: ".venv/bin/my-agent",
@@ -61,7 +63,7 @@ pub const TYPESCRIPT: Kit = Kit {
         "README.md", "eslint.config.js", "gitignore", "package.json", "src/agent.ts", "src/dominoes.ts",
         "src/main.ts", "src/reflection.ts", "src/server.ts", "src/wire.ts", "tsconfig.json"
     ),
-    contracts: "proto",
+    contracts: Some("proto"),
     file_to_edit: "src/agent.ts",
     build: "npm install && npm run build",
     start: "node dist/main.js",
@@ -73,10 +75,50 @@ pub const CPP: Kit = Kit {
         "src/agent.cpp", "src/agent.hpp", "src/dominoes.hpp", "src/server.cpp", "src/wire.cpp",
         "src/wire.hpp"
     ),
-    contracts: "proto",
+    contracts: Some("proto"),
     file_to_edit: "src/agent.cpp",
     build: "cmake -B build && cmake --build build",
     start: "build/my-agent",
+};
+
+/// Its module has a fixed name, since a folder's may be one of Go's own packages.
+pub const GO: Kit = Kit {
+    files: files!("go":
+        "README.md", "agent.go", "agent_test.go", "dominoes/dominoes.go", "generate/main.go", "gitignore",
+        "go.mod", "go.sum", "main.go", "server/failures.go", "server/server.go", "server/service.go",
+        "wire/wire.go"
+    ),
+    contracts: Some("proto"),
+    file_to_edit: "agent.go",
+    build: "go generate && go build -o bin/my-agent",
+    start: "bin/my-agent",
+};
+
+/// Its packages have fixed names, since a folder's may be a keyword.
+pub const JAVA: Kit = Kit {
+    files: files!("java":
+        "README.md", "gitignore", "jvm.options", "pom.xml", "src/main/java/agent/Agent.java",
+        "src/main/java/agent/Main.java", "src/main/java/agent/dominoes/Event.java",
+        "src/main/java/agent/dominoes/Move.java", "src/main/java/agent/dominoes/Observation.java",
+        "src/main/java/agent/dominoes/Rules.java", "src/main/java/agent/dominoes/Tile.java",
+        "src/main/java/agent/server/AgentServer.java", "src/main/java/agent/server/Description.java",
+        "src/main/java/agent/server/Failures.java", "src/main/java/agent/server/Service.java",
+        "src/main/java/agent/server/WarmUp.java", "src/main/java/agent/server/Wire.java",
+        "src/main/resources/warm-up.json", "src/test/java/agent/AgentTest.java"
+    ),
+    contracts: Some("proto"),
+    file_to_edit: "src/main/java/agent/Agent.java",
+    build: "mvn --quiet -DskipTests package",
+    start: "java @jvm.options -jar target/my-agent.jar",
+};
+
+/// One Python script, which reads and prints lines.
+pub const STDIO: Kit = Kit {
+    files: files!("stdio": "README.md", "bot.py"),
+    contracts: None,
+    file_to_edit: "bot.py",
+    build: "",
+    start: "python3 bot.py",
 };
 
 /// A kit with a name filled in. Its paths and commands start in its folder.
@@ -87,10 +129,12 @@ pub struct Project {
     pub files: Vec<(String, String)>,
     /// Where its one function is.
     pub file_to_edit: String,
-    /// The shell line that builds it.
+    /// The shell line that builds it; empty if there is nothing to build.
     pub build: String,
     /// The command that starts it.
     pub start: String,
+    /// That command as an AGENT, such as `cmd:bin/bot`.
+    pub agent: String,
 }
 
 impl Kit {
@@ -106,16 +150,27 @@ impl Kit {
             .files
             .iter()
             .map(|(path, text)| (fill(&path.replace("gitignore", ".gitignore")), fill(text)));
-        let contracts =
-            AGENT_CONTRACTS.map(|(path, text)| (format!("{}/{path}", fill(self.contracts)), text.to_owned()));
+        let contracts = self.contracts.into_iter().flat_map(|folder| {
+            AGENT_CONTRACTS.map(|(path, text)| (format!("{}/{path}", fill(folder)), text.to_owned()))
+        });
+        let (build, start) = (fill(self.build), fill(self.start));
+        let agent = format!("{}:{start}", if self.contracts.is_some() { "cmd" } else { "stdio" });
+        let manifest = ("boneyard.toml".to_owned(), manifest(&agent, &build));
         Project {
-            files: own.chain(contracts).collect(),
+            files: own.chain(contracts).chain([manifest]).collect(),
             file_to_edit: fill(self.file_to_edit),
-            build: fill(self.build),
-            start: fill(self.start),
+            build,
+            start,
+            agent,
             name,
         }
     }
+}
+
+/// No kit's commands, and no name, have a character that TOML would need escaped.
+fn manifest(agent: &str, build: &str) -> String {
+    let build = if build.is_empty() { String::new() } else { format!("build = \"{build}\"\n") };
+    format!("# This agent's commands, which run in this folder.\nagent = \"{agent}\"\n{build}")
 }
 
 /// A name that pip, npm and CMake all accept, and a module's name that is neither a keyword nor one of
@@ -140,6 +195,15 @@ mod tests {
 
     use super::*;
 
+    const KITS: [(&str, Kit); 6] = [
+        ("python", PYTHON),
+        ("typescript", TYPESCRIPT),
+        ("cpp", CPP),
+        ("go", GO),
+        ("java", JAVA),
+        ("stdio", STDIO),
+    ];
+
     #[test]
     fn any_folder_gives_names_that_build() {
         for (folder, name, module) in [
@@ -159,8 +223,19 @@ mod tests {
         fn count(path: &Path) -> usize {
             fs::read_dir(path).map_or(1, |entries| entries.map(|entry| count(&entry.unwrap().path())).sum())
         }
-        for (folder, kit) in [("python", PYTHON), ("typescript", TYPESCRIPT), ("cpp", CPP)] {
+        for (folder, kit) in KITS {
             assert_eq!(count(&Path::new("kits").join(folder)), kit.files.len(), "{folder}");
+        }
+    }
+
+    #[test]
+    fn a_readme_gives_its_kits_commands() {
+        for (folder, kit) in KITS {
+            let Project { files, build, agent, .. } = kit.project("ann");
+            let (_, readme) = files.iter().find(|(path, _)| path == "README.md").unwrap();
+            for command in build.split(" && ").chain([agent.as_str()]) {
+                assert!(readme.contains(command), "{folder}: {command}");
+            }
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The kit to start from
+    /// The kit to start from; stdio is one Python script with no dependency
     #[arg(ignore_case = true)]
     language: Language,
     /// A new or empty folder, whose name becomes the agent's
@@ -30,6 +30,10 @@ enum Language {
     Typescript,
     #[value(alias = "c++")]
     Cpp,
+    #[value(alias = "golang")]
+    Go,
+    Java,
+    Stdio,
 }
 
 impl Language {
@@ -38,6 +42,9 @@ impl Language {
             Self::Python => kit::PYTHON,
             Self::Typescript => kit::TYPESCRIPT,
             Self::Cpp => kit::CPP,
+            Self::Go => kit::GO,
+            Self::Java => kit::JAVA,
+            Self::Stdio => kit::STDIO,
         }
     }
 }
@@ -55,14 +62,15 @@ pub fn run(Args { language, dir }: Args) -> anyhow::Result<()> {
     }
     let folder = dir.to_string_lossy();
     let folder = plain(&shlex::try_quote(&folder)?);
-    let (edit, build, start) = (&project.file_to_edit, &project.build, &project.start);
+    let (edit, agent) = (&project.file_to_edit, &project.agent);
+    let build = if project.build.is_empty() { String::new() } else { format!("  {}\n", project.build) };
     Ok(output::print(&[
         format!(
             "Wrote the agent {}, which plays like h1. Its one function is in {edit}. Next:",
             project.name
         ),
         format!(
-            "  cd {folder}\n  {build}\n  boneyard agent check \"cmd:{start}\"\n  boneyard arena run \"cmd:{start}\" h2"
+            "  cd {folder}\n{build}  boneyard agent check \"{agent}\"\n  boneyard arena run \"{agent}\" h2"
         ),
     ])?)
 }
