@@ -2,9 +2,12 @@
 
 use std::{fs, path::Path};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, faulty};
+use self::project::{Project, RULES};
+use crate::sandbox::Sandbox;
+
+mod project;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -17,75 +20,117 @@ fn a_new_project_stands_alone_and_overwrites_nothing() {
     assert!(read("proto/boneyard/agent/v1/agent.proto").contains("service AgentService"));
 
     sandbox.refuses("agent new python 'class/Ann Lee'", 2, "is not an empty folder");
-    sandbox.refuses("agent new cobol bot", 2, "python, typescript, cpp");
+    sandbox.refuses("agent new cobol bot", 2, "python, typescript, cpp, go, java, stdio");
 }
 
 #[test]
-#[ignore = "needs Python, Node, CMake and gRPC for C++"]
-fn every_kit_builds_passes_the_check_and_plays_like_h1() {
+fn every_kit_has_a_manifest_with_the_commands_that_it_prints() {
     let sandbox = Sandbox::new();
-    // Each kit's folder, what to set before its build, and its linters.
-    let kits = [
-        (
-            "python",
-            "my-agent",
-            "",
-            concat!(
-                ".venv/bin/pip install -q -e '.[dev]' -c '",
-                env!("CARGO_MANIFEST_DIR"),
-                "/.ci/requirements.txt'; ",
-                ". .venv/bin/activate; ruff check; ruff format --check; mypy; pytest"
-            ),
-        ),
-        ("typescript", "node-bot", "", "npm run lint"),
-        ("cpp", "cpp-bot", "cmake -S cpp-bot -B cpp-bot/build -DCMAKE_COMPILE_WARNING_AS_ERROR=ON", ""),
-    ];
-    for (language, name, setup, lint) in kits {
-        // The commands that it prints, which end with a check and a tournament.
-        let advice = sandbox.text(&format!("agent new {language} {name}"));
-        let commands: Vec<&str> = advice.lines().filter(|line| line.starts_with("  ")).collect();
-        let output =
-            sandbox.shell(&format!("{setup}\n{}\n{lint}", commands.join("\n").replace(" && ", "\n")));
-        assert!(output.contains("Verdict: passed"), "{output}");
+    for language in ["python", "typescript", "cpp", "go", "java", "stdio"] {
+        let project = Project::new(&sandbox, language, &format!("{language} \"bot\""));
+        let (agent, build) = (project.agent(), project.manifest("build"));
+        assert_eq!(agent.starts_with("stdio:"), language == "stdio", "{agent}");
+        assert_eq!(build.is_none(), language == "stdio", "{build:?}");
+        let play =
+            [format!("boneyard agent check \"{agent}\""), format!("boneyard arena run \"{agent}\" h2")];
+        assert_eq!(project.advice[1..], build.into_iter().chain(play).collect::<Vec<_>>());
     }
-    sandbox.shell(&format!(". my-agent/.venv/bin/activate; pytest -p no:cacheprovider '{ROOT}/tests/kits'"));
+}
 
-    let built =
-        "a=cmd:my-agent/.venv/bin/my-agent 'b=cmd:node node-bot/dist/main.js' c=cmd:cpp-bot/build/cpp-bot";
-    for rules in ["burrinho", "block:hand=5", "draw", "partners"] {
-        let [theirs, ours] = [built, "a=h1 b=h1 c=h1"].map(|agents| {
-            let run = sandbox.json(&format!(
-                "arena run {agents} random --rules {rules} --matches 100 --seed 5 --move-time 1m"
-            ));
-            sandbox.export(run["id"].as_u64().unwrap())
-        });
-        assert!(theirs.len() == 600 && theirs == ours, "{rules}");
-    }
+#[test]
+#[ignore = "needs Python and grpcurl"]
+fn the_python_kit_builds_plays_like_h1_and_knows_the_positions() {
+    let sandbox = Sandbox::new();
+    let project = Project::new(&sandbox, "python", "my-agent");
+    project.builds_and_plays_like_h1();
+    project.shell(&format!(
+        ". .venv/bin/activate; pip install -q -e '.[dev]' -c '{ROOT}/.ci/requirements.txt'
+        ruff check; ruff format --check; mypy; pytest; pytest -p no:cacheprovider '{ROOT}/tests/kits'"
+    ));
+    project.knows_the_positions("src/my_agent/agent.py", "");
+}
 
-    // In the same batch as a sound observation, one without moves makes each kit's function fail.
-    let report: Value =
-        serde_json::from_str(&sandbox.run(&format!("agent check {} --json", faulty("short 1"))).out).unwrap();
-    let checks = report["checks"].as_array().unwrap();
-    let mut request = checks.iter().find_map(|check| check["findings"].get(0)).unwrap()["request"].clone();
-    for list in ["move_tiles", "move_ends"] {
-        request["observations"][0][list] = Value::Array(Vec::new());
+#[test]
+#[ignore = "needs Node and grpcurl"]
+fn the_typescript_kit_builds_plays_like_h1_and_knows_the_positions() {
+    let sandbox = Sandbox::new();
+    let project = Project::new(&sandbox, "typescript", "node-bot");
+    project.builds_and_plays_like_h1();
+    project.shell("npm run lint");
+    project.knows_the_positions("src/agent.ts", "npm run build");
+}
+
+#[test]
+#[ignore = "needs CMake, gRPC for C++ and grpcurl"]
+fn the_cpp_kit_builds_plays_like_h1_and_knows_the_positions() {
+    let sandbox = Sandbox::new();
+    let project = Project::new(&sandbox, "cpp", "cpp-bot");
+    project.shell("cmake -B build -DCMAKE_COMPILE_WARNING_AS_ERROR=ON");
+    project.builds_and_plays_like_h1();
+    project.knows_the_positions("src/agent.cpp", "cmake --build build");
+}
+
+#[test]
+#[ignore = "needs Go and grpcurl"]
+fn the_go_kit_builds_plays_like_h1_and_knows_the_positions() {
+    let sandbox = Sandbox::new();
+    // One of Go's own packages.
+    let project = Project::new(&sandbox, "go", "fmt");
+    project.builds_and_plays_like_h1();
+    assert_eq!(project.shell("gofmt -d ."), "");
+    assert!(project.shell("go vet ./...; go mod tidy -diff; go test -vet=off -v").contains("--- PASS"));
+    project.knows_the_positions("agent.go", "go build -o bin/fmt");
+}
+
+#[test]
+#[ignore = "needs a JDK, Maven and grpcurl"]
+fn the_java_kit_builds_plays_like_h1_and_knows_the_positions() {
+    let sandbox = Sandbox::new();
+    let project = Project::new(&sandbox, "java", "1st class");
+    // Before the build, which would leave the compiler nothing to do.
+    let linted = project.shell("mvn --batch-mode -Dmaven.compiler.failOnWarning spotless:check test");
+    assert!(linted.contains("Tests run: 1, Failures: 0"), "{linted}");
+    project.builds_and_plays_like_h1();
+    project.knows_the_positions("src/main/java/agent/Agent.java", &project.manifest("build").unwrap());
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_stdio_kit_describes_itself_and_answers_like_h1() {
+    let sandbox = Sandbox::new();
+    let project = Project::new(&sandbox, "stdio", "Ann Lee");
+    project.builds_and_plays_like_h1();
+    let mut decisions: Vec<Value> = Vec::new();
+    for rules in RULES {
+        let id = &sandbox.json(&format!("arena run h1 random --rules {rules} --matches 20 --seed 5"))["id"];
+        let export = sandbox.text(&format!("arena export {id} --decisions --agent h1"));
+        decisions.extend(export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
     }
-    fs::write(sandbox.path("request.json"), request.to_string()).unwrap();
-    for command in ["my-agent/.venv/bin/my-agent", "node node-bot/dist/main.js", "cpp-bot/build/cpp-bot"] {
-        let server = sandbox.serve_program(command);
-        let place = server.url.trim_start_matches("http://");
-        let call =
-            format!("grpcurl -plaintext -d @ {place} boneyard.agent.v1.AgentService/Decide < request.json");
-        let answer: Value = serde_json::from_str(&sandbox.shell(&call)).unwrap();
-        assert!(answer["decisions"][0]["error"].is_string(), "{command}: {answer}");
-        assert_ne!(answer["decisions"][1].as_object().unwrap().keys().next().unwrap(), "error");
-        assert!(
-            sandbox
-                .shell(&format!("grpcurl -plaintext {place} grpc.health.v1.Health/Check"))
-                .contains("\"SERVING\"")
+    let column = |key: &str| decisions.iter().map(|it| format!("{}\n", it[key])).collect::<String>();
+    fs::write(project.path("observations"), column("observation")).unwrap();
+
+    // A `print` in `choose` must not be taken for an answer.
+    let script = fs::read_to_string(project.path("bot.py")).unwrap();
+    let talking = script.replace("    return max(", "    print(0)\n    return max(");
+    for (script, logged) in [(script, 0), (talking, decisions.len())] {
+        fs::write(project.path("bot.py"), script).unwrap();
+        let output = project.shell(&format!("{} < observations 2> log", project.command()));
+        let (first, answers) = output.split_once('\n').unwrap();
+        let rule_sets = ["burrinho", "block", "draw", "partners"];
+        assert_eq!(
+            serde_json::from_str::<Value>(first).unwrap(),
+            json!({"name": "ann-lee", "version": "1", "rule_sets": rule_sets, "max_batch": 0})
         );
-        assert_eq!(server.process.stop("TERM").code, Some(0), "{command}");
+        assert!(decisions.len() > 1000 && answers == column("move_index"));
+        assert_eq!(fs::read_to_string(project.path("log")).unwrap(), "0\n".repeat(logged));
     }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_positions_are_those_that_their_script_makes() {
+    Sandbox::new()
+        .shell(&format!("cd '{ROOT}/tests/kits'; python3 make_positions.py | diff - positions.jsonl"));
 }
 
 #[test]
