@@ -3,6 +3,7 @@
 mod access;
 mod agent;
 mod arena;
+mod default_store;
 mod exit;
 mod input;
 mod interrupts;

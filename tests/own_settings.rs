@@ -109,7 +109,6 @@ fn a_mistaken_setting_is_named() {
         ("h2", "memory = '512'", "with its unit"),
         ("h2", "memory = '1MB'", "at least 16MiB"),
         ("h2", "move_time = '2h'", "from 1 ms to 1 hour"),
-        ("h2", "folder = 'nowhere'", "nowhere\" does not exist"),
         ("h2", "env = { 'A=B' = 'c' }", "cannot be an environment variable"),
         ("h2", "env = { RATE = 0.10 }", "in quotes"),
         ("http://127.0.0.1:1", "sandbox = true", "sandbox is for an agent that is started"),

@@ -223,3 +223,23 @@ fn a_sandbox_that_cannot_be_had_or_would_show_a_secret_is_an_error() {
     );
     assert!(!sandbox.path("bot/ran").exists());
 }
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn a_class_plays_on_without_a_missing_folder_and_no_command_shows_the_store() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "ann/bot.sh",
+        format!("python3 -c 'import socket; socket.gethostbyname(\"localhost\")' && {FIRST}"),
+    );
+    let class = listed("ann", "ann", "stdio:sh -e bot.sh") + &listed("bob", "bob", "stdio:sh bot.sh");
+    sandbox.write("t.toml", format!("sandbox = true\nkeep_going = true\n{class}"));
+    let run = play(&sandbox, "h1 --file t.toml --matches 2");
+    let standings = run["standings"].as_array().unwrap();
+    let out: Vec<&str> = standings.iter().filter_map(|standing| standing["withdrawn"].as_str()).collect();
+    assert!(out.len() == 1 && out[0].contains("bob\" does not exist"), "{run}");
+
+    for command in ["check", "serve"] {
+        sandbox.refuses(&format!("agent {command} 'stdio:sh ann/bot.sh' --sandbox"), 2, "store.db");
+    }
+}

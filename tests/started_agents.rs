@@ -106,4 +106,14 @@ fn a_bot_of_another_user_cannot_read_the_store_and_ends_with_the_arena() {
         let log = fs::read_to_string(log).unwrap();
         assert!(log.contains("nobody\n") && log.contains("store.db: Permission denied"), "{log}");
     }
+    // Root may kill the other user's guard, and must not.
+    for name in ["KILL", "TERM", "INT"] {
+        let mut running =
+            sandbox.start(&format!("arena run h1 --file t.toml --db {name}.db --matches 100000000"));
+        let family = wait_for("the bot", || {
+            Some(descendants(&mut running)).filter(|all| all.iter().any(|one| one.command == "sleep 600"))
+        });
+        running.stop(name);
+        wait_until_gone(&family);
+    }
 }

@@ -119,21 +119,22 @@ fn a_mistake_forfeits_just_its_own_matches_and_says_what_to_do() {
     let sandbox = Sandbox::new();
     sandbox.add_bots(".");
     let play = |how: &str| {
-        let run = sandbox.json(&format!(
-            "arena run 'bot=stdio:python3 misbehaving.py {how} 1500' h1 --matches 80 --seed 3"
-        ));
+        let run = sandbox
+            .json(&format!("arena run 'bot=stdio:python3 misbehaving.py {how}' h1 --matches 80 --seed 3"));
         (sandbox.export(run["id"].as_u64().unwrap()), run)
     };
     // A lie fails no call, so it shows which matches hold such an observation.
-    let lied = play("lies").0;
+    let lied = play("lies 1500").0;
     let spoilt: Vec<usize> = (0..80).filter(|&index| lied[index].get("fault").is_some()).collect();
     assert!((2..15).contains(&spoilt.len()), "{spoilt:?}");
     for (how, kind, advice) in [
-        ("tiles", "error", "print the move's index in move_tiles"),
-        ("debugs", "error", "such as \"thinking hard\"; standard output is for one index a line"),
-        ("counts", "error", "it printed more lines than it was sent"),
-        ("shouts", "crash", "such as \"chatter chatter"),
-        ("raises", "crash", "KeyError: 'hand'"),
+        ("tiles 1500", "error", "print the move's index in move_tiles"),
+        ("debugs 1500", "error", "such as \"thinking hard\"; standard output is for one index a line"),
+        ("counts 1500", "error", "it printed more lines than it was sent"),
+        ("counts 1500 reopens", "error", "it printed more lines than it was sent"),
+        ("counts-and-raises 1500", "crash", "KeyError: 'hand'"),
+        ("shouts 1500", "crash", "such as \"chatter chatter"),
+        ("raises 1500", "crash", "KeyError: 'hand'"),
     ] {
         let ((matches, run), mut expected) = (play(how), lied.clone());
         spoilt.iter().for_each(|&index| expected[index]["fault"]["kind"] = json!(kind));
@@ -149,6 +150,17 @@ fn an_answer_that_never_arrives_gets_the_advice_to_flush() {
     sandbox.write("bot.sh", "echo ready; while read -r line; do echo 0; done | sort");
     let finished = sandbox.run("agent check 'stdio:sh bot.sh' --move-time 300ms");
     assert!(finished.code == Some(1) && finished.out.contains("print(index, flush=True)"), "{finished:?}");
+}
+
+#[test]
+fn the_check_tells_a_scripts_mistake_once_with_a_line_to_repeat_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.sh", "echo ready; while read -r line; do echo thinking; echo 0; done");
+    let out = sandbox.run("agent check 'stdio:sh bot.sh'").out;
+    assert!(
+        out.matches("\n{\"").count() == 1 && out.contains("< line.json") && !out.contains("grpcurl"),
+        "{out}"
+    );
 }
 
 #[test]

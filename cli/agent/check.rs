@@ -4,7 +4,7 @@ use std::{collections::HashSet, io, path::PathBuf, time::Duration};
 
 use boneyard_arena::{
     check::{self, Check, Finding, Report, Verdict},
-    relay::ObservationJson,
+    relay::{ObservationJson, Protocol},
 };
 use boneyard_dominoes::Rules;
 use serde_json::{Value, json};
@@ -18,8 +18,10 @@ use crate::{
 
 /// A larger call would flood a terminal.
 const PRINTED_OBSERVATIONS: usize = 8;
-const AGAIN: &str = "To send a request again, start the agent, save the line as request.json, and run:\n  \
+const SEND_AGAIN: &str = "To send a request again, start the agent, save the line as request.json, and run:\n  \
                      grpcurl -plaintext -d @ HOST:PORT boneyard.agent.v1.AgentService/Decide < request.json";
+const FEED_AGAIN: &str =
+    "To give a script an observation again, save the line as line.json, and run it with: < line.json";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,11 +58,11 @@ pub async fn run(mut args: Args) -> anyhow::Result<Outcome> {
     let rules = rules.map_err(wrong_usage)?.or(args.file.as_ref().map(|_| Rules::default()));
     let move_time = check::move_time(args.move_time.or(file.move_time)).map_err(wrong_usage)?;
 
-    let typed = args.agent.iter().map(|agent| agent.what.as_str());
+    let typed = args.agent.iter().map(|agent| (&*agent.what, &*agent.what));
     let mut reports = Vec::new();
     let mut names: HashSet<String> = file.agents.iter().map(|listed| listed.key().to_owned()).collect();
     // One at a time, so that none is slowed by another.
-    for key in typed.chain(file.agents.iter().map(|listed| listed.key())) {
+    for (key, what) in typed.chain(file.agents.iter().map(|listed| (listed.key(), &*listed.agent))) {
         let mut report = check::run(&roster, key, rules, move_time).await;
         let is_unnamed = file.agents.iter().any(|listed| listed.name.is_none() && listed.agent == key);
         if let Some(own) = report.description.as_ref().filter(|own| is_unnamed && own.name != key)
@@ -71,7 +73,7 @@ pub async fn run(mut args: Args) -> anyhow::Result<Outcome> {
             report.checks[0].findings.push(Finding::general(Verdict::Failed, problem));
         }
         if !args.json && (args.file.is_none() || report.verdict() != Verdict::Passed) {
-            output::print(&paragraphs(key, &report))?;
+            output::print(&paragraphs(key, &report, what.starts_with(Protocol::Stdio.prefix())))?;
         }
         reports.push((key, report));
     }
@@ -79,48 +81,57 @@ pub async fn run(mut args: Args) -> anyhow::Result<Outcome> {
         let mut all: Vec<Value> = reports.iter().map(|(key, report)| report_json(key, report)).collect();
         output::write_json(io::stdout(), &if args.file.is_some() { all.into() } else { all.remove(0) })?;
     } else {
-        output::print(&summary(&reports))?;
+        output::print(&[summary(&reports)])?;
     }
     let has_failed = reports.iter().any(|(_, report)| report.verdict() == Verdict::Failed);
     Ok(if has_failed { Outcome::Failed } else { Outcome::Answered })
 }
 
-fn paragraphs(agent: &str, report: &Report) -> Vec<String> {
+fn paragraphs(agent: &str, report: &Report, is_script: bool) -> Vec<String> {
     let row =
         |check: &Check| vec![check.name.clone(), word(check.verdict()).to_owned(), plain(&check.summary)];
     let table =
         output::table([plain(agent), "verdict".to_owned(), String::new()], [], report.checks.iter().map(row));
-    let mut paragraphs = vec![table];
+    let (mut paragraphs, mut told) = (vec![table], HashSet::new());
     for Check { name, findings, .. } in &report.checks {
-        for finding in findings {
+        for finding in findings.iter().filter(|finding| told.insert(mistake(finding))) {
             let problem = indented(&finding.problem);
             let call = match finding.observations.len() {
                 0 => String::new(),
+                1..=PRINTED_OBSERVATIONS if is_script => finding
+                    .observations
+                    .iter()
+                    .map(|seen| format!("\n{}", json!(ObservationJson(seen))))
+                    .collect(),
                 1..=PRINTED_OBSERVATIONS => format!("\n{}", request_json(finding)),
                 _ => "\nThe request is long; --json prints it.".to_owned(),
             };
             paragraphs.push(format!("{name}: {problem}{call}"));
         }
     }
+    if findings(report).any(|finding| !finding.observations.is_empty()) {
+        paragraphs.push(if is_script { FEED_AGAIN } else { SEND_AGAIN }.to_owned());
+    }
     paragraphs.last_mut().into_iter().for_each(|last| last.push('\n'));
     paragraphs
 }
 
-fn summary(reports: &[(&str, Report)]) -> Vec<String> {
-    let has_requests = reports
-        .iter()
-        .flat_map(|(_, report)| findings(report))
-        .any(|finding| !finding.observations.is_empty());
+/// What went wrong, without the kind of position on which it did.
+fn mistake(finding: &Finding) -> &str {
+    finding.problem.split_once(": ").map_or(&finding.problem, |(_, mistake)| mistake)
+}
+
+fn summary(reports: &[(&str, Report)]) -> String {
     let row = |(agent, report): &(&str, Report)| {
         let worst = findings(report).find(|finding| finding.verdict == report.verdict());
-        let cause = worst.and_then(|finding| finding.problem.lines().next()).unwrap_or_default();
+        // After an agent's output, this is its error.
+        let cause = worst.and_then(|finding| finding.problem.lines().last()).unwrap_or_default().trim();
         vec![plain(agent), word(report.verdict()).to_owned(), plain(cause).chars().take(100).collect()]
     };
-    let verdicts = match reports {
+    match reports {
         [(_, only)] => format!("Verdict: {}", word(only.verdict())),
         _ => output::table(["agent", "verdict", "cause"], [], reports.iter().map(row)),
-    };
-    has_requests.then(|| AGAIN.to_owned()).into_iter().chain([verdicts]).collect()
+    }
 }
 
 fn findings(report: &Report) -> impl Iterator<Item = &Finding> {

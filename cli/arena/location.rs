@@ -1,12 +1,12 @@
 //! The options that say which arena, or which store, a command uses.
 
-use std::{env, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context;
 use boneyard_arena::Store;
 use boneyard_proto::{Address, Channel};
 
-use crate::{access::Access, exit::wrong_usage};
+use crate::{access::Access, default_store, exit::wrong_usage};
 
 /// Which arena a command speaks to.
 #[derive(clap::Args)]
@@ -66,10 +66,7 @@ impl Location {
     }
 
     fn store_path(&self) -> anyhow::Result<PathBuf> {
-        let from_environment =
-            || env::var_os("BONEYARD_DB").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let default = || Some(directories::BaseDirs::new()?.data_dir().join("boneyard/boneyard.db"));
-        let path = self.db.clone().or_else(from_environment).or_else(default);
+        let path = self.db.clone().or_else(default_store::path);
         path.ok_or_else(|| wrong_usage("there is no home folder to keep the store in; name one with --db"))
     }
 }

@@ -80,9 +80,6 @@ impl Recipe {
             check_builtin(&agent)?;
         }
         let own_folder = listed.folder.as_ref().map(|folder| file.folder.join(folder));
-        if let Some(missing) = own_folder.as_ref().filter(|folder| !folder.is_dir()) {
-            return Err(wrong_usage(format_args!("its folder {missing:?} does not exist")));
-        }
         Ok(Self {
             folder: own_folder.or(needs_this_machine(&agent).then(|| file.folder.clone())),
             agent,

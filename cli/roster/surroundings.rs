@@ -9,7 +9,7 @@ use std::{
 use anyhow::anyhow;
 use boneyard_arena::Sandbox;
 
-use crate::exit::wrong_usage;
+use crate::{default_store, exit::wrong_usage};
 
 #[derive(Default)]
 pub struct Surroundings {
@@ -21,7 +21,9 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn keeping(secrets: Vec<PathBuf>) -> Self {
+    /// The usual store is a secret too, even of a command that does not use it.
+    pub fn keeping(mut secrets: Vec<PathBuf>) -> Self {
+        secrets.extend(default_store::path().filter(|path| path.exists()));
         Self { secrets, ..Self::default() }
     }
 

@@ -55,12 +55,13 @@ MISDEEDS = {
     "chatters": lambda: print_without_end(sys.stderr),
     "debugs": lambda: print("thinking hard"),
     "counts": print_a_number,
+    "counts-and-raises": lambda: print_a_number() or {}["hand"],
     "raises": lambda: {}["hand"],
     "hangs": lambda: time.sleep(600),
 }
 
 print("ready", flush=True)
-for line in sys.stdin:
+for line in open("/dev/stdin") if "reopens" in sys.argv else sys.stdin:  # noqa: SIM115
     seen = json.loads(line)
     move = len(seen["move_tiles"]) - 1
     if seen["random"] % one_in == 0:

@@ -161,7 +161,7 @@ impl Connection {
                 _ if self.process.is_none() || self.has_answered.load(Relaxed) => "",
                 Some(Protocol::Stdio) => {
                     ", to its first observation; it must print an index for each line before it reads on, and flush it, \
-                     as print(index, flush=True) does in Python. Any loading belongs before `ready`"
+                     as print(index, flush=True) does in Python, and -W interactive in mawk. Any loading belongs before `ready`"
                 }
                 _ => ", in its first call; any loading belongs before `listening on`",
             };

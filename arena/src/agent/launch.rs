@@ -16,7 +16,8 @@ use super::sandbox::{self, Sandbox};
 const START_TIME: Duration = Duration::from_secs(30);
 
 /// The arena may not signal another user's processes. So this runs as that user, starts the agent in a
-/// session of its own, and kills that session when its standard input closes.
+/// session of its own, and kills that session when its standard input closes. It leads a session too,
+/// since an arena that is root would otherwise kill it along with sudo.
 const OTHER_USERS_GUARD: &str = r#"exec 3<&0; setsid "$@" </dev/null 3<&- & id=$!; exec >/dev/null 2>&1
 { read -r end <&3; kill -s KILL -- "-$id" "$id"; pkill -KILL -s "$id"; } & wait "$id""#;
 
@@ -125,6 +126,10 @@ impl Launch {
         self.sandbox.is_some() || self.relayed.is_some() && self.user.is_none()
     }
 
+    fn folder(&self) -> &Path {
+        self.folder.as_deref().unwrap_or(Path::new("."))
+    }
+
     /// The program, and then its arguments.
     pub(crate) fn words(&self) -> impl Iterator<Item = &OsString> {
         [&self.program].into_iter().chain(&self.args)
@@ -134,13 +139,13 @@ impl Launch {
     pub(crate) fn command(&self) -> Command {
         if let Some(sandbox) = &self.sandbox {
             let mut command = Command::from(sandbox.command(self.program.as_ref(), &self.variables));
-            command.args(&self.args);
+            command.args(&self.args).current_dir(self.folder());
             return command;
         }
         let mut command = Command::new(if self.user.is_some() { "sudo".as_ref() } else { &*self.program });
         command.stdin(Stdio::null());
         if let Some(user) = &self.user {
-            command.args(["-n", "-u", user, "--", "/bin/sh", "-c", OTHER_USERS_GUARD, "sh"]);
+            command.args(["-n", "-u", user, "--", "setsid", "-w", "/bin/sh", "-c", OTHER_USERS_GUARD, "sh"]);
             if !self.variables.is_empty() {
                 command.arg("env").args(self.variables.iter().map(|(name, value)| format!("{name}={value}")));
             }
@@ -156,9 +161,10 @@ impl Launch {
 
     /// What a failure to spawn it means, and what to do.
     pub(crate) fn explain(&self, error: &io::Error, protocol: Protocol) -> String {
-        let (program, folder) = (&self.program, self.folder.as_deref().unwrap_or(Path::new(".")));
+        let (program, folder) = (&self.program, self.folder());
         if !folder.is_dir() {
-            return format!("its folder {folder:?} no longer exists");
+            let problem = if folder.exists() { "is a file" } else { "does not exist" };
+            return format!("its folder {folder:?} {problem}");
         }
         if self.sandbox.is_some() {
             return format!("cannot run bubblewrap, which makes its sandbox: {error}");
@@ -177,6 +183,9 @@ impl Launch {
             io::ErrorKind::NotFound if is_path && is_here => {
                 "the interpreter in its #! line is missing, or that line has a Windows ending; mend it, or \
                  name an interpreter first, as in \"cmd:python3 bot.py\""
+            }
+            io::ErrorKind::NotFound if is_path && folder.join(program).is_symlink() => {
+                &format!("it is a link to {:?}, which is not there", sandbox::resolved(&folder.join(program)))
             }
             io::ErrorKind::NotFound if is_path => "there is no such file; build it, or mend the path",
             io::ErrorKind::NotFound if is_here => {

@@ -17,7 +17,7 @@ const WRITABLE_BYTES: &str = "67108864";
 /// Where it sees the relay.
 pub(super) const RELAY: &str = "/.relay/boneyard";
 
-const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
+const SYSTEM: [&str; 8] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc/hosts"];
 /// The rest of `/etc` may hold secrets. These are the names, or their starts, that programs need in order to run.
 const ETC: [&str; 10] =
     ["alternatives", "ld.so.", "ld-musl", "localtime", "java", "python", "perl", "R", "mono", "protocols"];
@@ -36,18 +36,20 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// Fails if bubblewrap is missing, or a path is.
+    /// Fails if bubblewrap is missing, or a shared path is. A missing folder fails only the start of its agent.
     pub fn new(folder: &Path, shared: &[PathBuf]) -> Result<Self, String> {
         let bubblewrap = env::split_paths(&env::var_os("PATH").unwrap_or_default())
             .filter_map(|folder| path::absolute(folder.join("bwrap")).ok())
             .find(|file| file.is_file())
             .ok_or("the sandbox needs Linux and bubblewrap, and `bwrap` is not in PATH; install it, as with `apt install bubblewrap`")?;
-        let real = |path: &Path| {
-            path.canonicalize().map_err(|error| format!("the sandbox cannot show {path:?}: {error}"))
-        };
-        let (folder, mut visible, mut path_variable) = (real(folder)?, Vec::new(), String::new());
+        if let Some((path, error)) = shared.iter().find_map(|path| Some((path, path.metadata().err()?))) {
+            let advice =
+                if path.iter().any(|part| part == "~") { "; no shell reads it, so write ~ out" } else { "" };
+            return Err(format!("the sandbox cannot show {path:?}: {error}{advice}"));
+        }
+        let (folder, mut visible, mut path_variable) = (resolved(folder), Vec::new(), String::new());
         for path in shared.iter().chain([&folder]) {
-            let found = real(path)?;
+            let found = resolved(path);
             if ["/proc", "/sys", "/dev"].iter().any(|special| found.starts_with(special))
                 || Path::new("/tmp").starts_with(&found)
             {
@@ -118,7 +120,7 @@ impl Sandbox {
             "--disable-userns",
             "--die-with-parent",
         ]);
-        command.args(["--cap-drop", "ALL", "--hostname", "sandbox", "--dev", "/dev", "--proc", "/proc"]);
+        command.args(["--cap-drop", "ALL", "--hostname", "localhost", "--dev", "/dev", "--proc", "/proc"]);
         // Process 1 is bubblewrap's. It ends all the others when it ends, so it must be out of reach.
         command.args(["--tmpfs", "/proc/1", "--remount-ro", "/proc/1"]);
         for folder in WRITABLE {
@@ -154,7 +156,7 @@ fn system_paths() -> Vec<PathBuf> {
 }
 
 /// Where a file is, or will be once it is made.
-fn resolved(path: &Path) -> PathBuf {
+pub(super) fn resolved(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
     let mut path = path::absolute(path).unwrap_or_default();
     for _ in 0..MOST_LINKS {

@@ -43,7 +43,8 @@ fn is_tile(line: &str, move_tiles: &[u32]) -> bool {
 pub(super) fn surplus(text: &str) -> String {
     let odd = text.lines().find(|line| index_in(line).is_none());
     let example = odd.map(|line| format!(", such as {}", quoted(line))).unwrap_or_default();
-    format!("it printed more lines than it was sent{example}; {STANDARD_ERROR}")
+    let prompt = if text.ends_with('\n') { "" } else { ". A prompt counts too, so call input() without one" };
+    format!("it printed more lines than it was sent{example}; {STANDARD_ERROR}{prompt}")
 }
 
 pub(super) fn quoted(line: &str) -> String {

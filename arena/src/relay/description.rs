@@ -1,6 +1,10 @@
 //! Who a `stdio:` program is, from its first line and its command.
 
-use std::{ffi::OsString, fs, path::Path};
+use std::{
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use boneyard_dominoes::Rules;
 use boneyard_proto::agent::v1::DescribeResponse;
@@ -46,9 +50,7 @@ pub(super) fn read<'a>(
             ));
         }
     };
-    let words: Vec<&Path> = command.map(Path::new).collect();
-    let script = words.iter().skip(1).chain(words.first()).find(|word| word.is_file()).or(words.first());
-    let script = script.copied().unwrap_or(Path::new(""));
+    let script = &script_of(&command.map(Path::new).collect::<Vec<_>>());
     Ok(DescribeResponse {
         name: said.name.unwrap_or_else(|| name_of(script)),
         version: said.version.or_else(|| hash_of(script)).unwrap_or_default(),
@@ -57,6 +59,15 @@ pub(super) fn read<'a>(
             .unwrap_or_else(|| Rules::ALL.iter().map(|rules| rules.name().to_owned()).collect()),
         max_batch: said.max_batch,
     })
+}
+
+/// The first word that names a file, or a Java class. A program in a `bin` is likely an interpreter, so it comes last.
+fn script_of(words: &[&Path]) -> PathBuf {
+    let program = words.first().copied().unwrap_or(Path::new(""));
+    let is_installed = program.parent().is_some_and(|folder| folder.ends_with("bin"));
+    let candidates = words.iter().skip(is_installed.into());
+    let mut files = candidates.flat_map(|word| [word.to_path_buf(), word.with_extension("class")]);
+    files.find(|file| file.is_file()).unwrap_or_else(|| program.to_owned())
 }
 
 /// A path from here keeps its folders, which tell `ann/bot.py` from `bob/bot.py`.
@@ -87,6 +98,17 @@ mod tests {
         );
         for line in ["\u{feff}ready\r\n", " READY ", "{}"] {
             assert_eq!(described(line).as_ref(), Ok(&plain));
+        }
+    }
+
+    #[test]
+    fn the_script_is_the_program_unless_that_is_an_interpreter() {
+        for (words, script) in [
+            (&["./src/lib.rs", "Cargo.toml"][..], "./src/lib.rs"),
+            (&["/bin/sh", "-e", "src/lib.rs", "Cargo.toml"], "src/lib.rs"),
+            (&["/bin/sh", "-c", "true"], "/bin/sh"),
+        ] {
+            assert_eq!(script_of(&words.iter().map(Path::new).collect::<Vec<_>>()), Path::new(script));
         }
     }
 

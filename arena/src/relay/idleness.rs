@@ -13,7 +13,7 @@ const SEARCHES: u32 = 8;
 
 pub(super) struct Idleness {
     root: u32,
-    /// Each thread's `syscall` file, and whether it is its process's first.
+    /// Each thread's folder in `/proc`, and whether it is its process's first.
     threads: Vec<(String, bool)>,
     searches: u32,
     /// Whether it has ever been seen waiting, so that it will be again.
@@ -33,7 +33,7 @@ impl Idleness {
         }
         let table = ProcessTable::read();
         let threads = |process| {
-            threads_of(process).map(move |id| (format!("/proc/{process}/task/{id}/syscall"), id == process))
+            threads_of(process).map(move |id| (format!("/proc/{process}/task/{id}"), id == process))
         };
         self.threads = table.family(self.root).iter().flat_map(|row| threads(row.id)).collect();
     }
@@ -43,11 +43,11 @@ impl Idleness {
         let mut is_reading = false;
         for (path, is_first) in &self.threads {
             if *is_first || !is_reading {
-                let call = fs::read_to_string(path).unwrap_or_default();
+                let call = fs::read_to_string(format!("{path}/syscall")).unwrap_or_default();
                 if *is_first && call.starts_with("running") {
                     return false;
                 }
-                is_reading |= waits_for_input(&call, *is_first);
+                is_reading |= waits_for_input(path, &call, *is_first);
             }
         }
         if is_reading {
@@ -59,7 +59,7 @@ impl Idleness {
 
 /// `call` is a system call's number and its arguments. An event loop, such as Node's, waits in its first thread.
 #[cfg(target_os = "linux")]
-fn waits_for_input(call: &str, is_first: bool) -> bool {
+fn waits_for_input(thread: &str, call: &str, is_first: bool) -> bool {
     #[cfg(target_arch = "x86_64")]
     const EVENT_WAITS: [libc::c_long; 2] = [libc::SYS_epoll_pwait, libc::SYS_epoll_wait];
     #[cfg(not(target_arch = "x86_64"))]
@@ -67,12 +67,17 @@ fn waits_for_input(call: &str, is_first: bool) -> bool {
 
     let mut words = call.split(' ');
     match words.next().and_then(|number| number.parse().ok()) {
-        Some(libc::SYS_read | libc::SYS_readv) => words.next() == Some("0x0"),
+        Some(libc::SYS_read | libc::SYS_readv) => {
+            // Opening `/dev/stdin` gives the same pipe another number.
+            let target = |file: u32| fs::read_link(format!("{thread}/fd/{file}")).ok();
+            let file = words.next().and_then(|word| u32::from_str_radix(word.strip_prefix("0x")?, 16).ok());
+            file.is_some_and(|file| file == 0 || target(file) == target(0))
+        }
         number => is_first && number.is_some_and(|number| EVENT_WAITS.contains(&number)),
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn waits_for_input(_: &str, _: bool) -> bool {
+fn waits_for_input(_: &str, _: &str, _: bool) -> bool {
     false
 }

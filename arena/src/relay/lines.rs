@@ -91,8 +91,7 @@ impl AgentService for LineAgent {
             }
             Ok(false) | Err(Broken::OutOfStep) => return Err(Status::unavailable(answers::surplus(&text))),
             Err(Broken::Ended) => {
-                let problem =
-                    "it ended without answering; it must answer every line for as long as lines come";
+                let problem = "it ended early; it must answer every line for as long as lines come";
                 return Err(Status::unavailable(shortened(format_args!("{problem}{}", program.end().await))));
             }
         }

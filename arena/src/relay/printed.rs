@@ -4,7 +4,7 @@ use rustix::io::Errno;
 use tokio::{io::AsyncReadExt, process::ChildStdout};
 
 /// No call's answers come near this.
-pub(super) const OUTPUT_BYTES: usize = 1 << 20;
+const OUTPUT_BYTES: usize = 1 << 20;
 const CHUNK_BYTES: usize = 8 << 10;
 
 /// Why a program can take no further call.

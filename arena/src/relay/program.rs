@@ -16,7 +16,7 @@ use tokio::{
 
 use super::{
     idleness::Idleness,
-    printed::{Broken, OUTPUT_BYTES, Printed},
+    printed::{Broken, Printed},
 };
 use crate::agent::{clock::timeout, guard::END_TIME, launch::Launch, process::ending};
 
@@ -57,15 +57,15 @@ impl Program {
         tokio::try_join!(writing, self.output.read_lines(wanted))?;
 
         let answered = Instant::now();
-        let patience =
-            if self.idleness.is_visible { limit.saturating_sub(started.elapsed()) / 2 } else { BLIND_WAIT };
+        let patience = if self.idleness.is_visible {
+            limit.saturating_sub(started.elapsed()) / 8 * 7
+        } else {
+            BLIND_WAIT
+        };
         loop {
             let is_idle = self.idleness.is_idle();
-            let has_ended = matches!(self.output.read_waiting(), Err(Broken::Ended));
-            if self.output.bytes.len() > OUTPUT_BYTES {
-                return Err(Broken::OutOfStep);
-            }
-            if is_idle || has_ended || answered.elapsed() > patience {
+            self.output.read_waiting()?;
+            if is_idle || answered.elapsed() > patience {
                 self.idleness.is_visible &= is_idle;
                 return Ok(is_idle);
             }

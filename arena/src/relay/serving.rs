@@ -41,7 +41,8 @@ pub async fn run(
             Err(problem) => problem,
         },
     };
-    let advice = if is_sandboxed && problem.starts_with("cannot run") { SHARE } else { "" };
+    let is_missing = problem.starts_with("cannot run") && !problem.contains("make it executable");
+    let advice = if is_sandboxed && is_missing { SHARE } else { "" };
     writeln!(report, "{}{advice}", problem.replace('\n', " "))
 }
 
