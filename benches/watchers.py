@@ -28,7 +28,7 @@ from harness import BINARY, ROOT, main, show
 sys.path.append(str(ROOT / "proto"))
 messages, services = grpc.protos_and_services("boneyard/arena/v1/arena.proto")
 
-WATCHERS, AGENTS, MATCHES_PER_PAIRING, TURNS = 100, 40, 32, 6
+WATCHERS, AGENTS, MATCHES_PER_PAIRING, TURNS = 100, 40, 16, 6
 MATCHES = AGENTS * (AGENTS - 1) // 2 * MATCHES_PER_PAIRING
 ENTRIES = [
     {"name": f"agent{number}", "agent": ["h1", "h2", "blocker", "heavy", "random"][number % 5]}
