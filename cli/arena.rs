@@ -162,7 +162,7 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
             show(&Client::for_reading(&location).await?.cancel(id).await?, None, json)?;
             Ok(Outcome::Answered)
         }
-        Command::Backup { file } => backup::run(&location, &file, json).await,
+        Command::Backup { file } => backup::run(&location, &file, json),
         Command::Serve(args) => serve::run(&location, args).await,
         Command::Worker(args) => worker::run(&location, args).await,
     }

@@ -80,3 +80,16 @@ fn a_backup_that_runs_out_of_room_leaves_no_file() {
     assert!(said.contains("cannot write the backup") && said.ends_with("status 1\n"), "{said}");
     assert_eq!(names(&sandbox), before);
 }
+
+#[test]
+fn a_backup_leaves_an_older_store_in_its_format() {
+    let sandbox = Sandbox::new();
+    fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/1/store.db"), sandbox.path("store.db"))
+        .unwrap();
+    sandbox.text("arena backup backup.db");
+    for name in ["store.db", "backup.db"] {
+        let store = rusqlite::Connection::open(sandbox.path(name)).unwrap();
+        assert_eq!(store.pragma_query_value(None, "user_version", |row| row.get(0)), Ok(1), "{name}");
+    }
+    assert_eq!(sandbox.text("arena export 1 --db backup.db"), sandbox.text("arena export 1"));
+}

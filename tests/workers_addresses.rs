@@ -110,3 +110,23 @@ fn a_worker_that_wakes_after_its_lease_calls_the_address_no_more() {
     agent.wait_for_calls(3);
     assert_eq!(agent.overlaps.load(SeqCst), 0);
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn an_address_whose_opponent_hangs_in_one_tournament_holds_up_no_other_agents_in_another() {
+    let sandbox = Sandbox::new();
+    let broker = Broker::start(&sandbox);
+    let server = sandbox.serve(&format!("arena serve --allow-addresses --nats {}", broker.url));
+    let _worker = broker.worker(&sandbox, "w", "--allow-addresses --concurrency 1");
+    let shared = MockAgent::start(description("shared"), |_| Reaction::Choose(0));
+    let hung = MockAgent::start(description("hung"), |_| Reaction::Hang);
+    let run = |others: &str| {
+        let rest =
+            format!("--matches 20 --max-batch 2 --move-time 1h {SHORT_MATCHES} --arena {}", server.url);
+        sandbox.start(&format!("arena run {} {others} {rest}", shared.url))
+    };
+    let _first = run(&hung.url);
+    wait_for("the hung call", || hung.batches.lock().unwrap().first().map(drop));
+    let _second = run("h1 h2");
+    sandbox.wait_for_matches(19);
+}

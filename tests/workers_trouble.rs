@@ -85,6 +85,24 @@ fn an_agent_that_fails_for_good_is_withdrawn_although_a_dead_worker_had_it() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn an_agent_that_a_dead_workers_successor_cannot_start_is_withdrawn() {
+    let sandbox = Sandbox::new();
+    let broker = Broker::start(&sandbox);
+    sandbox.write("bot.sh", crate::stdio::FIRST);
+    let options = roster(&sandbox, "r.toml", "stdio:sh bot.sh");
+    let dead = broker.worker(&sandbox, "dead", &options);
+    let rest = format!("--matches 100000000 --max-batch 4 --withdraw-after 1s --nats {}", broker.url);
+    let running = sandbox.start(&format!("arena run bot h1 {rest}"));
+    wait_for_worker(&sandbox, "dead", has_played);
+    dead.stop("KILL");
+    sandbox.write("bot.sh", "exit 1");
+    let _successor = broker.worker(&sandbox, "successor", &options);
+    let finished = wait_for_end(running);
+    assert!(finished.code == Some(3) && finished.out.contains("no worker can play it"), "{finished:?}");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn a_pause_of_the_coordinator_is_not_time_in_which_no_worker_had_an_agent() {
     let sandbox = Sandbox::new();
     let broker = Broker::start(&sandbox);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Context;
-use boneyard_arena::StoreError;
+use boneyard_arena::{Store, StoreError};
 
 use super::location::Location;
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
     output,
 };
 
-pub async fn run(location: &Location, file: &Path, json: bool) -> anyhow::Result<Outcome> {
+pub fn run(location: &Location, file: &Path, json: bool) -> anyhow::Result<Outcome> {
     if location.is_remote() || location.access.is_given() {
         return Err(wrong_usage(
             "`arena backup` takes no --arena, --token-file or --tls-ca, since a store holds secret seeds. \
@@ -19,7 +19,7 @@ pub async fn run(location: &Location, file: &Path, json: bool) -> anyhow::Result
         ));
     }
     location.require_store()?;
-    match location.open_store()?.back_up(file).await {
+    match Store::back_up(&location.store_path()?, file) {
         Err(refusal @ StoreError::BadBackupName(_)) => return Err(wrong_usage(refusal)),
         written => written.with_context(|| format!("cannot write the backup {file:?}"))?,
     }

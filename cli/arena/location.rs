@@ -65,7 +65,7 @@ impl Location {
         Ok(Some(self.store_path()?).filter(|path| matches!(path.try_exists(), Ok(false))))
     }
 
-    fn store_path(&self) -> anyhow::Result<PathBuf> {
+    pub fn store_path(&self) -> anyhow::Result<PathBuf> {
         let path = self.db.clone().or_else(default_store::path);
         path.ok_or_else(|| wrong_usage("there is no home folder to keep the store in; name one with --db"))
     }

@@ -193,8 +193,11 @@ impl JobRunner for Arc<Coordinator> {
         (2 * self.handler.workers.lock().slots()).clamp(1, MOST_JOBS)
     }
 
+    /// An agent at an address has one job at a time, which may wait for its opponent or for another tournament.
     fn is_stalling(&self, entrant: usize) -> bool {
-        self.handler.workers.lock().is_stalling(entrant)
+        let is_held_up =
+            !self.agents[entrant].turns.is_empty() && self.handler.assignments.has_old_job(entrant);
+        is_held_up || self.handler.workers.lock().is_stalling(entrant)
     }
 
     /// Jobs shrink towards the end, so that the workers finish together.

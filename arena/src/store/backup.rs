@@ -4,27 +4,32 @@ use std::{fs::File, os::unix::ffi::OsStrExt, path::Path};
 
 use super::{
     error::StoreError,
-    file::Store,
+    file::{Store, connect},
+    format,
     paths::{SQLITE_ENDINGS, with_ending},
+    read_only,
 };
 
 impl Store {
-    /// Writes all that is stored at this moment to a new file, which appears only once it is whole.
+    /// Writes all that `store` holds at this moment to a new file, which appears only once it is whole. It does not
+    /// bring an older store up to date, so the release that wrote it can still open both.
     #[doc(hidden)]
-    pub async fn back_up(&self, path: &Path) -> Result<(), StoreError> {
-        let path = std::path::absolute(path)?;
-        self.read(move |connection, _| {
-            check_free(&path)?;
-            let folder = path.parent().unwrap_or(&path);
-            // It is for its owner alone, and SQLite keeps the mode of a file that is there and empty.
-            let draft = tempfile::Builder::new().prefix("backup-").suffix(".partial").tempfile_in(folder)?;
-            // The cast lets a name through that is not UTF-8.
-            connection.execute("VACUUM INTO CAST(? AS TEXT)", [draft.path().as_os_str().as_bytes()])?;
-            draft.as_file().sync_all()?;
-            draft.persist_noclobber(&path).map_err(|refusal| refusal.error)?;
-            Ok(File::open(folder)?.sync_all()?)
-        })
-        .await
+    pub fn back_up(store: &Path, path: &Path) -> Result<(), StoreError> {
+        let (file, path) = (store.canonicalize()?, std::path::absolute(path)?);
+        check_free(&path)?;
+        let mut connection = connect(&file)?;
+        if read_only::is_read_only(&connection, &file)? {
+            connection = read_only::open_copy(&file)?;
+        }
+        format::check(&connection, store)?;
+        let folder = path.parent().unwrap_or(&path);
+        // It is for its owner alone, and SQLite keeps the mode of a file that is there and empty.
+        let draft = tempfile::Builder::new().prefix("backup-").suffix(".partial").tempfile_in(folder)?;
+        // The cast lets a name through that is not UTF-8.
+        connection.execute("VACUUM INTO CAST(? AS TEXT)", [draft.path().as_os_str().as_bytes()])?;
+        draft.as_file().sync_all()?;
+        draft.persist_noclobber(&path).map_err(|refusal| refusal.error)?;
+        Ok(File::open(folder)?.sync_all()?)
     }
 }
 

@@ -102,7 +102,7 @@ fn create_if_missing(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn connect(file: &Path) -> rusqlite::Result<Connection> {
+pub(super) fn connect(file: &Path) -> rusqlite::Result<Connection> {
     let connection = Connection::open(file)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
     Ok(connection)

@@ -16,7 +16,10 @@ use tokio::sync::{Notify, OwnedMutexGuard, oneshot};
 
 use crate::{
     agent::{clock::Stopwatch, turns::Turn},
-    queue::{protocol::LEASE, wire},
+    queue::{
+        protocol::{BEAT, LEASE},
+        wire,
+    },
     run::referee::Job,
     tournament::record::Played,
 };
@@ -171,6 +174,12 @@ impl Assignments {
             .get(&id)
             .filter(|assignment| assignment.returns.is_some())
             .map(|wanted| wanted.order.clone())
+    }
+
+    /// Whether a job of this entrant's has been out for longer than a quick one takes.
+    pub fn has_old_job(&self, entrant: usize) -> bool {
+        let is_old = |order: &Order| order.entrants.contains(&entrant) && order.made.elapsed() > 2 * BEAT;
+        self.table.lock().jobs.values().any(|assignment| is_old(&assignment.order))
     }
 
     pub fn queue(&self) -> u64 {

@@ -49,9 +49,9 @@ struct Lack {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Cause {
-    /// The worker has not had it: it does not know it, has another version, or could not start it.
+    /// The worker does not know it, or has another version.
     Missing,
-    /// It has played there, and failed for good.
+    /// It could not be started or reached there, or has failed for good.
     Failed,
     /// The worker is short of files, processes or memory.
     Shortage,
@@ -95,15 +95,15 @@ impl LiveWorkers {
         let mut directions =
             pb::Directions { refusal: refusal.clone().unwrap_or_default(), ..Default::default() };
 
-        let was_silent = self.silent.iter().position(|&(other, _)| other == id);
-        let before = self.live.remove(&id).or_else(|| Some(self.silent.remove(was_silent?)?.1));
+        self.live.remove(&id);
+        self.silent.retain(|&(other, _)| other != id);
         let mut agents = Vec::new();
         for (agent, entrant) in report.agents.iter().zip(0..self.names.len()).filter(|_| refusal.is_none()) {
             if !agent.problem.is_empty() {
-                let cause = match before.as_ref().and_then(|before| before.agents.get(entrant)) {
-                    _ if agent.is_shortage => Cause::Shortage,
-                    Some(Ok(_) | Err(Lack { cause: Cause::Failed, .. })) => Cause::Failed,
-                    _ => Cause::Missing,
+                let cause = match agent {
+                    pb::AgentReport { is_shortage: true, .. } => Cause::Shortage,
+                    pb::AgentReport { is_unknown: true, .. } => Cause::Missing,
+                    _ => Cause::Failed,
                 };
                 agents.push(Err(Lack { reason: shortened(&agent.problem), cause }));
                 continue;
@@ -164,7 +164,7 @@ impl LiveWorkers {
     }
 
     /// Why no live worker can play a pairing. Without any workers, it waits for some. It also waits for a
-    /// silent one that could play it, unless one of its agents has since failed in play.
+    /// silent one that could play it, unless one of its agents has failed on a live one.
     pub fn obstacle(&self, pair: [usize; 2]) -> Option<Unplayed> {
         let (first, mut live) = (self.live.values().next()?, self.live.values());
         if live.any(|worker| pair.iter().all(|&entrant| worker.lack(entrant).is_none())) {

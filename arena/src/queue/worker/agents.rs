@@ -27,6 +27,8 @@ pub(super) struct RunAgents {
     pub by_entrant: Vec<Result<Arc<OpenAgent>, Unavailable>>,
     /// The entrants that this worker calls at an address.
     addressed: Vec<usize>,
+    /// Those that its roster does not have.
+    unknown: Vec<usize>,
 }
 
 pub(super) struct OpenAgent {
@@ -44,11 +46,14 @@ impl RunAgents {
     ) -> Result<Self, String> {
         let settings = &wire::run_settings(settings)?;
         let (room, mut opening, mut addressed) = (&Semaphore::new(STARTING_AT_ONCE), Vec::new(), Vec::new());
+        let mut unknown = Vec::new();
         for (position, entry) in settings.entries.iter().enumerate() {
             let found = roster.find_for_worker(&entry.agent, &entry.name).map_err(Unavailable::Agent);
             if let Ok(found) = &found {
                 logs.inspect(|folder| found.log.save_in(folder, position, &entry.name));
                 addressed.extend((!found.turns_at_addresses().is_empty()).then_some(position));
+            } else {
+                unknown.push(position);
             }
             opening.push(async move { open(found?, entry, settings, room).await });
         }
@@ -58,7 +63,7 @@ impl RunAgents {
                 tracing::warn!(agent = ?entry.name, problem = ?shortened(problem), "an agent cannot be played here");
             }
         }
-        Ok(Self { rules: settings.rules, by_entrant, addressed })
+        Ok(Self { rules: settings.rules, by_entrant, addressed, unknown })
     }
 
     pub fn reports(&self) -> Vec<pb::AgentReport> {
@@ -68,12 +73,15 @@ impl RunAgents {
             let (batch, is_stalling) = (agent.batch() as u32, agent.is_stalling());
             pb::AgentReport { name, version, batch, is_stalling, ..Default::default() }
         };
-        let lacking = |problem: Unavailable| pb::AgentReport {
+        let lacking = |problem: Unavailable, entrant: usize| pb::AgentReport {
             problem: shortened(&problem),
             is_shortage: matches!(problem, Unavailable::Machine(_)),
+            is_unknown: self.unknown.contains(&entrant),
             ..Default::default()
         };
-        (0..self.by_entrant.len()).map(|entrant| self.present(entrant).map_or_else(lacking, having)).collect()
+        (0..self.by_entrant.len())
+            .map(|entrant| self.present(entrant).map_or_else(|problem| lacking(problem, entrant), having))
+            .collect()
     }
 
     /// Whether it has given up an agent at an address.

@@ -1,6 +1,14 @@
 //! One job on a worker, from its ticket until its outcome is handed in.
 
-use std::{collections::hash_map::Entry, future::pending, sync::Arc, time::SystemTime};
+use std::{
+    collections::hash_map::Entry,
+    future::pending,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::SystemTime,
+};
 
 use async_nats::jetstream;
 use boneyard_dominoes::Rules;
@@ -27,15 +35,18 @@ pub(super) struct TakenJob {
 
 impl TakenJob {
     pub async fn work(self, ticket: jetstream::Message, slots: [Option<OwnedSemaphorePermit>; 2]) {
+        let awaits_turn = AtomicBool::new(false);
         tokio::select! {
-            () = self.claim_and_play(ticket) => {}
-            () = self.hold(slots) => {}
+            () = self.claim_and_play(ticket, &awaits_turn) => {}
+            () = self.hold(slots, &awaits_turn) => {}
         }
     }
 
-    async fn claim_and_play(&self, ticket: jetstream::Message) {
+    async fn claim_and_play(&self, ticket: jetstream::Message, awaits_turn: &AtomicBool) {
         let Self { reporter, id, rules, pair: [a, b] } = self;
-        let Some(Some((job, claimed))) = reporter.over.run_until_cancelled(self.claim(ticket)).await else {
+        let Some(Some((job, claimed))) =
+            reporter.over.run_until_cancelled(self.claim(ticket, awaits_turn)).await
+        else {
             return;
         };
         let lease = Arc::new(Lease::new(claimed, reporter.over.child_token()));
@@ -67,7 +78,11 @@ impl TakenJob {
     }
 
     /// The job, if the coordinator gives it to this worker, and when it was asked.
-    async fn claim(&self, ticket: jetstream::Message) -> Option<(pb::Job, SystemTime)> {
+    async fn claim(
+        &self,
+        ticket: jetstream::Message,
+        awaits_turn: &AtomicBool,
+    ) -> Option<(pb::Job, SystemTime)> {
         let mut ticket = Some(ticket);
         loop {
             let asked = SystemTime::now();
@@ -80,6 +95,7 @@ impl TakenJob {
             if let Some(ticket) = ticket.take() {
                 remove(&ticket).await;
             }
+            awaits_turn.store(directions.must_wait, Relaxed);
             if !directions.must_wait {
                 return Some((directions.job?, asked));
             }
@@ -87,11 +103,11 @@ impl TakenJob {
         }
     }
 
-    /// A job whose agent hangs gives up its slots, so that others go on. It never returns.
-    async fn hold(&self, slots: [Option<OwnedSemaphorePermit>; 2]) {
+    /// A job whose agent hangs, or is taken by another tournament, gives up its slots, so that others go on. It never returns.
+    async fn hold(&self, slots: [Option<OwnedSemaphorePermit>; 2], awaits_turn: &AtomicBool) {
         loop {
             sleep(2 * BEAT).await;
-            if self.pair.iter().any(|open| open.agent.is_stalling()) {
+            if awaits_turn.load(Relaxed) || self.pair.iter().any(|open| open.agent.is_stalling()) {
                 drop(slots);
                 return pending().await;
             }
