@@ -21,7 +21,7 @@ use tonic::Code;
 
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
-    sandbox::Sandbox,
+    scratch::Scratch,
 };
 
 type Client = ArenaServiceClient<Channel>;
@@ -63,8 +63,8 @@ fn a_watch_reports_progress_and_reveals_the_seed_only_at_the_end() {
 }
 
 async fn watch_to_the_end(agent: &str, is_held: &AtomicBool) {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("arena serve --allow-addresses");
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve --allow-addresses");
     let mut arena = Client::new(server.channel().await);
     let request =
         CreateTournamentRequest { rules: "burrinho:target=1".into(), ..order(&["h1", agent], 20_000) };
@@ -103,10 +103,10 @@ async fn watch_to_the_end(agent: &str, is_held: &AtomicBool) {
 
 #[tokio::test]
 async fn the_librarys_service_sends_a_watcher_what_the_command_does() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h1 h2 --matches 3");
-    let server = sandbox.serve("arena serve");
-    let library = Arena::new(Store::open(&sandbox.path("store.db")).unwrap(), Roster::default());
+    let scratch = Scratch::new();
+    scratch.text("arena run h1 h2 --matches 3");
+    let server = scratch.serve("arena serve");
+    let library = Arena::new(Store::open(&scratch.path("store.db")).unwrap(), Roster::default());
     let mut sent = Vec::new();
     for mut arena in [server.channel().await, in_process(library.service())].map(Client::new) {
         sent.extend(updates(&mut arena, 1).await);
@@ -118,12 +118,12 @@ async fn the_librarys_service_sends_a_watcher_what_the_command_does() {
 
 #[tokio::test]
 async fn pages_hold_every_item_once_and_stay_small() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h1 h2 first --matches 400");
+    let scratch = Scratch::new();
+    scratch.text("arena run h1 h2 first --matches 400");
     for _ in 0..4 {
-        sandbox.text("arena run h1 h2 --matches 1");
+        scratch.text("arena run h1 h2 --matches 1");
     }
-    let server = sandbox.serve("arena serve");
+    let server = scratch.serve("arena serve");
     let mut arena = Client::new(server.channel().await);
 
     // 1,000 matches with their rounds would be more than a client takes in one message.
@@ -167,10 +167,10 @@ async fn pages_hold_every_item_once_and_stay_small() {
 
 #[tokio::test]
 async fn a_caller_can_name_no_command_or_file_and_an_address_only_if_allowed() {
-    let sandbox = Sandbox::new();
-    sandbox.text("agent train --out data.csv");
-    let agent = sandbox.serve("agent serve h2");
-    let server = sandbox.serve("arena serve");
+    let scratch = Scratch::new();
+    scratch.text("agent train --out data.csv");
+    let agent = scratch.serve("agent serve h2");
+    let server = scratch.serve("arena serve");
     let mut arena = Client::new(server.channel().await);
     for (what, cause) in [
         ("cmd:touch ran", "runs no command"),
@@ -185,18 +185,18 @@ async fn a_caller_can_name_no_command_or_file_and_an_address_only_if_allowed() {
             "{status}"
         );
     }
-    assert!(!sandbox.path("ran").exists());
+    assert!(!scratch.path("ran").exists());
 
-    let open = sandbox.serve("arena serve --allow-addresses");
-    sandbox.text(&format!("arena run h1 {} --matches 5 --seed 1 --arena {}", agent.url, open.url));
-    sandbox.text("arena run h1 h2 --matches 5 --seed 1");
-    assert_eq!(sandbox.text(&format!("arena export 1 --arena {}", open.url)), sandbox.text("arena export 2"));
+    let open = scratch.serve("arena serve --allow-addresses");
+    scratch.text(&format!("arena run h1 {} --matches 5 --seed 1 --arena {}", agent.url, open.url));
+    scratch.text("arena run h1 h2 --matches 5 --seed 1");
+    assert_eq!(scratch.text(&format!("arena export 1 --arena {}", open.url)), scratch.text("arena export 2"));
 }
 
 #[tokio::test]
 async fn a_time_out_of_range_is_refused_by_field() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("arena serve");
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve");
     let mut arena = Client::new(server.channel().await);
     for (seconds, nanos) in [(i64::MIN, 0), (i64::MIN + 1, i32::MIN), (i64::MAX, i32::MAX), (0, -1)] {
         let move_time = Some(boneyard_proto::Duration { seconds, nanos });
@@ -208,8 +208,8 @@ async fn a_time_out_of_range_is_refused_by_field() {
 
 #[tokio::test]
 async fn a_full_arena_refuses_a_tournament_until_one_is_cancelled() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("arena serve");
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve");
     let mut arena = Client::new(server.channel().await);
     let endless = CreateTournamentRequest {
         options: Some(RunOptions { max_batch: 1, concurrency: 1, ..Default::default() }),
@@ -231,10 +231,10 @@ async fn a_full_arena_refuses_a_tournament_until_one_is_cancelled() {
 
 #[test]
 fn sigterm_stops_a_servers_tournaments_and_tells_their_watchers() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("arena serve");
-    let watcher = sandbox.start(&format!("arena run h1 h2 --matches 100000000 --arena {}", server.url));
-    sandbox.wait_for_matches(20);
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve");
+    let watcher = scratch.start(&format!("arena run h1 h2 --matches 100000000 --arena {}", server.url));
+    scratch.wait_for_matches(20);
     assert_eq!(server.process.stop("TERM").code, Some(0));
     let finished = watcher.finish();
     assert!(finished.code == Some(3) && finished.out.contains("the arena was shut down"), "{finished:?}");

@@ -6,7 +6,7 @@ use async_nats::jetstream;
 use tokio::runtime::Runtime;
 use tokio_stream::StreamExt;
 
-use crate::sandbox::{Running, Sandbox, wait_for};
+use crate::scratch::{Running, Scratch, wait_for};
 
 /// That of the queue's messages, for the tests that stand in for a worker.
 pub const FORMAT: u32 = 2;
@@ -20,24 +20,24 @@ pub struct Broker {
 }
 
 impl Broker {
-    pub fn start(sandbox: &Sandbox) -> Self {
-        Self::with(sandbox, "nats-server -js -a 127.0.0.1 -p -1")
+    pub fn start(scratch: &Scratch) -> Self {
+        Self::with(scratch, "nats-server -js -a 127.0.0.1 -p -1")
     }
 
     /// `line` starts the server. It gets a folder of its own, and says there which port it took.
-    pub fn with(sandbox: &Sandbox, line: &str) -> Self {
-        Self::in_folder(sandbox, line, &tempfile::tempdir_in(sandbox.path("")).unwrap().keep())
+    pub fn with(scratch: &Scratch, line: &str) -> Self {
+        Self::in_folder(scratch, line, &tempfile::tempdir_in(scratch.path("")).unwrap().keep())
     }
 
     /// A server with this text as its configuration.
-    pub fn configured(sandbox: &Sandbox, configuration: &str) -> Self {
-        fs::write(sandbox.path("nats.conf"), configuration).unwrap();
-        Self::with(sandbox, "nats-server -js -a 127.0.0.1 -p -1 -c nats.conf")
+    pub fn configured(scratch: &Scratch, configuration: &str) -> Self {
+        fs::write(scratch.path("nats.conf"), configuration).unwrap();
+        Self::with(scratch, "nats-server -js -a 127.0.0.1 -p -1 -c nats.conf")
     }
 
-    fn in_folder(sandbox: &Sandbox, line: &str, folder: &Path) -> Self {
+    fn in_folder(scratch: &Scratch, line: &str, folder: &Path) -> Self {
         let words = shlex::split(line).unwrap();
-        let mut command = sandbox.program(&words[0], &words[1..]);
+        let mut command = scratch.program(&words[0], &words[1..]);
         command.arg("--store_dir").arg(folder).arg("--ports_file_dir").arg(folder).stderr(Stdio::null());
         let mut process = Running::of(&mut command);
         let file = folder.join(format!("nats-server_{}.ports", process.child().id()));
@@ -52,13 +52,13 @@ impl Broker {
     }
 
     /// Kills it, and starts one on the same port that has none of its data.
-    pub fn replace(self, sandbox: &Sandbox) -> Self {
+    pub fn replace(self, scratch: &Scratch) -> Self {
         self.process.stop("KILL");
-        Self::with(sandbox, &format!("nats-server -js -a 127.0.0.1 -p {}", self.port))
+        Self::with(scratch, &format!("nats-server -js -a 127.0.0.1 -p {}", self.port))
     }
 
-    pub fn worker(&self, sandbox: &Sandbox, name: &str, options: &str) -> Running {
-        let mut worker = sandbox.start(&format!("arena worker --nats {} --name {name} {options}", self.url));
+    pub fn worker(&self, scratch: &Scratch, name: &str, options: &str) -> Running {
+        let mut worker = scratch.start(&format!("arena worker --nats {} --name {name} {options}", self.url));
         assert_eq!(worker.first_line(), format!("working as {name}"));
         worker
     }
@@ -105,11 +105,11 @@ impl Cluster {
     /// No other test takes the port of a node that is to come back, if loopback has more addresses.
     const HOST: &str = if cfg!(target_os = "linux") { "127.0.0.3" } else { "127.0.0.1" };
 
-    pub fn start(sandbox: &Sandbox) -> Self {
+    pub fn start(scratch: &Scratch) -> Self {
         let (any, mute) = (format!("{}:-1", Self::HOST), TcpListener::bind("127.0.0.1:0").unwrap());
-        let mut nodes = vec![Self::node(sandbox, 0, [&any, &any], &[mute.local_addr().unwrap().to_string()])];
+        let mut nodes = vec![Self::node(scratch, 0, [&any, &any], &[mute.local_addr().unwrap().to_string()])];
         for number in [1, 2] {
-            nodes.push(Self::node(sandbox, number, [&any, &any], &routes_to(&nodes)));
+            nodes.push(Self::node(scratch, number, [&any, &any], &routes_to(&nodes)));
         }
         for node in &nodes {
             wait_for("the cluster to have a leader", || node.listed_streams());
@@ -118,11 +118,11 @@ impl Cluster {
     }
 
     /// Starts the first node again, after it was killed. It has its disk, and none of its memory.
-    pub fn restart_first(&mut self, sandbox: &Sandbox) {
+    pub fn restart_first(&mut self, scratch: &Scratch) {
         let (first, others) = self.nodes.split_first_mut().unwrap();
         first.process.child().wait().unwrap();
         let places = [first.url.trim_start_matches("nats://"), first.route.as_ref().unwrap()];
-        *first = Self::node(sandbox, 0, places, &routes_to(others));
+        *first = Self::node(scratch, 0, places, &routes_to(others));
     }
 
     /// The node that holds the only queue.
@@ -135,15 +135,15 @@ impl Cluster {
         })
     }
 
-    fn node(sandbox: &Sandbox, number: usize, [clients, nodes]: [&str; 2], routes: &[String]) -> Broker {
+    fn node(scratch: &Scratch, number: usize, [clients, nodes]: [&str; 2], routes: &[String]) -> Broker {
         let routes: Vec<_> = routes.iter().map(|route| format!("nats://{route}")).collect();
         let (name, memory) = (format!("n{number}"), if number == 0 { "64MB" } else { "32MB" });
         let configuration = format!(
             "server_name: {name}\nlisten: {clients:?}\njetstream {{ max_mem: {memory} }}
              cluster {{ name: test, listen: {nodes:?}, routes: {routes:?} }}"
         );
-        fs::create_dir_all(sandbox.path(&name)).unwrap();
-        fs::write(sandbox.path(&format!("{name}.conf")), configuration).unwrap();
-        Broker::in_folder(sandbox, &format!("nats-server -c {name}.conf"), &sandbox.path(&name))
+        fs::create_dir_all(scratch.path(&name)).unwrap();
+        fs::write(scratch.path(&format!("{name}.conf")), configuration).unwrap();
+        Broker::in_folder(scratch, &format!("nats-server -c {name}.conf"), &scratch.path(&name))
     }
 }

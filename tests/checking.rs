@@ -10,12 +10,12 @@ use serde_json::Value;
 
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
-    sandbox::{Sandbox, faulty},
+    scratch::{Scratch, faulty},
 };
 
 /// The exit status, and the findings of all checks.
 fn check(agent: &str) -> (Option<i32>, Vec<Value>) {
-    let finished = Sandbox::new().run(&format!("agent check {agent} --json"));
+    let finished = Scratch::new().run(&format!("agent check {agent} --json"));
     let report: Value = serde_json::from_str(&finished.out).unwrap();
     let checks = report["checks"].as_array().unwrap();
     (finished.code, checks.iter().flat_map(|check| check["findings"].as_array().unwrap().clone()).collect())
@@ -28,7 +28,7 @@ fn assert_says(finding: &Value, cause: &str) {
 
 #[test]
 fn a_sound_agent_passes_every_check() {
-    let report = Sandbox::new().json("agent check random");
+    let report = Scratch::new().json("agent check random");
     let names: Vec<&Value> =
         report["checks"].as_array().unwrap().iter().map(|check| &check["name"]).collect();
     for name in [
@@ -72,7 +72,7 @@ fn too_few_answers_to_a_batch_are_caught() {
     assert_eq!((code, findings.len()), (Some(1), 1));
     assert_says(&findings[0], "gave 1 decisions for a batch of 2");
 
-    let text = Sandbox::new().run(&format!("agent check {agent}")).out;
+    let text = Scratch::new().run(&format!("agent check {agent}")).out;
     let request = text.lines().find_map(|line| serde_json::from_str::<Value>(line).ok());
     assert_eq!(request.as_ref(), Some(&findings[0]["request"]));
 }
@@ -97,7 +97,7 @@ fn an_agent_that_does_not_repeat_itself_gets_a_warning() {
 
 #[test]
 fn what_is_not_a_fit_agent_fails_before_any_position() {
-    let solver = Sandbox::new().serve("pegs serve");
+    let solver = Scratch::new().serve("pegs serve");
     let chess = DescribeResponse { rule_sets: vec!["chess".into()], ..description("bot") };
     let [chess, nameless] =
         [chess, description(" ")].map(|said| MockAgent::start(said, |_| Reaction::Choose(0)));
@@ -117,11 +117,11 @@ fn what_is_not_a_fit_agent_fails_before_any_position() {
 
 #[test]
 fn a_file_gives_one_verdict_for_each_entrant() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let entrants = [("ann", "\"h1\""), ("bob", &faulty("lie 20")), ("cy", "\"cmd:./absent\"")];
     let file = entrants.map(|(name, agent)| format!("[[agents]]\nname = \"{name}\"\nagent = {agent}\n"));
-    fs::write(sandbox.path("t.toml"), file.concat()).unwrap();
-    let finished = sandbox.run("agent check --file t.toml");
+    fs::write(scratch.path("t.toml"), file.concat()).unwrap();
+    let finished = scratch.run("agent check --file t.toml");
     let rows =
         finished.out.lines().rev().take(3).map(|line| line.split_whitespace().take(2).collect::<Vec<_>>());
     assert_eq!(rows.collect::<Vec<_>>(), [["cy", "failed"], ["bob", "failed"], ["ann", "passed"]]);
@@ -130,13 +130,13 @@ fn a_file_gives_one_verdict_for_each_entrant() {
 
 #[test]
 fn a_dead_copy_and_a_file_without_agents_do_not_pass() {
-    let sandbox = Sandbox::new();
-    let [alive, dead] = [(); 2].map(|()| sandbox.serve("agent serve h1"));
+    let scratch = Scratch::new();
+    let [alive, dead] = [(); 2].map(|()| scratch.serve("agent serve h1"));
     dead.process.stop("TERM");
     let (code, findings) = check(&format!("{},{}", alive.url, dead.url));
     assert_eq!(code, Some(1));
     assert_says(&findings[0], dead.url.trim_start_matches("http://"));
 
-    fs::write(sandbox.path("t.toml"), "matches = 10").unwrap();
-    sandbox.refuses("agent check --file t.toml", 2, "agents");
+    fs::write(scratch.path("t.toml"), "matches = 10").unwrap();
+    scratch.refuses("agent check --file t.toml", 2, "agents");
 }

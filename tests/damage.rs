@@ -9,21 +9,21 @@ use tonic::Code;
 
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
-    sandbox::Sandbox,
+    scratch::Scratch,
 };
 
-fn alter(sandbox: &Sandbox, statements: &str) {
+fn alter(scratch: &Scratch, statements: &str) {
     let unchecked = format!("PRAGMA foreign_keys = OFF; PRAGMA ignore_check_constraints = ON; {statements}");
-    Connection::open(sandbox.path("store.db")).unwrap().execute_batch(&unchecked).unwrap();
+    Connection::open(scratch.path("store.db")).unwrap().execute_batch(&unchecked).unwrap();
 }
 
 /// Overwrites the second leaf page of a table, and returns how many rows it had.
-fn corrupt_a_page(sandbox: &Sandbox, table: &str) -> usize {
+fn corrupt_a_page(scratch: &Scratch, table: &str) -> usize {
     let query = "SELECT pgoffset, pgsize, ncell FROM dbstat WHERE name = ? AND pagetype = 'leaf' ORDER BY path LIMIT 1, 1";
-    let store = Connection::open(sandbox.path("store.db")).unwrap();
+    let store = Connection::open(scratch.path("store.db")).unwrap();
     let (offset, size, rows) = store.query_row(query, [table], |row| row.try_into()).unwrap();
     drop(store);
-    let file = fs::File::options().write(true).open(sandbox.path("store.db")).unwrap();
+    let file = fs::File::options().write(true).open(scratch.path("store.db")).unwrap();
     file.write_all_at(&vec![0xA5; size], offset).unwrap();
     rows
 }
@@ -34,8 +34,8 @@ fn number(line: &str) -> u64 {
 
 /// The output of a command that must end by naming this damage, and no other.
 #[track_caller]
-fn despite(sandbox: &Sandbox, line: &str, damage: &str) -> String {
-    let finished = sandbox.run(line);
+fn despite(scratch: &Scratch, line: &str, damage: &str) -> String {
+    let finished = scratch.run(line);
     let is_named = finished.err.ends_with(&format!("error: damaged in the store, and left out: {damage}\n"));
     assert!(finished.code == Some(1) && is_named, "{line}: {:?}, {}", finished.code, finished.err);
     finished.out
@@ -43,13 +43,13 @@ fn despite(sandbox: &Sandbox, line: &str, damage: &str) -> String {
 
 #[test]
 fn missing_and_altered_matches_are_named_and_all_others_are_exported() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run first h1 h2 --matches 50 --seed 1");
+    let scratch = Scratch::new();
+    scratch.text("arena run first h1 h2 --matches 50 --seed 1");
     let forms = ["", "--decisions", "--agent h2", "--agent h2 --decisions"]
         .map(|form| format!("arena export 1 {form}"));
-    let whole = forms.each_ref().map(|line| sandbox.text(line));
+    let whole = forms.each_ref().map(|line| scratch.text(line));
     alter(
-        &sandbox,
+        &scratch,
         "DELETE FROM matches WHERE number IN (0, 25, 49, 50, 99, 100, 149);
          UPDATE matches SET winner = 1 - winner WHERE number = 2;
          UPDATE matches SET winner = -1 WHERE number = 3;
@@ -65,51 +65,51 @@ fn missing_and_altered_matches_are_named_and_all_others_are_exported() {
     for (line, whole) in forms.iter().zip(whole) {
         let named = if line.contains("h2") { "matches 50, 99-100, 149 of tournament 1" } else { all };
         let expected = whole.lines().filter(|line| !damaged.contains(&number(line)));
-        assert!(despite(&sandbox, line, named).lines().eq(expected), "{line}");
+        assert!(despite(&scratch, line, named).lines().eq(expected), "{line}");
     }
     for number in damaged {
         let cause = format!("match {number} of tournament 1 is damaged");
-        sandbox.refuses(&format!("arena replay 1 {number}"), 1, &cause);
+        scratch.refuses(&format!("arena replay 1 {number}"), 1, &cause);
     }
-    sandbox.text("arena replay 1 1");
+    scratch.text("arena replay 1 1");
 
     let train = "agent train --tournament 1 --out data.csv";
-    despite(&sandbox, train, all);
-    assert!(sandbox.path("data.csv").exists() && sandbox.run(train).err.contains("from 136 matches"));
+    despite(&scratch, train, all);
+    assert!(scratch.path("data.csv").exists() && scratch.run(train).err.contains("from 136 matches"));
 }
 
 #[test]
 fn a_damaged_forfeit_is_named_beside_its_agents_faults() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let quitter = MockAgent::start(description("quitter"), |_| Reaction::AnswerError("no"));
-    sandbox.text(&format!("arena run h1 {} --matches 2", quitter.url));
-    alter(&sandbox, "DELETE FROM matches WHERE number = 0");
-    let shown = despite(&sandbox, "arena show 1 --agent quitter", "match 0 of tournament 1");
+    scratch.text(&format!("arena run h1 {} --matches 2", quitter.url));
+    alter(&scratch, "DELETE FROM matches WHERE number = 0");
+    let shown = despite(&scratch, "arena show 1 --agent quitter", "match 0 of tournament 1");
     assert!(shown.contains("2 error"), "{shown}");
 }
 
 #[test]
 fn a_corrupt_page_costs_only_its_own_matches() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h1 h2 --matches 300 --seed 1");
-    let whole = sandbox.text("arena export 1");
-    let rows = corrupt_a_page(&sandbox, "matches");
-    let left = sandbox.run("arena export 1").out;
+    let scratch = Scratch::new();
+    scratch.text("arena run h1 h2 --matches 300 --seed 1");
+    let whole = scratch.text("arena export 1");
+    let rows = corrupt_a_page(&scratch, "matches");
+    let left = scratch.run("arena export 1").out;
     let lost: Vec<u64> = whole.lines().filter(|line| !left.contains(line)).map(number).collect();
     // SQLite also looks for the row that follows a page by way of that page.
     assert_eq!((lost.len(), left.lines().count()), (rows + 1, 299 - rows));
-    despite(&sandbox, "arena export 1", &format!("matches {}-{} of tournament 1", lost[0], lost[rows]));
-    sandbox.refuses("arena backup backup.db", 1, "the store is damaged");
-    assert!(!sandbox.path("backup.db").exists());
+    despite(&scratch, "arena export 1", &format!("matches {}-{} of tournament 1", lost[0], lost[rows]));
+    scratch.refuses("arena backup backup.db", 1, "the store is damaged");
+    assert!(!scratch.path("backup.db").exists());
 }
 
 #[test]
 fn a_damaged_tournament_is_named_and_hides_no_other() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     for _ in 0..3 {
-        sandbox.text("arena run first h1 h2 --matches 2");
+        scratch.text("arena run first h1 h2 --matches 2");
     }
-    let (whole, mut others) = (fs::read(sandbox.path("store.db")).unwrap(), sandbox.json("arena list"));
+    let (whole, mut others) = (fs::read(scratch.path("store.db")).unwrap(), scratch.json("arena list"));
     others.as_array_mut().unwrap().remove(1);
     for damage in [
         "DELETE FROM tournaments WHERE id = 2",
@@ -123,23 +123,23 @@ fn a_damaged_tournament_is_named_and_hides_no_other() {
         "UPDATE pairings SET forfeits_a = 3 WHERE tournament = 2",
         "INSERT INTO fault_counts VALUES (2, 9, 'error', 1, 0)",
     ] {
-        fs::write(sandbox.path("store.db"), &whole).unwrap();
-        alter(&sandbox, damage);
-        let listed = despite(&sandbox, "arena list --json", "tournament 2");
+        fs::write(scratch.path("store.db"), &whole).unwrap();
+        alter(&scratch, damage);
+        let listed = despite(&scratch, "arena list --json", "tournament 2");
         assert_eq!(serde_json::from_str::<Value>(&listed).unwrap(), others, "{damage}");
         for line in ["arena show 2", "arena export 2", "arena replay 2 0", "arena resume 2"] {
-            sandbox.refuses(line, 1, "tournament 2 is damaged");
+            scratch.refuses(line, 1, "tournament 2 is damaged");
         }
-        despite(&sandbox, "agent train --games", "tournament 2");
+        despite(&scratch, "agent train --games", "tournament 2");
     }
 }
 
 #[test]
 fn a_corrupt_page_costs_only_its_own_tournaments_also_on_a_server() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h1 h2 --matches 1");
+    let scratch = Scratch::new();
+    scratch.text("arena run h1 h2 --matches 1");
     alter(
-        &sandbox,
+        &scratch,
         "CREATE TEMP TABLE ids AS WITH RECURSIVE ids (n) AS (VALUES (2) UNION SELECT n + 1 FROM ids WHERE n < 300)
          SELECT n FROM ids;
          INSERT INTO tournaments (id, created_ms, rules, matches_per_pairing, seed, move_time_ms)
@@ -147,23 +147,23 @@ fn a_corrupt_page_costs_only_its_own_tournaments_also_on_a_server() {
          INSERT INTO entrants (tournament, position, name, agent) SELECT n, position, name, agent FROM ids, entrants;
          INSERT INTO pairings (tournament, position, a, b) SELECT n, 0, 0, 1 FROM ids",
     );
-    let rows = corrupt_a_page(&sandbox, "tournaments");
-    let server = sandbox.serve("arena serve");
+    let rows = corrupt_a_page(&scratch, "tournaments");
+    let server = scratch.serve("arena serve");
     let list = format!("arena list --json --arena {}", server.url);
-    let listed: Vec<Value> = serde_json::from_str(&sandbox.run(&list).out).unwrap();
+    let listed: Vec<Value> = serde_json::from_str(&scratch.run(&list).out).unwrap();
     let lost: Vec<u64> = (1..=300).filter(|&id| listed.iter().all(|listed| listed["id"] != id)).collect();
     assert_eq!(lost.len(), rows);
-    despite(&sandbox, &list, &format!("tournaments {}-{}", lost[0], lost[rows - 1]));
+    despite(&scratch, &list, &format!("tournaments {}-{}", lost[0], lost[rows - 1]));
 }
 
 #[tokio::test]
 async fn a_caller_gets_data_loss_unless_it_asks_to_skip_what_is_damaged() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     for _ in 0..2 {
-        sandbox.text("arena run h1 h2 --matches 5");
+        scratch.text("arena run h1 h2 --matches 5");
     }
-    alter(&sandbox, "DELETE FROM matches WHERE number IN (2, 3); DELETE FROM pairings WHERE tournament = 2");
-    let server = sandbox.serve("arena serve");
+    alter(&scratch, "DELETE FROM matches WHERE number IN (2, 3); DELETE FROM pairings WHERE tournament = 2");
+    let server = scratch.serve("arena serve");
     let mut arena = ArenaServiceClient::new(server.channel().await);
 
     let mut request = ListMatchesRequest { tournament_id: 1, page_size: 2, ..Default::default() };

@@ -12,7 +12,7 @@ use tonic::{Code, Status};
 
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
-    sandbox::{Sandbox, Server, faulty},
+    scratch::{Scratch, Server, faulty},
 };
 
 #[derive(Clone)]
@@ -55,30 +55,30 @@ impl Person {
 
 #[tokio::test]
 async fn a_game_is_the_match_that_an_agent_in_the_persons_place_would_play() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("arena serve");
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve");
     let mut person = Person::at(&server).await;
     for (name, rules) in [("ann", "burrinho"), ("zed", "draw")] {
         let game = person.create("h2", name, rules).await.unwrap();
         let stored = person.finish(game).await.pop().unwrap().tournament_id;
-        let twin = sandbox.json(&format!("arena run {name}=first h2 --matches 1 --seed 1 --rules {rules}"));
-        assert_eq!(sandbox.export(stored), sandbox.export(twin["id"].as_u64().unwrap()));
+        let twin = scratch.json(&format!("arena run {name}=first h2 --matches 1 --seed 1 --rules {rules}"));
+        assert_eq!(scratch.export(stored), scratch.export(twin["id"].as_u64().unwrap()));
         assert_eq!(
-            (&sandbox.json(&format!("arena show {stored}"))["is_game"], &twin["is_game"]),
+            (&scratch.json(&format!("arena show {stored}"))["is_game"], &twin["is_game"]),
             (&true.into(), &false.into())
         );
-        let data = sandbox.text(&format!("agent train --games --rules {rules}"));
-        assert_eq!(data, sandbox.text(&format!("agent train --tournament {}", twin["id"])));
-        fs::write(sandbox.path("people.csv"), data).unwrap();
-        sandbox.text("arena run knn:data=people.csv h1 --matches 2");
+        let data = scratch.text(&format!("agent train --games --rules {rules}"));
+        assert_eq!(data, scratch.text(&format!("agent train --tournament {}", twin["id"])));
+        fs::write(scratch.path("people.csv"), data).unwrap();
+        scratch.text("arena run knn:data=people.csv h1 --matches 2");
     }
-    sandbox.refuses("agent train --games --rules block", 2, "nobody has finished a game of block");
+    scratch.refuses("agent train --games --rules block", 2, "nobody has finished a game of block");
 }
 
 #[tokio::test]
 async fn a_person_is_sent_no_tile_but_their_own_and_the_tables() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("arena serve");
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve");
     let mut person = Person::at(&server).await;
     for rules in ["burrinho", "partners"] {
         let game = person.create("random", "zed", rules).await.unwrap();
@@ -106,8 +106,8 @@ async fn a_person_is_sent_no_tile_but_their_own_and_the_tables() {
 
 #[tokio::test]
 async fn a_repeated_move_is_harmless_and_a_game_outlives_its_arena() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("arena serve");
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve");
     let mut person = Person::at(&server).await;
     let dealt = person.create("expert", "", "").await.unwrap();
     assert_eq!(person.play(&dealt, 99).await.unwrap_err().code(), Code::InvalidArgument);
@@ -124,28 +124,28 @@ async fn a_repeated_move_is_harmless_and_a_game_outlives_its_arena() {
     }
 
     server.process.stop("KILL");
-    let server = sandbox.serve("arena serve");
+    let server = scratch.serve("arena serve");
     let mut person = Person::at(&server).await;
     assert_eq!(person.get(&game.id).await.unwrap(), game);
     let states = person.finish(game).await;
     let [.., before, last] = &states[..] else { panic!("it had moves left") };
     assert_eq!(&person.play(before, 0).await.unwrap(), last);
     assert_eq!(person.play(last, 0).await.unwrap_err().code(), Code::Aborted);
-    assert_eq!(sandbox.json("arena list").as_array().unwrap().len(), 1);
+    assert_eq!(scratch.json("arena list").as_array().unwrap().len(), 1);
 }
 
 #[tokio::test]
 async fn an_agents_fault_ends_the_game_and_its_absence_does_not() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("arena serve --allow-addresses");
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve --allow-addresses");
     let mut person = Person::at(&server).await;
-    let broken = sandbox.serve_program(faulty("lie 1").trim_matches('"').trim_start_matches("cmd:"));
+    let broken = scratch.serve_program(faulty("lie 1").trim_matches('"').trim_start_matches("cmd:"));
     let game = person.create(&broken.url, "", "").await.unwrap();
     let end = person.finish(game).await.pop().unwrap();
     assert_eq!((end.winner, end.fault.unwrap().kind()), (Some(end.seat), pb::FaultKind::Illegal));
-    assert_eq!(sandbox.json("arena show 1")["pairings"][0]["forfeits_a"], 1);
+    assert_eq!(scratch.json("arena show 1")["pairings"][0]["forfeits_a"], 1);
 
-    let agent = sandbox.serve_apart("agent serve h1");
+    let agent = scratch.serve_apart("agent serve h1");
     let mut game = person.create(&agent.url, "", "").await.unwrap();
     agent.process.stop("KILL");
     let refusal = loop {
@@ -155,31 +155,31 @@ async fn an_agents_fault_ends_the_game_and_its_absence_does_not() {
         }
     };
     assert_eq!((refusal.code(), person.get(&game.id).await.unwrap()), (Code::Unavailable, game.clone()));
-    let _back = sandbox.serve_on("agent serve h1", agent.url.trim_start_matches("http://"));
+    let _back = scratch.serve_on("agent serve h1", agent.url.trim_start_matches("http://"));
     assert!(person.finish(game).await.pop().unwrap().fault.is_none());
 }
 
 #[test]
 fn an_agent_that_fails_as_the_persons_partner_loses() {
-    let (sandbox, said) = (Sandbox::new(), description("bot"));
+    let (scratch, said) = (Scratch::new(), description("bot"));
     let said = DescribeResponse { rule_sets: vec!["partners".into()], ..said };
     let agent = MockAgent::start(said, |seen| Reaction::Choose(if seen.seat == 2 { 99 } else { 0 }));
-    let server = sandbox.serve("arena serve --allow-addresses");
+    let server = scratch.serve("arena serve --allow-addresses");
     let end = tokio::runtime::Runtime::new().unwrap().block_on(async {
         let mut person = Person::at(&server).await;
         let game = person.create(&agent.url, "ann", "partners").await.unwrap();
         person.finish(game).await.pop().unwrap()
     });
     assert_eq!((end.seat, end.fault.unwrap().seat, end.winner), (0, 2, Some(0)));
-    let pairing = &sandbox.json("arena show 1")["pairings"][0];
+    let pairing = &scratch.json("arena show 1")["pairings"][0];
     assert_eq!([&pairing["wins_a"], &pairing["forfeits_a"], &pairing["forfeits_b"]], [1, 0, 1]);
-    assert!(sandbox.text("arena replay 1 0").contains("ann wins the match by forfeit"));
+    assert!(scratch.text("arena replay 1 0").contains("ann wins the match by forfeit"));
 }
 
 #[tokio::test]
 async fn a_refused_game_names_its_cause() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("arena serve");
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve");
     let mut person = Person::at(&server).await;
     for (agent, name, rules, cause) in [
         ("", "", "", "name an agent"),

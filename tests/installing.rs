@@ -1,15 +1,15 @@
 //! What a user meets right after installing.
 
-use crate::sandbox::Sandbox;
+use crate::scratch::Scratch;
 
 #[test]
 fn the_version_is_the_packages() {
-    assert_eq!(Sandbox::new().text("--version"), format!("boneyard {}\n", env!("CARGO_PKG_VERSION")));
+    assert_eq!(Scratch::new().text("--version"), format!("boneyard {}\n", env!("CARGO_PKG_VERSION")));
 }
 
 #[test]
 fn bash_completes_commands_flags_and_values() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     for (typed, completed) in [
         ("arena com", "compare"),
         ("arena run --gaun", "--gauntlet"),
@@ -22,9 +22,9 @@ fn bash_completes_commands_flags_and_values() {
             _boneyard boneyard "${{COMP_WORDS[COMP_CWORD]}}" "${{COMP_WORDS[COMP_CWORD - 1]}}"
             echo "${{COMPREPLY[@]}}""#
         );
-        assert_eq!(sandbox.shell(&script).trim(), completed);
+        assert_eq!(scratch.shell(&script).trim(), completed);
     }
     for shell in ["zsh", "fish"] {
-        assert!(sandbox.text(&format!("completions {shell}")).contains("gauntlet"), "{shell}");
+        assert!(scratch.text(&format!("completions {shell}")).contains("gauntlet"), "{shell}");
     }
 }

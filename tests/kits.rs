@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use serde_json::{Value, json};
 
 use self::project::{Project, RULES};
-use crate::sandbox::Sandbox;
+use crate::scratch::Scratch;
 
 mod project;
 
@@ -13,21 +13,21 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
 fn a_new_project_stands_alone_and_overwrites_nothing() {
-    let sandbox = Sandbox::new();
-    assert!(sandbox.text("agent new C++ 'class/Ann Lee'").contains("cd 'class/Ann Lee'"));
-    let read = |path: &str| fs::read_to_string(sandbox.path("class/Ann Lee").join(path)).unwrap();
+    let scratch = Scratch::new();
+    assert!(scratch.text("agent new C++ 'class/Ann Lee'").contains("cd 'class/Ann Lee'"));
+    let read = |path: &str| fs::read_to_string(scratch.path("class/Ann Lee").join(path)).unwrap();
     assert!(read("src/agent.cpp").contains("\"ann-lee\"") && read(".gitignore").contains("build"));
     assert!(read("proto/boneyard/agent/v1/agent.proto").contains("service AgentService"));
 
-    sandbox.refuses("agent new python 'class/Ann Lee'", 2, "is not an empty folder");
-    sandbox.refuses("agent new cobol bot", 2, "python, typescript, cpp, go, java, stdio");
+    scratch.refuses("agent new python 'class/Ann Lee'", 2, "is not an empty folder");
+    scratch.refuses("agent new cobol bot", 2, "python, typescript, cpp, go, java, stdio");
 }
 
 #[test]
 fn every_kit_has_a_manifest_with_the_commands_that_it_prints() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     for language in ["python", "typescript", "cpp", "go", "java", "stdio"] {
-        let project = Project::new(&sandbox, language, &format!("{language} \"bot\""));
+        let project = Project::new(&scratch, language, &format!("{language} \"bot\""));
         let (agent, build) = (project.agent(), project.manifest("build"));
         assert_eq!(agent.starts_with("stdio:"), language == "stdio", "{agent}");
         assert_eq!(build.is_none(), language == "stdio", "{build:?}");
@@ -40,8 +40,8 @@ fn every_kit_has_a_manifest_with_the_commands_that_it_prints() {
 #[test]
 #[ignore = "needs Python and grpcurl"]
 fn the_python_kit_builds_plays_like_h1_and_knows_the_positions() {
-    let sandbox = Sandbox::new();
-    let project = Project::new(&sandbox, "python", "my-agent");
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, "python", "my-agent");
     project.builds_and_plays_like_h1();
     project.shell(&format!(
         ". .venv/bin/activate; pip install -q -e '.[dev]' -c '{ROOT}/.ci/requirements.txt'
@@ -53,8 +53,8 @@ fn the_python_kit_builds_plays_like_h1_and_knows_the_positions() {
 #[test]
 #[ignore = "needs Node and grpcurl"]
 fn the_typescript_kit_builds_plays_like_h1_and_knows_the_positions() {
-    let sandbox = Sandbox::new();
-    let project = Project::new(&sandbox, "typescript", "node-bot");
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, "typescript", "node-bot");
     project.builds_and_plays_like_h1();
     project.shell("npm run lint");
     project.knows_the_positions("src/agent.ts", "npm run build");
@@ -63,8 +63,8 @@ fn the_typescript_kit_builds_plays_like_h1_and_knows_the_positions() {
 #[test]
 #[ignore = "needs CMake, gRPC for C++ and grpcurl"]
 fn the_cpp_kit_builds_plays_like_h1_and_knows_the_positions() {
-    let sandbox = Sandbox::new();
-    let project = Project::new(&sandbox, "cpp", "cpp-bot");
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, "cpp", "cpp-bot");
     project.shell("cmake -B build -DCMAKE_COMPILE_WARNING_AS_ERROR=ON");
     project.builds_and_plays_like_h1();
     project.knows_the_positions("src/agent.cpp", "cmake --build build");
@@ -73,9 +73,9 @@ fn the_cpp_kit_builds_plays_like_h1_and_knows_the_positions() {
 #[test]
 #[ignore = "needs Go and grpcurl"]
 fn the_go_kit_builds_plays_like_h1_and_knows_the_positions() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     // One of Go's own packages.
-    let project = Project::new(&sandbox, "go", "fmt");
+    let project = Project::new(&scratch, "go", "fmt");
     project.builds_and_plays_like_h1();
     assert_eq!(project.shell("gofmt -d ."), "");
     assert!(project.shell("go vet ./...; go mod tidy -diff; go test -vet=off -v").contains("--- PASS"));
@@ -85,8 +85,8 @@ fn the_go_kit_builds_plays_like_h1_and_knows_the_positions() {
 #[test]
 #[ignore = "needs a JDK, Maven and grpcurl"]
 fn the_java_kit_builds_plays_like_h1_and_knows_the_positions() {
-    let sandbox = Sandbox::new();
-    let project = Project::new(&sandbox, "java", "1st class");
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, "java", "1st class");
     // Before the build, which would leave the compiler nothing to do.
     let linted = project.shell("mvn --batch-mode -Dmaven.compiler.failOnWarning spotless:check test");
     assert!(linted.contains("Tests run: 1, Failures: 0"), "{linted}");
@@ -97,13 +97,13 @@ fn the_java_kit_builds_plays_like_h1_and_knows_the_positions() {
 #[test]
 #[ignore = "needs Python"]
 fn the_stdio_kit_describes_itself_and_answers_like_h1() {
-    let sandbox = Sandbox::new();
-    let project = Project::new(&sandbox, "stdio", "Ann Lee");
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, "stdio", "Ann Lee");
     project.builds_and_plays_like_h1();
     let mut decisions: Vec<Value> = Vec::new();
     for rules in RULES {
-        let id = &sandbox.json(&format!("arena run h1 random --rules {rules} --matches 20 --seed 5"))["id"];
-        let export = sandbox.text(&format!("arena export {id} --decisions --agent h1"));
+        let id = &scratch.json(&format!("arena run h1 random --rules {rules} --matches 20 --seed 5"))["id"];
+        let export = scratch.text(&format!("arena export {id} --decisions --agent h1"));
         decisions.extend(export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
     }
     let column = |key: &str| decisions.iter().map(|it| format!("{}\n", it[key])).collect::<String>();
@@ -129,7 +129,7 @@ fn the_stdio_kit_describes_itself_and_answers_like_h1() {
 #[test]
 #[ignore = "needs Python"]
 fn the_positions_are_those_that_their_script_makes() {
-    Sandbox::new()
+    Scratch::new()
         .shell(&format!("cd '{ROOT}/tests/kits'; python3 make_positions.py | diff - positions.jsonl"));
 }
 
@@ -145,9 +145,9 @@ fn the_tutorial_ends_with_a_bot_that_beats_h2() {
             _ => assert_eq!(language, "text"),
         }
     }
-    let sandbox = Sandbox::new();
-    sandbox.shell(&script);
-    let tournaments = sandbox.json("arena list --db tutorial.db");
+    let scratch = Scratch::new();
+    scratch.shell(&script);
+    let tournaments = scratch.json("arena list --db tutorial.db");
     let beats_h2 = |run: &Value| run["verdict"] == "better" && run["entrants"][1]["agent"] == "h2";
     assert!(tournaments.as_array().unwrap().iter().any(beats_h2), "{tournaments}");
 }
@@ -155,15 +155,15 @@ fn the_tutorial_ends_with_a_bot_that_beats_h2() {
 #[test]
 #[ignore = "needs grpcurl, and Python with examples/requirements.txt"]
 fn the_client_examples_get_their_answers() {
-    let sandbox = Sandbox::new();
-    let servers = ["arena serve", "pegs serve", "agent serve h1"].map(|line| sandbox.serve(line));
+    let scratch = Scratch::new();
+    let servers = ["arena serve", "pegs serve", "agent serve h1"].map(|line| scratch.serve(line));
     let [arena, solver, agent] = servers.each_ref().map(|server| server.url.trim_start_matches("http://"));
     for (command, answer) in [
         (format!("python3 '{ROOT}/examples/arena_client.py' {arena}"), "h2"),
         (format!("python3 '{ROOT}/examples/solver_client.py' {solver}"), "solution: d3-"),
         (format!("bash '{ROOT}/examples/grpcurl.sh' {arena} {solver} {agent}"), "SOLVED"),
     ] {
-        let output = sandbox.shell(&command);
+        let output = scratch.shell(&command);
         assert!(output.contains(answer), "{command}: {output}");
     }
 }
@@ -171,17 +171,17 @@ fn the_client_examples_get_their_answers() {
 #[test]
 #[ignore = "needs Python"]
 fn the_wrapped_search_player_plays_partners_and_nothing_else() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let example = fs::read_to_string(Path::new(ROOT).join("examples/alphabeta_agent.py")).unwrap();
     let (_, commands) = example.split("\"\"\"").nth(1).unwrap().split_once("\n\n").unwrap();
-    sandbox.shell(&format!(
+    scratch.shell(&format!(
         "ln -s '{ROOT}/examples'\n{}",
         commands.replace("--matches 20", "--matches 2 --seed 1")
     ));
-    let pairing = &sandbox.json("arena show 1")["pairings"][0];
+    let pairing = &scratch.json("arena show 1")["pairings"][0];
     assert!(
         pairing["a"] == "alphabeta" && pairing["forfeits_a"] == 0 && pairing["unplayed"] == 0,
         "{pairing}"
     );
-    sandbox.refuses("arena run h1 cmd:my-agent/.venv/bin/my-agent", 2, "burrinho");
+    scratch.refuses("arena run h1 cmd:my-agent/.venv/bin/my-agent", 2, "burrinho");
 }

@@ -2,7 +2,7 @@
 
 use std::{env, ops::Range};
 
-use crate::{odd_server::OddServer, sandbox::Sandbox, web::ask};
+use crate::{odd_server::OddServer, scratch::Scratch, web::ask};
 
 /// How often each command is tried. `ODD_ROUNDS=1000 cargo test odd_answers` looks further.
 fn rounds() -> Range<u32> {
@@ -11,11 +11,11 @@ fn rounds() -> Range<u32> {
 
 /// Each command must end with one of its own statuses, and must now and then get as far as a result.
 fn survive(flag: &str, commands: &[&str]) {
-    let (sandbox, server, mut failures) = (Sandbox::new(), OddServer::start(1), Vec::new());
+    let (scratch, server, mut failures) = (Scratch::new(), OddServer::start(1), Vec::new());
     for command in commands {
         let mut has_printed = false;
         for round in rounds() {
-            let finished = sandbox.run(&format!("{command} {flag} {}", server.url));
+            let finished = scratch.run(&format!("{command} {flag} {}", server.url));
             has_printed |= !finished.out.is_empty();
             let has_ended = server.was_called_within_reason();
             if !has_ended || !matches!(finished.code, Some(0..=3)) || finished.err.contains("panicked") {
@@ -77,8 +77,8 @@ fn the_pegs_commands_survive_odd_answers() {
 
 #[test]
 fn the_web_server_survives_odd_answers() {
-    let (sandbox, server) = (Sandbox::new(), OddServer::start(1));
-    let web = sandbox.serve(&format!("web --arena {0} --solver {0}", server.url));
+    let (scratch, server) = (Scratch::new(), OddServer::start(1));
+    let web = scratch.serve(&format!("web --arena {0} --solver {0}", server.url));
     let arena = ["ListTournaments", "WatchTournament", "ListMatches"].map(|call| ("arena.v1.Arena", call));
     let solver = ["SolveWithProgress", "Hint", "ListBoards"].map(|call| ("solver.v1.Solver", call));
     for (service, call) in arena.into_iter().chain(solver) {

@@ -21,7 +21,7 @@ use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 use tokio::runtime::Runtime;
 use tonic::{Request, Response, Status, codegen::BoxStream, service::Routes};
 
-use crate::sandbox::Sandbox;
+use crate::scratch::Scratch;
 
 /// No command needs as many. Later ones fail, so that a command that goes round in circles ends.
 const MOST_CALLS: usize = 200;
@@ -67,10 +67,10 @@ struct RealAnswers {
 
 impl RealAnswers {
     async fn fetch() -> Self {
-        let (sandbox, mut real) = (Sandbox::new(), Self::default());
+        let (scratch, mut real) = (Scratch::new(), Self::default());
         let released = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/1/store.db");
-        std::fs::copy(released, sandbox.path("store.db")).unwrap();
-        let servers = ["arena serve", "pegs serve"].map(|line| sandbox.serve(line));
+        std::fs::copy(released, scratch.path("store.db")).unwrap();
+        let servers = ["arena serve", "pegs serve"].map(|line| scratch.serve(line));
 
         let mut arena = ArenaServiceClient::new(servers[0].channel().await);
         let request = ListTournamentsRequest::default();

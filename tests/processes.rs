@@ -2,7 +2,7 @@
 
 use std::{fs, process::Command};
 
-use crate::sandbox::{BINARY, Running, Sandbox, signal, wait_for};
+use crate::scratch::{BINARY, Running, Scratch, signal, wait_for};
 
 pub struct Process {
     pub id: u32,
@@ -46,15 +46,15 @@ pub fn wait_until_gone(processes: &[Process]) {
 #[test]
 fn no_agent_outlives_the_command_however_it_ends() {
     for (name, code) in [("KILL", None), ("TERM", Some(3)), ("INT", Some(3))] {
-        let sandbox = Sandbox::new();
+        let scratch = Scratch::new();
         // It ignores polite signals, reads no pipe, and has a child that would run on.
         fs::write(
-            sandbox.path("bot.sh"),
+            scratch.path("bot.sh"),
             format!("trap '' TERM INT HUP\nsleep 600 &\n'{BINARY}' agent serve h2\n"),
         )
         .unwrap();
-        let mut running = sandbox.start("arena run h1 'cmd:sh bot.sh' --matches 100000000");
-        sandbox.wait_for_matches(0);
+        let mut running = scratch.start("arena run h1 'cmd:sh bot.sh' --matches 100000000");
+        scratch.wait_for_matches(0);
         let family = descendants(&mut running);
         for command in ["agent serve h1", "agent serve h2", "sleep 600"] {
             assert!(family.iter().any(|process| process.command.ends_with(command)), "{command}");
@@ -62,19 +62,19 @@ fn no_agent_outlives_the_command_however_it_ends() {
 
         assert_eq!(running.stop(name).code, code);
         wait_until_gone(&family);
-        assert_eq!(sandbox.json("arena list")[0]["state"], "stopped");
+        assert_eq!(scratch.json("arena list")[0]["state"], "stopped");
     }
 }
 
 #[test]
 fn an_agent_whose_wrapper_leads_a_new_group_ends_with_the_command() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     // As `timeout` does, which not every system has.
-    fs::write(sandbox.path("wrapper.pl"), "setpgrp; system @ARGV;").unwrap();
-    let mut running = sandbox.start(&format!(
+    fs::write(scratch.path("wrapper.pl"), "setpgrp; system @ARGV;").unwrap();
+    let mut running = scratch.start(&format!(
         "arena run h1 \"cmd:perl wrapper.pl '{BINARY}' agent serve h2\" --matches 100000000"
     ));
-    sandbox.wait_for_matches(0);
+    scratch.wait_for_matches(0);
     let family = descendants(&mut running);
     running.stop("KILL");
     wait_until_gone(&family);
@@ -83,8 +83,8 @@ fn an_agent_whose_wrapper_leads_a_new_group_ends_with_the_command() {
 #[test]
 fn an_agent_that_is_still_loading_ends_with_the_command() {
     for name in ["KILL", "INT"] {
-        let sandbox = Sandbox::new();
-        let mut running = sandbox.start("arena run h1 'cmd:sleep 600'");
+        let scratch = Scratch::new();
+        let mut running = scratch.start("arena run h1 'cmd:sleep 600'");
         let family = wait_for("the agent to start", || {
             Some(descendants(&mut running))
                 .filter(|family| family.iter().any(|process| process.command == "sleep 600"))
@@ -96,10 +96,10 @@ fn an_agent_that_is_still_loading_ends_with_the_command() {
 
 #[test]
 fn a_server_stops_a_tournaments_agents_when_it_ends() {
-    let sandbox = Sandbox::new();
-    let mut server = sandbox.serve("arena serve");
-    let running = sandbox.start(&format!("arena run h1 h2 --matches 100000000 --arena {}", server.url));
-    sandbox.wait_for_matches(0);
+    let scratch = Scratch::new();
+    let mut server = scratch.serve("arena serve");
+    let running = scratch.start(&format!("arena run h1 h2 --matches 100000000 --arena {}", server.url));
+    scratch.wait_for_matches(0);
     assert_eq!(
         descendants(&mut server.process)
             .iter()
@@ -108,22 +108,22 @@ fn a_server_stops_a_tournaments_agents_when_it_ends() {
         2
     );
 
-    sandbox.text(&format!("arena cancel 1 --arena {}", server.url));
+    scratch.text(&format!("arena cancel 1 --arena {}", server.url));
     assert!(descendants(&mut server.process).is_empty());
     assert_eq!(running.finish().code, Some(3));
 }
 
 #[test]
 fn killing_an_agent_changes_no_result() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let command = "arena run h1 random --matches 300 --max-batch 4 --seed 4";
-    let mut running = sandbox.start(command);
-    sandbox.wait_for_matches(0);
+    let mut running = scratch.start(command);
+    scratch.wait_for_matches(0);
     let agent =
         descendants(&mut running).into_iter().find(|process| process.command.ends_with("agent serve random"));
     signal(agent.unwrap().id, "KILL");
     assert_eq!(running.finish().code, Some(0));
 
-    sandbox.text(command);
-    assert!(sandbox.text("arena export 1") == sandbox.text("arena export 2"));
+    scratch.text(command);
+    assert!(scratch.text("arena export 1") == scratch.text("arena export 2"));
 }

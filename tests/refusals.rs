@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
-    sandbox::Sandbox,
+    scratch::Scratch,
 };
 
 /// An address on this machine where nobody listens. The socket keeps others off its port.
@@ -19,10 +19,10 @@ fn unserved() -> (tokio::net::TcpSocket, String) {
 
 #[test]
 fn wrong_usage_stores_no_tournament() {
-    let sandbox = Sandbox::new();
-    fs::write(sandbox.path("broken.csv"), sandbox.text("agent train --matches 1").replacen("\n", "\nx", 1))
+    let scratch = Scratch::new();
+    fs::write(scratch.path("broken.csv"), scratch.text("agent train --matches 1").replacen("\n", "\nx", 1))
         .unwrap();
-    sandbox.shell("mkfifo pipe");
+    scratch.shell("mkfifo pipe");
     let crowd: Vec<_> = (0..129).map(|number| format!("n{number}=h1")).collect();
     for (arguments, cause) in [
         ("h1 h3", "unknown agent \"h3\""),
@@ -52,16 +52,16 @@ fn wrong_usage_stores_no_tournament() {
         ("h1 knn:data=pipe", "not a regular file"),
         ("h1 cmd:", "has no command"),
     ] {
-        sandbox.refuses(&format!("arena run {arguments}"), 2, cause);
+        scratch.refuses(&format!("arena run {arguments}"), 2, cause);
     }
-    assert_eq!(sandbox.json("arena list"), json!([]));
+    assert_eq!(scratch.json("arena list"), json!([]));
 }
 
 #[test]
 fn an_agent_that_cannot_play_stores_no_tournament() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let (_reserved, nobody) = unserved();
-    let not_an_agent = sandbox.serve("arena serve");
+    let not_an_agent = scratch.serve("arena serve");
     let mut chess = description("deep");
     chess.rule_sets = vec!["chess".into()];
     let [chess, twin, nameless] = [chess, description("h1"), description("")]
@@ -76,43 +76,43 @@ fn an_agent_that_cannot_play_stores_no_tournament() {
         ("'cmd:sh -c \"echo missing module >&2\"'", 1, "Its last output:\n    missing module"),
         ("'cmd:echo listening on the radio'", 1, "\"the radio\", which is not HOST:PORT"),
     ] {
-        sandbox.refuses(&format!("arena run h1 {agent}"), code, cause);
+        scratch.refuses(&format!("arena run h1 {agent}"), code, cause);
     }
-    assert_eq!(sandbox.json("arena list"), json!([]));
+    assert_eq!(scratch.json("arena list"), json!([]));
 }
 
 #[test]
 fn a_remote_arena_is_sent_no_command_or_file() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let (_reserved, nobody) = unserved();
     for agent in ["cmd:true", "knn:data=games.csv"] {
-        sandbox.refuses(&format!("arena run h1 {agent} --arena {nobody}"), 2, "--arena does not take");
+        scratch.refuses(&format!("arena run h1 {agent} --arena {nobody}"), 2, "--arena does not take");
     }
-    sandbox.refuses(&format!("arena list --arena {nobody}"), 1, "Is a server listening there?");
-    let agent = sandbox.serve("agent serve h1");
-    sandbox.refuses(&format!("arena list --arena {}", agent.url), 1, "is it the right service");
+    scratch.refuses(&format!("arena list --arena {nobody}"), 1, "Is a server listening there?");
+    let agent = scratch.serve("agent serve h1");
+    scratch.refuses(&format!("arena list --arena {}", agent.url), 1, "is it the right service");
 }
 
 #[test]
 fn what_is_not_in_the_store_is_named() {
-    let sandbox = Sandbox::new();
-    sandbox.refuses("arena show 1", 2, "there is no store at");
-    sandbox.text("arena run h1 h2 --matches 2");
+    let scratch = Scratch::new();
+    scratch.refuses("arena show 1", 2, "there is no store at");
+    scratch.text("arena run h1 h2 --matches 2");
     for command in
         ["arena show 2", "arena export 2", "arena replay 2 0", "arena cancel 2", "agent train --tournament 2"]
     {
-        sandbox.refuses(command, 2, "there is no tournament 2");
+        scratch.refuses(command, 2, "there is no tournament 2");
     }
-    sandbox.refuses("arena show 18446744073709551615", 2, "there is no tournament");
-    sandbox.refuses("arena replay 1 18446744073709551615", 2, "its matches are 0 to 1");
+    scratch.refuses("arena show 18446744073709551615", 2, "there is no tournament");
+    scratch.refuses("arena replay 1 18446744073709551615", 2, "its matches are 0 to 1");
 }
 
 #[test]
 fn a_server_says_why_it_cannot_start() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
-    sandbox.refuses(&format!("agent serve h1 --listen {}", taken.local_addr().unwrap()), 1, "already in use");
-    sandbox.refuses("agent serve h1 --listen 7700", 2, "HOST:PORT");
-    sandbox.refuses("pegs serve --listen 127.0.0.1:0 --threads 100000", 2, "1..=1024");
-    sandbox.refuses("agent serve h3", 2, "unknown agent");
+    scratch.refuses(&format!("agent serve h1 --listen {}", taken.local_addr().unwrap()), 1, "already in use");
+    scratch.refuses("agent serve h1 --listen 7700", 2, "HOST:PORT");
+    scratch.refuses("pegs serve --listen 127.0.0.1:0 --threads 100000", 2, "1..=1024");
+    scratch.refuses("agent serve h3", 2, "unknown agent");
 }

@@ -12,7 +12,7 @@ use tonic_reflection::pb::v1::{
     server_reflection_request::MessageRequest, server_reflection_response::MessageResponse,
 };
 
-use crate::sandbox::{Sandbox, Server};
+use crate::scratch::{Scratch, Server};
 
 async fn reflect(server: &Server, request: MessageRequest) -> MessageResponse {
     let request = ServerReflectionRequest { host: String::new(), message_request: Some(request) };
@@ -23,13 +23,13 @@ async fn reflect(server: &Server, request: MessageRequest) -> MessageResponse {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_server_offers_health_and_reflection_and_stops_cleanly_on_sigterm() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     for (command, service) in [
         ("agent serve h1", "boneyard.agent.v1.AgentService"),
         ("arena serve", "boneyard.arena.v1.ArenaService"),
         ("pegs serve", "boneyard.solver.v1.SolverService"),
     ] {
-        let server = sandbox.serve(command);
+        let server = scratch.serve(command);
         let mut health = HealthClient::new(server.channel().await);
         for name in ["", service] {
             let answer = health.check(HealthCheckRequest { service: name.into() }).await.unwrap();
@@ -56,19 +56,19 @@ async fn every_server_offers_health_and_reflection_and_stops_cleanly_on_sigterm(
 
 #[tokio::test]
 async fn every_listed_agent_serves_and_answers_a_bad_observation_with_its_own_error() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let game = boneyard_dominoes::Match::new(Default::default(), [0; 32].into());
     let good = Observation::from(&game.observe(Default::default()).unwrap());
     let mut batch = DecideRequest::default();
     batch.push(&Observation { hand: vec![77], ..good.clone() });
     batch.push(&good);
 
-    let listed = sandbox.json("agent list");
+    let listed = scratch.json("agent list");
     let names: Vec<&str> =
         listed.as_array().unwrap().iter().map(|agent| agent["name"].as_str().unwrap()).collect();
     assert_eq!(names, ["h1", "h2", "knn", "first", "random", "heavy", "blocker", "knn-plus", "expert"]);
     for name in names {
-        let server = sandbox.serve(&format!("agent serve {name}"));
+        let server = scratch.serve(&format!("agent serve {name}"));
         let mut agent = AgentServiceClient::new(server.channel().await);
         let description = agent.describe(DescribeRequest {}).await.unwrap().into_inner();
         assert_eq!(description.name, name);

@@ -18,7 +18,7 @@ use tokio::task::JoinSet;
 use tonic::{Code, Request, Streaming};
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
-use crate::sandbox::{Sandbox, Server, signal};
+use crate::scratch::{Scratch, Server, signal};
 
 type Client = SolverServiceClient<Channel>;
 
@@ -62,7 +62,7 @@ async fn occupy(client: &mut Client) -> Streaming<pb::SolveWithProgressResponse>
 
 #[tokio::test]
 async fn a_matrix_gets_jumps_as_rows_and_columns() {
-    let server = Sandbox::new().serve("pegs serve");
+    let server = Scratch::new().serve("pegs serve");
     let mut client = client(&server).await;
     let diagonal = matrix(&[&[1, -1, -1], &[0, 1, -1], &[0, 0, 0]]);
     let on_square = client.solve(request(diagonal.clone())).await.unwrap().into_inner();
@@ -85,7 +85,7 @@ async fn a_matrix_gets_jumps_as_rows_and_columns() {
 
 #[tokio::test]
 async fn a_bad_request_names_its_field_and_place() {
-    let server = Sandbox::new().serve("pegs serve");
+    let server = Scratch::new().serve("pegs serve");
     let mut client = client(&server).await;
     let off_board = Some(pb::Hole { row: u32::MAX, column: u32::MAX });
     let deadline = Some(boneyard_proto::Duration { seconds: i64::MIN, nanos: 0 });
@@ -116,7 +116,7 @@ async fn a_bad_request_names_its_field_and_place() {
 
 #[tokio::test]
 async fn a_grpc_deadline_gets_an_answer_rather_than_an_error() {
-    let server = Sandbox::new().serve("pegs serve");
+    let server = Scratch::new().serve("pegs serve");
     let mut client = client(&server).await;
     let (hour, soon) = (Some(Duration::from_secs(3600)), Duration::from_millis(2500));
     // A machine that stalls at the wrong moment makes one answer late; a server without a margin makes all late.
@@ -147,13 +147,13 @@ async fn a_grpc_deadline_gets_an_answer_rather_than_an_error() {
 
 #[tokio::test]
 async fn the_servers_caps_hold_whatever_is_asked() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("pegs serve --max-deadline 200ms");
+    let scratch = Scratch::new();
+    let server = scratch.serve("pegs serve --max-deadline 200ms");
     let answer = client(&server).await.solve(endless(Some(Duration::from_secs(3600)))).await.unwrap();
     assert_eq!(answer.into_inner().status(), SearchStatus::Deadline);
 
     for caps in ["--max-search-memory 1MiB", "--max-memory 1MiB --max-search-memory 1GiB"] {
-        let server = sandbox.serve(&format!("pegs serve {caps}"));
+        let server = scratch.serve(&format!("pegs serve {caps}"));
         let limits = Some(pb::Limits { max_memory_bytes: 1 << 40, ..Default::default() });
         let greedy = pb::SolveRequest { algorithm: pb::Algorithm::Bfs.into(), limits, ..named("english") };
         let answer = client(&server).await.solve(greedy).await.unwrap().into_inner();
@@ -164,7 +164,7 @@ async fn the_servers_caps_hold_whatever_is_asked() {
 
 #[tokio::test]
 async fn two_hundred_callers_wait_or_are_refused_while_health_answers() {
-    let server = Sandbox::new().serve("pegs serve --searches 1");
+    let server = Scratch::new().serve("pegs serve --searches 1");
     let mut client = client(&server).await;
     let hog = occupy(&mut client).await;
     let [mut hurried, mut patient] =
@@ -190,11 +190,11 @@ async fn two_hundred_callers_wait_or_are_refused_while_health_answers() {
 
 #[tokio::test]
 async fn a_client_that_dies_or_falls_silent_frees_its_thread() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("pegs serve --searches 1");
+    let scratch = Scratch::new();
+    let server = scratch.serve("pegs serve --searches 1");
     let mut client = client(&server).await;
     for name in ["KILL", "STOP"] {
-        let mut hog = sandbox
+        let mut hog = scratch
             .start(&format!("pegs solve --algorithm hill-climbing --deadline 1h --solver {}", server.url));
         // Until it has the thread. One refusal could be for our own last call, whose search is still ending.
         let mut refusals = 0;
@@ -209,7 +209,7 @@ async fn a_client_that_dies_or_falls_silent_frees_its_thread() {
 
 #[tokio::test]
 async fn a_cached_hint_needs_no_thread() {
-    let server = Sandbox::new().serve("pegs serve --searches 1");
+    let server = Scratch::new().serve("pegs serve --searches 1");
     let mut client = client(&server).await;
     let hint = pb::HintRequest { problem: named("triangle15").problem, ..Default::default() };
     let first = client.hint(hint.clone()).await.unwrap().into_inner();
@@ -219,7 +219,7 @@ async fn a_cached_hint_needs_no_thread() {
 
 #[tokio::test]
 async fn sigterm_ends_the_searches_and_tells_their_callers() {
-    let mut server = Sandbox::new().serve("pegs serve");
+    let mut server = Scratch::new().serve("pegs serve");
     let mut updates = occupy(&mut client(&server).await).await;
     signal(server.process.child().id(), "TERM");
     let status = loop {
@@ -250,8 +250,8 @@ fn from_a_page(server: &Server, method: &str, origin: &str) -> String {
 
 #[test]
 fn only_pages_of_an_allowed_origin_are_answered() {
-    let (sandbox, page) = (Sandbox::new(), "https://app.example");
-    let open = sandbox.serve(&format!("pegs serve --allow-origin {page}/"));
+    let (scratch, page) = (Scratch::new(), "https://app.example");
+    let open = scratch.serve(&format!("pegs serve --allow-origin {page}/"));
     let allowed = format!("access-control-allow-origin:{page}");
     assert!(from_a_page(&open, "OPTIONS", page).contains(&allowed));
     let answer = from_a_page(&open, "POST", page);
@@ -262,5 +262,5 @@ fn only_pages_of_an_allowed_origin_are_answered() {
         !foreign.contains("access-control-allow-origin") && foreign.contains("grpc-status:7"),
         "{foreign}"
     );
-    assert!(!from_a_page(&sandbox.serve("pegs serve"), "POST", page).contains("grpc-status"));
+    assert!(!from_a_page(&scratch.serve("pegs serve"), "POST", page).contains("grpc-status"));
 }

@@ -6,21 +6,21 @@ use serde_json::{Value, json};
 
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
-    sandbox::{BINARY, Sandbox, played},
+    scratch::{BINARY, Scratch, played},
 };
 
 #[test]
 fn the_totals_are_those_of_the_stored_matches() {
-    let sandbox = Sandbox::new();
-    let run = sandbox.json("arena run random lean=h1:count=max blocker --matches 60 --seed 5");
+    let scratch = Scratch::new();
+    let run = scratch.json("arena run random lean=h1:count=max blocker --matches 60 --seed 5");
     assert_eq!(
         [&run["id"], &run["rules"], &run["seed"], &run["complete"]],
         [&json!(1), &json!("burrinho"), &json!("5"), &json!(true)]
     );
-    assert_eq!(sandbox.json("arena show 1"), run);
-    assert_eq!(sandbox.json("arena list"), json!([run]));
+    assert_eq!(scratch.json("arena show 1"), run);
+    assert_eq!(scratch.json("arena list"), json!([run]));
 
-    let matches = sandbox.export(1);
+    let matches = scratch.export(1);
     assert_eq!(matches.len(), 180);
     for (position, [a, b]) in
         [["blocker", "lean"], ["blocker", "random"], ["lean", "random"]].into_iter().enumerate()
@@ -55,10 +55,10 @@ fn the_totals_are_those_of_the_stored_matches() {
 
 #[test]
 fn one_seed_gives_the_same_bytes_whatever_the_batches_concurrency_and_order() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let export = |arguments: &str| {
-        let id = &sandbox.json(&format!("arena run {arguments} --matches 24"))["id"];
-        sandbox.text(&format!("arena export {id}"))
+        let id = &scratch.json(&format!("arena run {arguments} --matches 24"))["id"];
+        scratch.text(&format!("arena export {id}"))
     };
     let expected = export("h2 knn random --seed 9");
     for variant in [
@@ -75,9 +75,9 @@ fn one_seed_gives_the_same_bytes_whatever_the_batches_concurrency_and_order() {
 /// The deal is the one that `keys_shuffles_and_random_numbers_never_change` pins.
 #[test]
 fn the_export_and_the_replay_tell_the_match_as_documented() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h1 h2 --matches 1 --seed 1");
-    let line = sandbox.text("arena export 1");
+    let scratch = Scratch::new();
+    scratch.text("arena run h1 h2 --matches 1 --seed 1");
+    let line = scratch.text("arena export 1");
     let start = r#"{"match":0,"index":0,"rules":"burrinho","seats":["h1","h2"],"winner":"#;
     let deal = r#""rounds":[{"hands":[["2-2","4-1","4-3"],["6-5","5-1","6-1"]],"stock":["6-4","3-1","#;
     let opening = r#""events":[{"seat":0,"play":"2-2"},{"seat":1,"draw":"6-4"},{"seat":1,"draw":"3-1"},"#;
@@ -86,9 +86,9 @@ fn the_export_and_the_replay_tell_the_match_as_documented() {
         line.starts_with(start) && [deal, opening, first_fit].iter().all(|part| line.contains(part)),
         "{line}"
     );
-    assert_eq!(sandbox.text("arena replay 1 0 --json"), line);
+    assert_eq!(scratch.text("arena replay 1 0 --json"), line);
 
-    let replay = sandbox.text("arena replay 1 0").split_whitespace().collect::<Vec<_>>().join(" ");
+    let replay = scratch.text("arena replay 1 0").split_whitespace().collect::<Vec<_>>().join(" ");
     for part in [
         "h1 is dealt 2-2 4-1 4-3",
         "h1 opens 2-2 2 2 4-1 4-3",
@@ -101,8 +101,8 @@ fn the_export_and_the_replay_tell_the_match_as_documented() {
 
 #[test]
 fn paper_prints_our_table_beside_the_papers_and_judges_its_conclusions() {
-    let sandbox = Sandbox::new();
-    let run = sandbox.json("arena paper --matches 150 --seed 1");
+    let scratch = Scratch::new();
+    let run = scratch.json("arena paper --matches 150 --seed 1");
     assert_eq!(played(&run), 1500);
     assert!(
         run["paper"]
@@ -115,39 +115,39 @@ fn paper_prints_our_table_beside_the_papers_and_judges_its_conclusions() {
     };
     assert_eq!([verdict("h1 beats knn"), verdict("h2 beats h1")], ["holds", "undecided"]);
 
-    let text = sandbox.text("arena paper --matches 2");
+    let text = scratch.text("arena paper --matches 2");
     assert!(text.lines().any(|line| line.contains("h2 v first") && line.ends_with("74.0")), "{text}");
-    let field = sandbox.json("arena run --matches 1")["entrants"].clone();
+    let field = scratch.json("arena run --matches 1")["entrants"].clone();
     assert_eq!(field, run["entrants"]);
 }
 
 #[test]
 fn the_cross_table_gives_each_side_its_rate_and_interval() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let quitter = MockAgent::start(description("quitter"), |_| Reaction::AnswerError("no"));
-    let text = sandbox.text(&format!("arena run h1 {} --matches 10", quitter.url));
+    let text = scratch.text(&format!("arena run h1 {} --matches 10", quitter.url));
     let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(words.ends_with("1 h1 100.0 72.2-100.0 2 quitter 0.0 0.0-27.8"), "{text}");
 }
 
 #[test]
 fn an_agent_plays_the_same_as_a_built_in_an_address_or_a_command() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("agent serve heavy");
+    let scratch = Scratch::new();
+    let server = scratch.serve("agent serve heavy");
     for agent in ["heavy", &server.url, &format!("\"cmd:'{BINARY}' agent serve heavy\"")] {
-        sandbox.text(&format!("arena run {agent} h1 --matches 10 --seed 3 --rules burrinho:target=4"));
+        scratch.text(&format!("arena run {agent} h1 --matches 10 --seed 3 --rules burrinho:target=4"));
     }
-    assert_eq!(sandbox.export(1)[0]["rules"], "burrinho:target=4");
-    assert!(sandbox.export(1) == sandbox.export(2) && sandbox.export(1) == sandbox.export(3));
+    assert_eq!(scratch.export(1)[0]["rules"], "burrinho:target=4");
+    assert!(scratch.export(1) == scratch.export(2) && scratch.export(1) == scratch.export(3));
 }
 
 #[test]
 fn batches_start_at_one_grow_and_keep_within_the_agents_limit() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let mut limited = description("limited");
     limited.max_batch = 16;
     let agent = MockAgent::start(limited, |_| Reaction::Choose(0));
-    sandbox.text(&format!("arena run h1 {} --matches 100 --move-time 1m", agent.url));
+    scratch.text(&format!("arena run h1 {} --matches 100 --move-time 1m", agent.url));
 
     let batches = agent.batches.lock().unwrap();
     let largest = batches.iter().map(Vec::len).max().unwrap();
@@ -159,21 +159,21 @@ fn batches_start_at_one_grow_and_keep_within_the_agents_limit() {
 
 #[test]
 fn the_default_seed_is_random_and_repeats_the_run_once_known() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let seeds =
-        [(); 2].map(|()| sandbox.json("arena run h1 h2 --matches 3")["seed"].as_str().unwrap().to_owned());
+        [(); 2].map(|()| scratch.json("arena run h1 h2 --matches 3")["seed"].as_str().unwrap().to_owned());
     assert!(seeds[0] != seeds[1] && seeds.iter().all(|seed| seed.parse::<u128>().unwrap() > u64::MAX.into()));
-    sandbox.text(&format!("arena run h1 h2 --matches 3 --seed {}", seeds[0]));
-    assert_eq!(sandbox.export(3), sandbox.export(1));
+    scratch.text(&format!("arena run h1 h2 --matches 3 --seed {}", seeds[0]));
+    assert_eq!(scratch.export(3), scratch.export(1));
 }
 
 #[test]
 fn ctrl_c_keeps_what_was_played_and_the_seed_stays_secret() {
-    let sandbox = Sandbox::new();
-    let running = sandbox.start("arena run h1 h2 --matches 100000000 --seed 1 --json");
-    sandbox.wait_for_matches(0);
-    assert_eq!(sandbox.json("arena list")[0]["state"], "running");
-    sandbox.refuses("arena cancel 1", 1, "another process is running tournament 1");
+    let scratch = Scratch::new();
+    let running = scratch.start("arena run h1 h2 --matches 100000000 --seed 1 --json");
+    scratch.wait_for_matches(0);
+    assert_eq!(scratch.json("arena list")[0]["state"], "running");
+    scratch.refuses("arena cancel 1", 1, "another process is running tournament 1");
 
     let stopped = running.stop("INT");
     let tournament: Value = serde_json::from_str(&stopped.out).unwrap();
@@ -183,50 +183,50 @@ fn ctrl_c_keeps_what_was_played_and_the_seed_stays_secret() {
     );
     assert_eq!(played(&tournament) + tournament["pairings"][0]["unplayed"].as_u64().unwrap(), 100_000_000);
 
-    let export = sandbox.run("arena export 1");
+    let export = scratch.run("arena export 1");
     assert_eq!((export.code, export.out.lines().count() as u64), (Some(3), played(&tournament)));
-    assert!(sandbox.run("arena show 1").out.contains("it was cancelled"));
-    sandbox.refuses("arena replay 1 99999999", 2, "has not been played");
+    assert!(scratch.run("arena show 1").out.contains("it was cancelled"));
+    scratch.refuses("arena replay 1 99999999", 2, "has not been played");
 }
 
 #[test]
 fn several_commands_share_one_store() {
-    let sandbox = Sandbox::new();
-    let runs = [(); 4].map(|()| sandbox.start("arena run h1 first --matches 50 --seed 2"));
+    let scratch = Scratch::new();
+    let runs = [(); 4].map(|()| scratch.start("arena run h1 first --matches 50 --seed 2"));
     for finished in runs.map(|running| running.finish()) {
         assert_eq!(finished.code, Some(0), "{}", finished.err);
     }
-    assert!((2..=4).all(|id| sandbox.export(id) == sandbox.export(1)));
+    assert!((2..=4).all(|id| scratch.export(id) == scratch.export(1)));
 }
 
 #[test]
 fn the_store_is_the_flag_then_the_variable_then_in_the_data_folder() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h1 h2 --matches 1 --db flag.db");
-    assert_eq!(sandbox.json("arena list"), json!([]));
-    assert!(sandbox.path("flag.db").exists() && !sandbox.path("store.db").exists());
+    let scratch = Scratch::new();
+    scratch.text("arena run h1 h2 --matches 1 --db flag.db");
+    assert_eq!(scratch.json("arena list"), json!([]));
+    assert!(scratch.path("flag.db").exists() && !scratch.path("store.db").exists());
 
-    let mut command = sandbox.command("arena run h1 h2 --matches 1");
-    command.env_remove("BONEYARD_DB").env_remove("XDG_DATA_HOME").env("HOME", sandbox.path("home"));
+    let mut command = scratch.command("arena run h1 h2 --matches 1");
+    command.env_remove("BONEYARD_DB").env_remove("XDG_DATA_HOME").env("HOME", scratch.path("home"));
     assert!(command.output().unwrap().status.success());
     let data = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
-    assert!(sandbox.path(&format!("home/{data}/boneyard/boneyard.db")).exists());
+    assert!(scratch.path(&format!("home/{data}/boneyard/boneyard.db")).exists());
 }
 
 #[test]
 fn a_match_takes_under_a_kibibyte_of_the_store() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h1 h2 first --matches 500");
+    let scratch = Scratch::new();
+    scratch.text("arena run h1 h2 first --matches 500");
     let files = ["store.db", "store.db-wal"]
-        .map(|name| fs::metadata(sandbox.path(name)).map_or(0, |file| file.len()));
+        .map(|name| fs::metadata(scratch.path(name)).map_or(0, |file| file.len()));
     assert!((1500 * 100..1500 * 1024).contains(&files.iter().sum::<u64>()), "{files:?}");
 }
 
 #[test]
 fn a_reader_that_leaves_early_ends_the_export_quietly() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h1 h2 --matches 100");
-    let mut export = sandbox.start("arena export 1");
+    let scratch = Scratch::new();
+    scratch.text("arena run h1 h2 --matches 100");
+    let mut export = scratch.start("arena export 1");
     export.child().stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let finished = export.finish();
     assert_eq!((finished.code, finished.err.as_str()), (Some(0), ""));
@@ -234,33 +234,33 @@ fn a_reader_that_leaves_early_ends_the_export_quietly() {
 
 #[test]
 fn an_agents_own_text_cannot_steer_the_terminal() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let name = "\u{1b}[2J'); DROP TABLE matches;\n\u{202e}";
     let agent = MockAgent::start(description(name), |_| Reaction::AnswerError("\u{1b}[31mred\r"));
-    let run = sandbox.text(&format!("arena run h1 {} --matches 2", agent.url));
-    for text in [run, sandbox.text("arena list"), sandbox.text("arena replay 1 0")] {
+    let run = scratch.text(&format!("arena run h1 {} --matches 2", agent.url));
+    for text in [run, scratch.text("arena list"), scratch.text("arena replay 1 0")] {
         assert!(text.contains(r"\u{1b}[2J'); DROP TABLE matches;\n\u{202e}"), "{text}");
         assert!(!text.contains(['\u{1b}', '\r', '\u{202e}']));
     }
-    assert_eq!(sandbox.json("arena show 1")["pairings"][0]["a"], name);
+    assert_eq!(scratch.json("arena show 1")["pairings"][0]["a"], name);
 }
 
 #[test]
 fn exported_decisions_are_just_what_the_agent_was_sent_and_answered() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let agent = MockAgent::start(description("bot"), |seen| {
         Reaction::Choose((seen.random % seen.move_tiles.len() as u64) as u32)
     });
-    sandbox.text(&format!("arena run {} h1 --matches 6", agent.url));
+    scratch.text(&format!("arena run {} h1 --matches 6", agent.url));
     let read = |options| -> Vec<Value> {
-        sandbox
+        scratch
             .text(&format!("arena export 1 --decisions {options}"))
             .lines()
             .map(|line| serde_json::from_str(line).unwrap())
             .collect()
     };
     let (lines, matches, sent) =
-        (read("--agent bot"), sandbox.export(1), agent.batches.lock().unwrap().concat());
+        (read("--agent bot"), scratch.export(1), agent.batches.lock().unwrap().concat());
     assert!(lines.len() == sent.len() && read("").len() > sent.len());
     for line in lines {
         let observation = &line["observation"];

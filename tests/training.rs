@@ -2,39 +2,39 @@
 
 use std::fs;
 
-use crate::sandbox::Sandbox;
+use crate::scratch::Scratch;
 
 #[test]
 fn the_default_data_is_what_train_writes_also_after_a_spreadsheet_saved_it() {
-    let sandbox = Sandbox::new();
-    sandbox.text("agent train --out clean.csv");
-    let clean = fs::read_to_string(sandbox.path("clean.csv")).unwrap();
+    let scratch = Scratch::new();
+    scratch.text("agent train --out clean.csv");
+    let clean = fs::read_to_string(scratch.path("clean.csv")).unwrap();
     let saved =
         format!("\u{feff}My games;;\r\n\r\n{}", clean.to_uppercase().replace(',', ";").replace('\n', "\r\n"));
-    fs::write(sandbox.path("saved.csv"), saved).unwrap();
-    sandbox.text("agent train --seed 2 --out other.csv");
+    fs::write(scratch.path("saved.csv"), saved).unwrap();
+    scratch.text("agent train --seed 2 --out other.csv");
 
     for what in ["knn", "knn:data=clean.csv", "knn:k=10,data=saved.csv", "knn:data=other.csv", "knn:k=3"] {
-        sandbox.text(&format!("arena run knn={what} h1 --matches 5 --seed 1"));
+        scratch.text(&format!("arena run knn={what} h1 --matches 5 --seed 1"));
     }
-    let same: Vec<bool> = (2..=5).map(|id| sandbox.export(id) == sandbox.export(1)).collect();
+    let same: Vec<bool> = (2..=5).map(|id| scratch.export(id) == scratch.export(1)).collect();
     assert_eq!(same, [true, true, false, false]);
 
     // Replicas on other machines keep the data elsewhere, and must still agree on the name.
-    fs::write(sandbox.path("12:30.csv"), clean).unwrap();
-    assert_eq!(sandbox.json("agent check knn:data=12:30.csv,k=3")["name"], "knn:k=3");
+    fs::write(scratch.path("12:30.csv"), clean).unwrap();
+    assert_eq!(scratch.json("agent check knn:data=12:30.csv,k=3")["name"], "knn:k=3");
 }
 
 #[test]
 fn a_stored_tournament_gives_a_row_for_each_tile_laid_after_a_rounds_first() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h2 blocker --matches 4 --seed 6");
-    let data = sandbox.text("agent train --tournament 1");
-    assert_eq!(data, sandbox.text("agent train h2 blocker --matches 4 --seed 6"));
+    let scratch = Scratch::new();
+    scratch.text("arena run h2 blocker --matches 4 --seed 6");
+    let data = scratch.text("agent train --tournament 1");
+    assert_eq!(data, scratch.text("agent train h2 blocker --matches 4 --seed 6"));
 
     // Own tiles, table, opponent's tiles and the label, counted afresh from the export.
     let mut expected = Vec::new();
-    for round in sandbox.export(1).iter().flat_map(|game| game["rounds"].as_array().unwrap()) {
+    for round in scratch.export(1).iter().flat_map(|game| game["rounds"].as_array().unwrap()) {
         let (mut held, mut table) = ([0, 1].map(|seat| round["hands"][seat].as_array().unwrap().len()), 0);
         for event in round["events"].as_array().unwrap() {
             let seat = event["seat"].as_u64().unwrap() as usize;
@@ -55,22 +55,22 @@ fn a_stored_tournament_gives_a_row_for_each_tile_laid_after_a_rounds_first() {
 
 #[test]
 fn a_mistake_overwrites_no_data() {
-    let sandbox = Sandbox::new();
-    fs::write(sandbox.path("data.csv"), "precious").unwrap();
-    sandbox.refuses("agent train h1 h3 --out data.csv", 2, "unknown agent");
-    sandbox.refuses("agent train --tournament 1 --out data.csv", 2, "there is no store");
-    sandbox.refuses("agent train --db other.db --out data.csv", 2, "--tournament");
+    let scratch = Scratch::new();
+    fs::write(scratch.path("data.csv"), "precious").unwrap();
+    scratch.refuses("agent train h1 h3 --out data.csv", 2, "unknown agent");
+    scratch.refuses("agent train --tournament 1 --out data.csv", 2, "there is no store");
+    scratch.refuses("agent train --db other.db --out data.csv", 2, "--tournament");
     // This one fails halfway, as on a full disk.
-    let said = sandbox.shell("trap '' XFSZ; ulimit -f 8; boneyard agent train --out data.csv 2>&1 || true");
+    let said = scratch.shell("trap '' XFSZ; ulimit -f 8; boneyard agent train --out data.csv 2>&1 || true");
     assert!(said.contains("File too large"), "{said}");
-    assert_eq!(fs::read_to_string(sandbox.path("data.csv")).unwrap(), "precious");
+    assert_eq!(fs::read_to_string(scratch.path("data.csv")).unwrap(), "precious");
 }
 
 #[test]
 fn training_never_overwrites_the_store() {
-    let sandbox = Sandbox::new();
-    sandbox.text("arena run h1 h2 --matches 2");
-    sandbox.refuses("agent train --tournament 1 --out store.db", 2, "left untouched");
-    assert_eq!(sandbox.export(1).len(), 2);
-    sandbox.refuses("arena --db store.db list --arena http://127.0.0.1:1", 2, "cannot be used with");
+    let scratch = Scratch::new();
+    scratch.text("arena run h1 h2 --matches 2");
+    scratch.refuses("agent train --tournament 1 --out store.db", 2, "left untouched");
+    assert_eq!(scratch.export(1).len(), 2);
+    scratch.refuses("arena --db store.db list --arena http://127.0.0.1:1", 2, "cannot be used with");
 }

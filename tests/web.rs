@@ -8,7 +8,7 @@ use std::{
 
 use base64::prelude::*;
 
-use crate::sandbox::{Sandbox, Server};
+use crate::scratch::{Scratch, Server};
 
 const LIST: &str = "POST /api/boneyard.arena.v1.ArenaService/ListTournaments";
 
@@ -33,8 +33,8 @@ pub fn ask(server: &Server, request: &str, headers: &[&str], body: &str) -> (u16
 
 #[test]
 fn other_origins_and_foreign_hosts_are_refused() {
-    let sandbox = Sandbox::new();
-    let server = sandbox.serve("web --allow-host class.test");
+    let scratch = Scratch::new();
+    let server = scratch.serve("web --allow-host class.test");
     for (headers, status) in [
         (&[][..], 200),
         (&["Origin: http://OURS", "Sec-Fetch-Site: same-origin"], 200),
@@ -61,10 +61,10 @@ fn other_origins_and_foreign_hosts_are_refused() {
 
 #[test]
 fn beyond_loopback_it_needs_a_token_and_asks_for_it() {
-    let sandbox = Sandbox::new();
-    sandbox.refuses("web --listen 0.0.0.0:0", 2, "beyond loopback");
-    fs::write(sandbox.path("token"), "s3cret\n").unwrap();
-    let server = sandbox.serve_on("web --token-file token", "0.0.0.0:0");
+    let scratch = Scratch::new();
+    scratch.refuses("web --listen 0.0.0.0:0", 2, "beyond loopback");
+    fs::write(scratch.path("token"), "s3cret\n").unwrap();
+    let server = scratch.serve_on("web --token-file token", "0.0.0.0:0");
     let basic =
         |password| format!("Authorization: Basic {}", BASE64_STANDARD.encode(format!("ann:{password}")));
     for (header, status) in [
@@ -83,7 +83,7 @@ fn beyond_loopback_it_needs_a_token_and_asks_for_it() {
 
 #[test]
 fn it_can_use_an_arena_and_a_solver_that_run_elsewhere() {
-    let [theirs, ours] = [(); 2].map(|()| Sandbox::new());
+    let [theirs, ours] = [(); 2].map(|()| Scratch::new());
     theirs.text("arena run far=h1 h2 --matches 2");
     let [arena, solver] = ["arena serve", "pegs serve"].map(|line| theirs.serve(line));
     let server = ours.serve(&format!("web --arena {} --solver {}", arena.url, solver.url));
@@ -109,5 +109,5 @@ fn it_can_use_an_arena_and_a_solver_that_run_elsewhere() {
 #[ignore = "needs Chromium, and Python with .ci/requirements.txt"]
 fn the_pages_work_in_chromium() {
     let tests = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/web");
-    Sandbox::new().shell(&format!("python3 -B -m pytest -q -p no:cacheprovider '{tests}'"));
+    Scratch::new().shell(&format!("python3 -B -m pytest -q -p no:cacheprovider '{tests}'"));
 }

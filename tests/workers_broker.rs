@@ -14,7 +14,7 @@ use crate::{
     broker::{Broker, Cluster},
     mock_agent::{MockAgent, Reaction, description},
     processes::descendants,
-    sandbox::{Finished, Running, Sandbox, signal, wait_for},
+    scratch::{Finished, Running, Scratch, signal, wait_for},
     workers::{assert_is_as_local, roster, wait_for_end},
 };
 
@@ -30,7 +30,7 @@ impl SlowRun {
     const SETTINGS: &str =
         "--matches 300 --max-batch 8 --rules burrinho:target=2 --withdraw-after 10s --seed 3";
 
-    fn start(sandbox: &Sandbox, broker: &Broker) -> Self {
+    fn start(scratch: &Scratch, broker: &Broker) -> Self {
         let is_slow = Arc::new(AtomicBool::new(true));
         let waits = is_slow.clone();
         let agent = MockAgent::start(description("bot"), move |_| {
@@ -39,30 +39,30 @@ impl SlowRun {
             }
             Reaction::Choose(0)
         });
-        let worker = broker.worker(sandbox, "w", &roster(sandbox, "r.toml", &agent.url));
+        let worker = broker.worker(scratch, "w", &roster(scratch, "r.toml", &agent.url));
         let coordinator =
-            sandbox.start(&format!("arena run bot h1 {} --nats {}", Self::SETTINGS, broker.url));
-        sandbox.wait_for_matches(0);
+            scratch.start(&format!("arena run bot h1 {} --nats {}", Self::SETTINGS, broker.url));
+        scratch.wait_for_matches(0);
         Self { coordinator, worker, agent, is_slow }
     }
 
-    fn finish(self, sandbox: &Sandbox) -> Finished {
+    fn finish(self, scratch: &Scratch) -> Finished {
         self.is_slow.store(false, Relaxed);
         let finished = wait_for_end(self.coordinator);
         assert_eq!(finished.code, Some(0), "{finished:?}");
-        assert_is_as_local(sandbox, &format!("arena run bot={} h1 {}", self.agent.url, Self::SETTINGS));
+        assert_is_as_local(scratch, &format!("arena run bot={} h1 {}", self.agent.url, Self::SETTINGS));
         finished
     }
 }
 
 /// A run and its worker connect to the node at `entry`. Then `fault` strikes the first, which has the queue.
-fn outlasts(entry: usize, fault: impl FnOnce(&Sandbox, &mut Cluster)) {
-    let sandbox = Sandbox::new();
-    let mut cluster = Cluster::start(&sandbox);
-    let run = SlowRun::start(&sandbox, &cluster.nodes[entry]);
+fn outlasts(entry: usize, fault: impl FnOnce(&Scratch, &mut Cluster)) {
+    let scratch = Scratch::new();
+    let mut cluster = Cluster::start(&scratch);
+    let run = SlowRun::start(&scratch, &cluster.nodes[entry]);
     assert_eq!(cluster.holder(), "n0");
-    fault(&sandbox, &mut cluster);
-    run.finish(&sandbox);
+    fault(&scratch, &mut cluster);
+    run.finish(&scratch);
     wait_for("the queues to go", || cluster.nodes[1].listed_streams().filter(Vec::is_empty));
 }
 
@@ -79,9 +79,9 @@ fn a_run_outlasts_the_death_of_the_node_with_its_queue_and_its_connections() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_run_outlasts_a_node_that_comes_back_without_its_tickets() {
-    outlasts(1, |sandbox, cluster| {
+    outlasts(1, |scratch, cluster| {
         strike_first(cluster, "KILL");
-        cluster.restart_first(sandbox);
+        cluster.restart_first(scratch);
     });
 }
 
@@ -100,17 +100,17 @@ fn wait_until_tidy(broker: &Broker, worker: &mut Running) {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_monitor_keeps_neither_the_queue_nor_the_agents_of_a_killed_coordinator() {
-    let sandbox = Sandbox::new();
-    let broker = Broker::start(&sandbox);
+    let scratch = Scratch::new();
+    let broker = Broker::start(&scratch);
     let _monitor = broker.monitor();
     let endless = format!("arena run h1 h2 --matches 100000000 --max-batch 1 --nats {}", broker.url);
-    let unattended = sandbox.start(&endless);
+    let unattended = scratch.start(&endless);
     let left = wait_for("a queue", || broker.streams().pop());
     unattended.stop("KILL");
 
-    let mut worker = broker.worker(&sandbox, "w", "");
-    let running = sandbox.start(&endless);
-    sandbox.wait_for_matches(0);
+    let mut worker = broker.worker(&scratch, "w", "");
+    let running = scratch.start(&endless);
+    scratch.wait_for_matches(0);
     assert!(!broker.streams().contains(&left));
     running.stop("KILL");
     wait_until_tidy(&broker, &mut worker);
@@ -119,14 +119,14 @@ fn a_monitor_keeps_neither_the_queue_nor_the_agents_of_a_killed_coordinator() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_coordinator_that_its_workers_took_for_dead_carries_on() {
-    let sandbox = Sandbox::new();
-    let broker = Broker::start(&sandbox);
+    let scratch = Scratch::new();
+    let broker = Broker::start(&scratch);
     let _monitor = broker.monitor();
-    let mut run = SlowRun::start(&sandbox, &broker);
+    let mut run = SlowRun::start(&scratch, &broker);
     signal(run.coordinator.child().id(), "STOP");
     wait_until_tidy(&broker, &mut run.worker);
     signal(run.coordinator.child().id(), "CONT");
-    assert!(run.finish(&sandbox).err.contains("making a new one"));
+    assert!(run.finish(&scratch).err.contains("making a new one"));
 }
 
 fn account(limits: &str) -> String {
@@ -140,18 +140,18 @@ fn account(limits: &str) -> String {
 #[ignore = "needs nats-server"]
 fn runs_share_an_account_that_limits_its_streams() {
     for limits in ["max_mem: 1GB", "max_mem: 18KB", "memory_max_stream_bytes: 2KB, max_streams: 1"] {
-        let sandbox = Sandbox::new();
-        let broker = Broker::configured(&sandbox, &account(limits));
+        let scratch = Scratch::new();
+        let broker = Broker::configured(&scratch, &account(limits));
         // More jobs than the smallest queue has room for.
         let command =
             "arena run h1 h2 --matches 60 --max-batch 1 --rules burrinho:target=1 --concurrency 40 --seed 3";
-        sandbox.text(command);
-        let runs = [(); 4].map(|()| sandbox.start(&format!("{command} --nats {}", broker.url)));
-        let _worker = broker.worker(&sandbox, "w", "");
+        scratch.text(command);
+        let runs = [(); 4].map(|()| scratch.start(&format!("{command} --nats {}", broker.url)));
+        let _worker = broker.worker(&scratch, "w", "");
         for finished in runs.map(wait_for_end) {
             assert_eq!(finished.code, Some(0), "{limits}: {finished:?}");
         }
-        assert!((2..=5).all(|id| sandbox.export(id) == sandbox.export(1)) && broker.streams().is_empty());
+        assert!((2..=5).all(|id| scratch.export(id) == scratch.export(1)) && broker.streams().is_empty());
     }
 }
 
@@ -160,11 +160,11 @@ fn runs_share_an_account_that_limits_its_streams() {
 fn a_queue_that_the_account_can_never_have_ends_the_run_with_the_reason() {
     let forbidden = r#"authorization { users: [{ user: ann, permissions: { publish: { deny: "$JS.API.STREAM.CREATE.*" } } }] }
                        no_auth_user: ann"#;
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let cases = [(&*account("max_mem: 100"), "insufficient memory"), (forbidden, "Permissions Violation")]
         .map(|(configuration, cause)| {
-            let broker = Broker::configured(&sandbox, configuration);
-            (sandbox.start(&format!("arena run h1 h2 --nats {}", broker.url)), broker, cause)
+            let broker = Broker::configured(&scratch, configuration);
+            (scratch.start(&format!("arena run h1 h2 --nats {}", broker.url)), broker, cause)
         });
     for (running, _broker, cause) in cases {
         let finished = wait_for_end(running);
@@ -176,24 +176,24 @@ fn a_queue_that_the_account_can_never_have_ends_the_run_with_the_reason() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_worker_waits_for_its_broker_unless_it_is_stopped_or_refused() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let host = if cfg!(target_os = "linux") { "127.0.0.2" } else { "127.0.0.1" };
-    let Broker { process, port, url, .. } = Broker::with(&sandbox, &format!("nats-server -a {host} -p -1"));
+    let Broker { process, port, url, .. } = Broker::with(&scratch, &format!("nats-server -a {host} -p -1"));
     process.stop("KILL");
-    fs::write(sandbox.path("right"), "hush").unwrap();
-    fs::write(sandbox.path("wrong"), "psst").unwrap();
+    fs::write(scratch.path("right"), "hush").unwrap();
+    fs::write(scratch.path("wrong"), "psst").unwrap();
     let [stopped, refused, mut patient] = ["right", "wrong", "right"].map(|token| {
         let mut worker =
-            sandbox.start(&format!("arena worker --name w --nats {url} --nats-token-file {token}"));
+            scratch.start(&format!("arena worker --name w --nats {url} --nats-token-file {token}"));
         let said = worker.first_error_line();
         assert!(said.contains("cannot be reached") && said.contains("Waiting for it"), "{said}");
         worker
     });
     assert_eq!(stopped.stop("TERM").code, Some(0));
 
-    let _broker = Broker::with(&sandbox, &format!("nats-server -js -a {host} -p {port} --auth hush"));
+    let _broker = Broker::with(&scratch, &format!("nats-server -js -a {host} -p {port} --auth hush"));
     let refused = wait_for_end(refused);
     assert!(refused.code == Some(1) && refused.err.contains("refused our credentials"), "{refused:?}");
     assert_eq!(patient.first_line(), "working as w");
-    sandbox.text(&format!("arena run h1 h2 --matches 4 --nats {url} --nats-token-file right"));
+    scratch.text(&format!("arena run h1 h2 --matches 4 --nats {url} --nats-token-file right"));
 }

@@ -18,7 +18,7 @@ use tokio_stream::StreamExt;
 
 use crate::{
     broker::{Broker, FORMAT},
-    sandbox::{Running, Sandbox},
+    scratch::{Running, Scratch},
     workers::wait_for_end,
 };
 
@@ -56,9 +56,9 @@ async fn join(broker: &Broker) -> (Client, String) {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_coordinator_outlasts_senseless_reports() {
-    let sandbox = Sandbox::new();
-    let broker = Broker::start(&sandbox);
-    let running = sandbox.start(&format!("arena run h1 h2 --matches 40 --nats {}", broker.url));
+    let scratch = Scratch::new();
+    let broker = Broker::start(&scratch);
+    let running = scratch.start(&format!("arena run h1 h2 --matches 40 --nats {}", broker.url));
     Runtime::new().unwrap().block_on(async {
         let ((client, reports), random) = (join(&broker).await, &mut StdRng::seed_from_u64(1));
         let (mut job_id, mut granted) = (1, 0);
@@ -91,7 +91,7 @@ fn a_coordinator_outlasts_senseless_reports() {
         }
         assert!(granted > 0);
     });
-    let _honest = broker.worker(&sandbox, "honest", "");
+    let _honest = broker.worker(&scratch, "honest", "");
     let finished = wait_for_end(running);
     assert!(finished.code == Some(0) && !finished.err.contains("panicked"), "{finished:?}");
 }
@@ -99,9 +99,9 @@ fn a_coordinator_outlasts_senseless_reports() {
 #[test]
 #[ignore = "needs nats-server and Linux's /proc"]
 fn a_crowd_of_workers_with_every_slot_does_not_swell_a_coordinator() {
-    let sandbox = Sandbox::new();
-    let broker = Broker::start(&sandbox);
-    let mut running = sandbox.start(&format!("arena run h1 h2 --matches 100000000 --nats {}", broker.url));
+    let scratch = Scratch::new();
+    let broker = Broker::start(&scratch);
+    let mut running = scratch.start(&format!("arena run h1 h2 --matches 100000000 --nats {}", broker.url));
     Runtime::new().unwrap().block_on(async {
         let (client, reports) = join(&broker).await;
         for worker_id in 0..5000 {
@@ -123,9 +123,9 @@ fn a_crowd_of_workers_with_every_slot_does_not_swell_a_coordinator() {
 #[test]
 #[ignore = "needs nats-server and Linux's /proc"]
 fn a_worker_outlasts_senseless_offers_tickets_and_directions() {
-    let sandbox = Sandbox::new();
-    let broker = Broker::start(&sandbox);
-    let mut worker = broker.worker(&sandbox, "w", "--concurrency 8");
+    let scratch = Scratch::new();
+    let broker = Broker::start(&scratch);
+    let mut worker = broker.worker(&scratch, "w", "--concurrency 8");
     Runtime::new().unwrap().block_on(async {
         let (client, random) =
             (async_nats::connect(&broker.url).await.unwrap(), &mut StdRng::seed_from_u64(1));
@@ -181,7 +181,7 @@ fn a_worker_outlasts_senseless_offers_tickets_and_directions() {
         assert!(results > 0);
     });
     let peak = megabytes(&mut worker);
-    sandbox.text(&format!("arena run h1 h2 --matches 4 --nats {}", broker.url));
+    scratch.text(&format!("arena run h1 h2 --matches 4 --nats {}", broker.url));
     let finished = worker.stop("TERM");
     assert!(
         peak < 100 && finished.code == Some(0) && !finished.err.contains("panicked"),

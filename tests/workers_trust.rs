@@ -13,56 +13,56 @@ use tokio_stream::StreamExt;
 use crate::{
     broker::{Broker, FORMAT},
     mock_agent::{MockAgent, Reaction, description},
-    sandbox::{Sandbox, faulty, played},
+    scratch::{Scratch, faulty, played},
     workers::wait_for_worker,
 };
 
 #[test]
 fn a_broker_that_is_not_there_is_named_without_its_password() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     // It accepts connections, and says nothing.
     let mute = TcpListener::bind("127.0.0.1:0").unwrap();
     for place in ["127.0.0.1:1".to_owned(), mute.local_addr().unwrap().to_string()] {
-        let finished = sandbox.run(&format!("arena run h1 h2 --nats nats://ann:hush@{place}"));
+        let finished = scratch.run(&format!("arena run h1 h2 --nats nats://ann:hush@{place}"));
         let cause = format!("the broker at {place} cannot be reached");
         assert!(
             finished.code == Some(1) && finished.err.contains(&cause) && !finished.err.contains("hush"),
             "{finished:?}"
         );
     }
-    sandbox.refuses("arena worker --nats http://127.0.0.1:1", 2, "nats://HOST:PORT");
-    sandbox.refuses("arena worker", 2, "needs --nats");
-    sandbox.refuses("arena run h1 h2 --replicas 2 --nats nats://127.0.0.1:1", 2, "each worker's --roster");
-    fs::write(sandbox.path("r.toml"), "[[agents]]\nagent = \"cmd:bot\"").unwrap();
-    sandbox.refuses("arena worker --roster r.toml --nats nats://127.0.0.1:1", 2, "give \"cmd:bot\" a name");
+    scratch.refuses("arena worker --nats http://127.0.0.1:1", 2, "nats://HOST:PORT");
+    scratch.refuses("arena worker", 2, "needs --nats");
+    scratch.refuses("arena run h1 h2 --replicas 2 --nats nats://127.0.0.1:1", 2, "each worker's --roster");
+    fs::write(scratch.path("r.toml"), "[[agents]]\nagent = \"cmd:bot\"").unwrap();
+    scratch.refuses("arena worker --roster r.toml --nats nats://127.0.0.1:1", 2, "give \"cmd:bot\" a name");
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_broker_without_jetstream_is_told_apart() {
-    let sandbox = Sandbox::new();
-    let broker = Broker::with(&sandbox, "nats-server -a 127.0.0.1 -p -1");
+    let scratch = Scratch::new();
+    let broker = Broker::with(&scratch, "nats-server -a 127.0.0.1 -p -1");
     for command in ["run h1 h2", "worker", "serve"] {
-        sandbox.refuses(&format!("arena {command} --nats {}", broker.url), 1, "has no JetStream");
+        scratch.refuses(&format!("arena {command} --nats {}", broker.url), 1, "has no JetStream");
     }
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn what_no_worker_can_play_stays_unplayed_with_its_reason() {
-    let sandbox = Sandbox::new();
-    let broker = Broker::start(&sandbox);
+    let scratch = Scratch::new();
+    let broker = Broker::start(&scratch);
     let remote = MockAgent::start(description("remote"), |_| Reaction::Choose(0));
-    fs::create_dir(sandbox.path("old")).unwrap();
-    fs::write(sandbox.path("old/version"), "old").unwrap();
-    fs::write(sandbox.path("version"), "new").unwrap();
+    fs::create_dir(scratch.path("old")).unwrap();
+    fs::write(scratch.path("old/version"), "old").unwrap();
+    fs::write(scratch.path("version"), "new").unwrap();
     let bot = faulty("none 1");
-    fs::write(sandbox.path("old/r.toml"), format!("[[agents]]\nname = \"stale\"\nagent = {bot}")).unwrap();
-    sandbox.text("agent train --matches 2 --out games.csv");
-    let worker = broker.worker(&sandbox, "w", "--roster old/r.toml");
+    fs::write(scratch.path("old/r.toml"), format!("[[agents]]\nname = \"stale\"\nagent = {bot}")).unwrap();
+    scratch.text("agent train --matches 2 --out games.csv");
+    let worker = broker.worker(&scratch, "w", "--roster old/r.toml");
 
     let agents = format!("h1 h2 stale={bot} unlisted={bot} knn:data=games.csv {} typo", remote.url);
-    let finished = sandbox
+    let finished = scratch
         .run(&format!("arena run {agents} --matches 20 --withdraw-after 1s --json --nats {}", broker.url));
     let run: Value = serde_json::from_str(&finished.out).unwrap();
     assert_eq!((finished.code, played(&run)), (Some(3), 20));
@@ -83,34 +83,34 @@ fn what_no_worker_can_play_stays_unplayed_with_its_reason() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_resumed_tournament_keeps_an_agents_version_until_that_has_withdrawn_it() {
-    let sandbox = Sandbox::new();
-    let broker = Broker::start(&sandbox);
-    fs::write(sandbox.path("r.toml"), format!("[[agents]]\nname = \"ann\"\nagent = {}", faulty("none 1")))
+    let scratch = Scratch::new();
+    let broker = Broker::start(&scratch);
+    fs::write(scratch.path("r.toml"), format!("[[agents]]\nname = \"ann\"\nagent = {}", faulty("none 1")))
         .unwrap();
-    fs::write(sandbox.path("version"), "old").unwrap();
-    let _worker = broker.worker(&sandbox, "w", "--roster r.toml");
+    fs::write(scratch.path("version"), "old").unwrap();
+    let _worker = broker.worker(&scratch, "w", "--roster r.toml");
     let running =
-        sandbox.start(&format!("arena run ann h1 --matches 300 --max-batch 2 --nats {}", broker.url));
-    sandbox.wait_for_matches(0);
+        scratch.start(&format!("arena run ann h1 --matches 300 --max-batch 2 --nats {}", broker.url));
+    scratch.wait_for_matches(0);
     assert!(running.stop("INT").out.contains("resume 1 --nats URL"));
 
-    fs::write(sandbox.path("version"), "new").unwrap();
+    fs::write(scratch.path("version"), "new").unwrap();
     let resume = format!("arena resume 1 --max-batch 100 --withdraw-after 1s --nats {}", broker.url);
-    let refused = sandbox.run(&resume);
+    let refused = scratch.run(&resume);
     assert!(
         refused.code == Some(3) && refused.out.contains("the tournament's is \"bot old\""),
         "{refused:?}"
     );
-    assert_eq!(sandbox.json(&resume)["entrants"][0]["changed_to"], "bot new");
+    assert_eq!(scratch.json(&resume)["entrants"][0]["changed_to"], "bot new");
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_worker_that_lies_or_speaks_another_format_is_refused_in_words() {
-    let sandbox = Sandbox::new();
-    let broker = Broker::start(&sandbox);
+    let scratch = Scratch::new();
+    let broker = Broker::start(&scratch);
     let seed = "123456789123456789";
-    let running = sandbox.start(&format!("arena run h1 h2 --matches 20 --seed {seed} --nats {}", broker.url));
+    let running = scratch.start(&format!("arena run h1 h2 --matches 20 --seed {seed} --nats {}", broker.url));
     tokio::runtime::Runtime::new().unwrap().block_on(async {
         let client = async_nats::connect(&broker.url).await.unwrap();
         let offer = client.subscribe("boneyard.offers").await.unwrap().next().await.unwrap();
@@ -149,8 +149,8 @@ fn a_worker_that_lies_or_speaks_another_format_is_refused_in_words() {
         message.double_ack().await.unwrap();
         send(hello).await;
     });
-    let liar = wait_for_worker(&sandbox, "liar", |worker| worker["problem"].is_string());
-    let _honest = broker.worker(&sandbox, "honest", "");
+    let liar = wait_for_worker(&scratch, "liar", |worker| worker["problem"].is_string());
+    let _honest = broker.worker(&scratch, "honest", "");
     let finished = running.finish();
     assert!(finished.code == Some(0) && finished.out.contains("speaks format 99"), "{finished:?}");
     assert_eq!(liar["matches"], 0);
@@ -166,7 +166,7 @@ fn jwt(issuer: &KeyPair, subject: &KeyPair, mut claims: Value) -> String {
 }
 
 /// A server's configuration for one user, whose `.creds` file it writes.
-fn accounts(sandbox: &Sandbox) -> String {
+fn accounts(scratch: &Scratch) -> String {
     let (operator, user) = (KeyPair::new_operator(), KeyPair::new_user());
     let [system, ours] = [(); 2].map(|()| KeyPair::new_account());
     let limits = json!({"conn": -1, "subs": -1, "data": -1, "payload": -1, "mem_storage": -1, "streams": -1, "consumer": -1});
@@ -174,7 +174,7 @@ fn accounts(sandbox: &Sandbox) -> String {
     let block =
         |label: &str, text: &str| format!("-----BEGIN {label}-----\n{text}\n------END {label}------\n\n");
     let creds = block("NATS USER JWT", &token) + &block("USER NKEY SEED", &user.seed().unwrap());
-    fs::write(sandbox.path("ann.creds"), creds).unwrap();
+    fs::write(scratch.path("ann.creds"), creds).unwrap();
     format!(
         "operator: {:?}\nsystem_account: {}\nresolver: MEMORY\nresolver_preload: {{ {}: {:?}, {}: {:?} }}",
         jwt(&operator, &operator, json!({"type": "operator"})),
@@ -189,12 +189,12 @@ fn accounts(sandbox: &Sandbox) -> String {
 #[test]
 #[ignore = "needs nats-server"]
 fn tokens_passwords_creds_and_tls_open_a_broker() {
-    let sandbox = Sandbox::new();
+    let scratch = Scratch::new();
     let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    fs::write(sandbox.path("cert.pem"), identity.cert.pem()).unwrap();
-    fs::write(sandbox.path("key.pem"), identity.signing_key.serialize_pem()).unwrap();
-    fs::write(sandbox.path("secret"), "p@ss word\n").unwrap();
-    fs::write(sandbox.path("accounts.conf"), accounts(&sandbox)).unwrap();
+    fs::write(scratch.path("cert.pem"), identity.cert.pem()).unwrap();
+    fs::write(scratch.path("key.pem"), identity.signing_key.serialize_pem()).unwrap();
+    fs::write(scratch.path("secret"), "p@ss word\n").unwrap();
+    fs::write(scratch.path("accounts.conf"), accounts(&scratch)).unwrap();
     let mutual = "--tlsverify --tlscert cert.pem --tlskey key.pem --tlscacert cert.pem";
     for (server, user, options, refusal) in [
         ("--auth 'p@ss word'", "", "--nats-token-file secret", "refused our credentials"),
@@ -203,12 +203,12 @@ fn tokens_passwords_creds_and_tls_open_a_broker() {
         ("-c accounts.conf", "", "--nats-creds ann.creds", "refused our credentials"),
         (mutual, "", "--nats-ca cert.pem --nats-cert cert.pem --nats-key key.pem", "certificate"),
     ] {
-        let mut broker = Broker::with(&sandbox, &format!("nats-server -js -a 127.0.0.1 -p -1 {server}"));
+        let mut broker = Broker::with(&scratch, &format!("nats-server -js -a 127.0.0.1 -p -1 {server}"));
         for command in ["run h1 h2", "worker"] {
-            sandbox.refuses(&format!("arena {command} --nats {}", broker.url), 1, refusal);
+            scratch.refuses(&format!("arena {command} --nats {}", broker.url), 1, refusal);
         }
         broker.url = format!("nats://{user}127.0.0.1:{}", broker.port);
-        let _worker = broker.worker(&sandbox, "w", options);
-        sandbox.text(&format!("arena run h1 h2 --matches 4 --nats {} {options}", broker.url));
+        let _worker = broker.worker(&scratch, "w", options);
+        scratch.text(&format!("arena run h1 h2 --matches 4 --nats {} {options}", broker.url));
     }
 }

@@ -10,12 +10,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ROOT;
-use crate::sandbox::{Sandbox, Server};
+use crate::scratch::{Scratch, Server};
 
 pub const RULES: [&str; 4] = ["burrinho", "block:hand=5", "draw", "partners"];
 
 pub struct Project<'a> {
-    sandbox: &'a Sandbox,
+    scratch: &'a Scratch,
     folder: PathBuf,
     /// The commands that `agent new` printed: a `cd`, any build, a check and a tournament.
     pub advice: Vec<String>,
@@ -30,10 +30,10 @@ struct Position {
 }
 
 impl<'a> Project<'a> {
-    pub fn new(sandbox: &'a Sandbox, language: &str, folder: &str) -> Self {
-        let printed = sandbox.text(&format!("agent new {language} '{folder}'"));
+    pub fn new(scratch: &'a Scratch, language: &str, folder: &str) -> Self {
+        let printed = scratch.text(&format!("agent new {language} '{folder}'"));
         let advice = printed.lines().filter_map(|line| line.strip_prefix("  ")).map(str::to_owned).collect();
-        Self { sandbox, folder: sandbox.path(folder), advice }
+        Self { scratch, folder: scratch.path(folder), advice }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -56,7 +56,7 @@ impl<'a> Project<'a> {
     /// Runs a script in its folder.
     #[track_caller]
     pub fn shell(&self, script: &str) -> String {
-        self.sandbox.shell(&format!("{}\n{script}", self.advice[0]))
+        self.scratch.shell(&format!("{}\n{script}", self.advice[0]))
     }
 
     pub fn builds_and_plays_like_h1(&self) {
@@ -68,7 +68,7 @@ impl<'a> Project<'a> {
                 let run = self.shell(&format!(
                     "boneyard arena run 'kit={agent}' h2 random --rules {rules} --matches 100 --seed 5 --move-time 1m --json"
                 ));
-                self.sandbox.export(serde_json::from_str::<Value>(&run).unwrap()["id"].as_u64().unwrap())
+                self.scratch.export(serde_json::from_str::<Value>(&run).unwrap()["id"].as_u64().unwrap())
             });
             assert!(theirs.len() == 300 && theirs == ours, "{rules}");
         }
@@ -125,7 +125,7 @@ impl<'a> Project<'a> {
 
     fn serve(&self) -> Server {
         let script = format!("{}; exec {} --listen 127.0.0.1:0 2> log", self.advice[0], self.command());
-        self.sandbox.serve_program(&shlex::try_join(["sh", "-c", &script]).unwrap())
+        self.scratch.serve_program(&shlex::try_join(["sh", "-c", &script]).unwrap())
     }
 
     /// grpcurl is given no contract, so this needs reflection.

@@ -17,7 +17,7 @@ use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_boneyard");
 
-pub struct Sandbox(TempDir);
+pub struct Scratch(TempDir);
 
 /// What a finished command left.
 #[derive(Debug)]
@@ -35,7 +35,7 @@ pub struct Server {
     pub url: String,
 }
 
-impl Sandbox {
+impl Scratch {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
