@@ -44,7 +44,7 @@ def decisions(folder: Path) -> None:
 
 
 def start(folder: Path) -> None:
-    """From typing `agent serve` until it listens. That includes the one trial of the sandbox that a command makes."""
+    """From typing `agent serve` until it listens, with the one trial of a sandbox that a command makes."""
     bot = bot_folder(folder)
     for how, options in OPTIONS.items():
         times = []
