@@ -75,7 +75,7 @@ fn a_coordinator_outlasts_senseless_reports() {
             let agent = AgentReport { problem: "é".repeat(1000), batch: odd(random), ..Default::default() };
             let report = WorkerReport {
                 worker_id,
-                name: "€".repeat(100),
+                name: format!("x{}", "€".repeat(100)),
                 format: FORMAT,
                 slots: odd(random),
                 agents: vec![agent; random.random_range(0..5)],
@@ -115,6 +115,11 @@ fn a_crowd_of_workers_with_every_slot_does_not_swell_a_coordinator() {
             client.publish(reports.clone(), report.clone()).await.unwrap();
         }
         while client.request(reports.clone(), Default::default()).await.is_err() {}
+        for (claim, exists) in [(8192, true), (8193, false)] {
+            let report = WorkerReport { format: FORMAT, claim, ..Default::default() };
+            let answer = client.request(reports.clone(), report.encode_to_vec().into()).await.unwrap();
+            assert_eq!(Directions::decode(answer.payload).unwrap().job.is_some(), exists, "job {claim}");
+        }
     });
     let peak = megabytes(&mut running);
     assert!(peak < 250, "{peak} MB");
