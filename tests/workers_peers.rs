@@ -13,7 +13,10 @@ use boneyard_proto::{
 };
 use prost::Message;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
-use tokio::runtime::Runtime;
+use tokio::{
+    runtime::Runtime,
+    time::{Instant, timeout_at},
+};
 use tokio_stream::StreamExt;
 
 use crate::{
@@ -163,10 +166,9 @@ fn a_worker_outlasts_senseless_offers_tickets_and_directions() {
             options: Some(RunOptions { withdraw_after: time, ..Default::default() }),
             entries: ["h1", "h2", "", "://"].map(entry).into(),
         };
-        let (mut claims, mut results, started) = (0, 0, std::time::Instant::now());
+        let (mut claims, mut results, give_up) = (0, 0, Instant::now() + std::time::Duration::from_secs(120));
         while claims < 120 {
-            let message = reports.next().await.unwrap();
-            assert!(started.elapsed().as_secs() < 120, "gave up after {claims} claims");
+            let message = timeout_at(give_up, reports.next()).await.expect("too few claims came").unwrap();
             let report = WorkerReport::decode(message.payload).unwrap();
             claims += u32::from(report.claim != 0);
             results += report.outcome.map_or(0, |outcome| outcome.matches.len());
