@@ -2,14 +2,16 @@
 #![no_main]
 
 #[path = "../../cli"]
-#[allow(dead_code, reason = "the command's own modules, of which this needs the readers")]
+#[allow(dead_code, unused_imports, reason = "the command's own modules, of which this needs the readers")]
 mod cli {
     pub mod access;
+    pub mod default_store;
     pub mod exit;
     pub mod input;
     pub mod logs;
     pub mod output;
     pub mod roster;
+    pub mod size;
     pub mod time;
 }
 
