@@ -91,5 +91,5 @@ fn a_backup_leaves_an_older_store_in_its_format() {
         let store = rusqlite::Connection::open(scratch.path(name)).unwrap();
         assert_eq!(store.pragma_query_value(None, "user_version", |row| row.get(0)), Ok(1), "{name}");
     }
-    assert_eq!(scratch.text("arena export 1 --db backup.db"), scratch.text("arena export 1"));
+    assert_eq!(scratch.json("arena list --db backup.db"), scratch.json("arena list"));
 }
