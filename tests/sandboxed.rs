@@ -178,7 +178,7 @@ fn no_process_of_a_bot_outlives_a_killed_arena() {
 #[ignore = "needs bubblewrap and nats-server"]
 fn workers_and_resumed_runs_keep_the_sandbox() {
     let scratch = Scratch::new();
-    scratch.write("bot/bot.sh", format!("test \"$(uname -n)\" = sandbox || exit; {FIRST}"));
+    scratch.write("bot/bot.sh", format!("test -e /.relay/boneyard || exit; {FIRST}"));
     scratch.write("t.toml", listed("bot", "bot", "stdio:sh bot.sh"));
     scratch.refuses("arena run --file t.toml h1", 1, "it ended before it printed `ready`");
     assert_eq!(
