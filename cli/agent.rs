@@ -32,6 +32,9 @@ pub enum Command {
     /// What an arena starts in front of a stdio: or sandboxed agent
     #[command(hide = true)]
     Relay(relay::Args),
+    /// What an arena starts to build a submission
+    #[command(hide = true)]
+    Build(relay::BuildArgs),
     /// Write K-NN data as CSV, from generated matches or a stored tournament
     Train(train::Args),
 }
@@ -43,6 +46,7 @@ pub async fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::List { json } => list(json)?,
         Command::Serve(args) => serve::run(args).await?,
         Command::Relay(args) => relay::run(args).await?,
+        Command::Build(args) => return Err(relay::build(&args)),
         Command::Train(args) => train::run(args).await?,
     }
     Ok(Outcome::Answered)

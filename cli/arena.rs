@@ -5,7 +5,8 @@ mod client;
 mod damage;
 mod decisions;
 mod export;
-mod faults;
+pub mod faults;
+mod housekeeping;
 mod json;
 mod location;
 mod nats;
@@ -15,6 +16,7 @@ mod paper;
 mod play;
 mod played;
 mod progress;
+mod reloading;
 mod replay;
 mod report;
 mod results;
@@ -31,8 +33,11 @@ use std::path::PathBuf;
 use boneyard_proto::arena::v1::{CreateTournamentRequest, SequentialTest};
 use clap::Subcommand;
 
-use self::results::show;
-pub use self::{client::Client, damage::Damage, location::Location, serve::Offer};
+use self::results::{Line, show};
+pub use self::{
+    client::Client, damage::Damage, json::rounded, location::Location, serve::Offer, spreadsheet::as_text,
+    standings::signed_elo,
+};
 use crate::{
     exit::{Outcome, wrong_usage},
     roster::AgentArg,
@@ -120,11 +125,39 @@ enum Command {
         /// Write one line for each choice, with its observation and how the round and match ended
         #[arg(long)]
         decisions: bool,
+        /// Write CSV, with a row for each match
+        #[arg(long, conflicts_with = "decisions")]
+        csv: bool,
     },
     /// Stop a tournament that an `arena serve` is running
     Cancel {
         /// The tournament
         id: u64,
+    },
+    /// Give a tournament a label, which lists show
+    Label {
+        /// The tournament
+        id: u64,
+        /// One line; an empty one takes the label off
+        text: String,
+    },
+    /// End a stopped tournament for good, and reveal its seed
+    Close {
+        /// The tournament
+        id: u64,
+    },
+    /// Delete tournaments, with their matches and logs
+    Delete {
+        /// The tournaments
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<u64>,
+    },
+    /// List people's games against agents, newest first
+    Games,
+    /// Give a game up
+    Resign {
+        /// Its id, as `arena games` lists it
+        game: String,
     },
     /// Copy the store into one new file, also while tournaments run
     Backup {
@@ -150,14 +183,28 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
         Command::Paper(options) => paper::run(&location, options, json).await,
         Command::List => results::list(&location, json).await,
         // clap misses a conflict with a global option that stands before the subcommand.
-        Command::Show { csv: true, .. } if json => Err(wrong_usage("--csv cannot be used with --json")),
+        Command::Show { csv: true, .. } | Command::Export { csv: true, .. } if json => {
+            Err(wrong_usage("--csv cannot be used with --json"))
+        }
         Command::Show { id, agent, csv } => {
             results::show_stored(&location, id, agent.as_deref(), csv, json).await
         }
         Command::Replay { id, number } => results::replay(&location, id, number, json).await,
-        Command::Export { id, agent, decisions } => {
-            results::export(&location, id, agent.as_deref(), decisions).await
+        Command::Export { id, agent, decisions, csv } => {
+            let line = if csv {
+                Line::Csv
+            } else if decisions {
+                Line::Decision
+            } else {
+                Line::Match
+            };
+            results::export(&location, id, agent.as_deref(), line).await
         }
+        Command::Label { id, text } => housekeeping::label(&location, id, text, json).await,
+        Command::Close { id } => housekeeping::close(&location, id, json).await,
+        Command::Delete { ids } => housekeeping::delete(&location, ids, json).await,
+        Command::Games => housekeeping::games(&location, json).await,
+        Command::Resign { game } => housekeeping::resign(&location, game, json).await,
         Command::Cancel { id } => {
             show(&Client::for_reading(&location).await?.cancel(id).await?, None, json)?;
             Ok(Outcome::Answered)

@@ -7,13 +7,16 @@ mod default_store;
 mod exit;
 mod input;
 mod interrupts;
+mod league;
 mod logs;
 mod output;
 mod pegs;
 mod roster;
 mod serve;
 mod size;
+mod submissions;
 mod time;
+mod user;
 mod web;
 
 use std::{
@@ -53,6 +56,10 @@ enum Command {
     /// Write and check your own agent; list, serve and train the built-in ones
     #[command(subcommand)]
     Agent(agent::Command),
+    /// Hold a standing contest, to which people submit version after version of their bots
+    League(Box<league::Args>),
+    /// Say who may call a server, and as what
+    User(Box<user::Args>),
     /// Solve peg solitaire
     Pegs(pegs::Args),
     /// Serve pages to watch tournaments, replay matches, play an agent and solve pegs
@@ -88,6 +95,8 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
     let one_thread = || Builder::new_current_thread().enable_all().build();
     match command {
         Command::Arena(args) => Runtime::new()?.block_on(arena::run(*args)),
+        Command::League(args) => Runtime::new()?.block_on(league::run(*args)),
+        Command::User(args) => one_thread()?.block_on(user::run(*args)),
         Command::Agent(command) => one_thread()?.block_on(agent::run(command)),
         Command::Pegs(args) => one_thread()?.block_on(pegs::run(args)),
         Command::Web(args) => Runtime::new()?.block_on(web::run(*args)),

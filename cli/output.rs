@@ -56,6 +56,20 @@ pub fn write_json(mut out: impl Write, value: &impl Serialize) -> io::Result<()>
     writeln!(out)
 }
 
+/// Says that something was done: as `value` on standard output, or else as a remark.
+pub fn confirm(json: bool, value: &impl Serialize, remark: &str) -> io::Result<()> {
+    if json {
+        return write_json(io::stdout(), value);
+    }
+    note(remark);
+    Ok(())
+}
+
+/// The last word of an enum's name in a contract, such as `open` for `LEAGUE_STATE_OPEN`.
+pub fn word_for(name: &str) -> String {
+    name.rsplit('_').next().unwrap_or_default().to_lowercase()
+}
+
 /// Writes a remark to standard error, where it stays out of the results.
 pub fn note(text: &str) {
     if crate::logs::are_json() {

@@ -7,7 +7,11 @@ mod recipe;
 mod surroundings;
 mod values;
 
-use std::{collections::HashMap, env, path::Path};
+use std::{
+    collections::HashMap,
+    env,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Context;
 use boneyard_agents::Builtin;
@@ -16,7 +20,7 @@ use boneyard_arena::{Launch, Roster, Source};
 pub use self::{
     entry::{AgentArg, is_command, needs_this_machine},
     file::TournamentFile,
-    options::{AgentLimits, AgentOptions},
+    options::{AgentLimits, AgentOptions, memory},
     recipe::program,
 };
 use self::{
@@ -66,6 +70,18 @@ pub fn for_resuming(
     };
     let recipes = recipes.into_iter().filter_map(|(name, recipe)| Some((name, recipe?))).map(read);
     add(roster, recipes.collect::<anyhow::Result<_>>()?, given)
+}
+
+/// What a league of one's own may enter besides submissions.
+pub fn for_leagues() -> anyhow::Result<Roster> {
+    let mut roster = builtins(None)?;
+    roster.allow_addresses();
+    Ok(roster)
+}
+
+/// Fails if there can be no sandbox, or if one with these paths would show a secret.
+pub fn check_sharing(shared: &[PathBuf], secrets: Vec<PathBuf>) -> anyhow::Result<()> {
+    Surroundings::keeping(secrets).sandbox(Path::new("/usr"), shared).map(drop)
 }
 
 /// How to start one `cmd:` or `stdio:` agent, as an arena would.

@@ -39,6 +39,17 @@ pub async fn listen(
     security: &Security,
     token: Option<Token>,
 ) -> anyhow::Result<(Listener, Interrupts)> {
+    listen_for_users(address, security, token, false).await
+}
+
+/// The same for a server that may have users, whose tokens it checks itself.
+pub async fn listen_for_users(
+    address: &str,
+    security: &Security,
+    token: Option<Token>,
+    has_users: bool,
+) -> anyhow::Result<(Listener, Interrupts)> {
+    let asks_for_tokens = token.is_some() || has_users;
     let mut listener = match Listener::bind(address).await {
         Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
             return Err(wrong_usage(format_args!(
@@ -48,7 +59,7 @@ pub async fn listen(
         bound => bound.with_context(|| format!("cannot listen on {address}"))?,
     };
     let is_exposed = !listener.address().ip().to_canonical().is_loopback();
-    if is_exposed && token.is_none() && !security.insecure {
+    if is_exposed && !asks_for_tokens && !security.insecure {
         return Err(wrong_usage(format_args!(
             "{address} is beyond loopback, where anyone could call; set a token with --token-file or \
              $BONEYARD_TOKEN, or say --insecure"
@@ -59,7 +70,7 @@ pub async fn listen(
         listener = secured.map_err(|error| {
             wrong_usage(format_args!("cannot use {certificate:?} with the key {key:?}: {error}"))
         })?;
-    } else if is_exposed && token.is_some() {
+    } else if is_exposed && asks_for_tokens {
         tracing::warn!("without --tls-cert, whoever can read the network can read the token");
     }
     if let Some(token) = token {

@@ -35,7 +35,7 @@ pub async fn run(
 ) -> anyhow::Result<Outcome> {
     if location.is_remote() && offer.is_given() {
         return Err(wrong_usage(
-            "--roster, --allow-addresses, --sandbox, --agent-memory and --nats belong to the `arena serve` that --arena names",
+            "--roster, --allow-addresses, --sandbox, --agent-memory, --nats, --submissions and --public belong to the `arena serve` that --arena names",
         ));
     }
     let calls_a_server = location.is_remote() || solver.is_some();
@@ -45,18 +45,20 @@ pub async fn run(
         Some(address) => location.access.to(&address)?.connect().await?,
         None => in_process(own_solver.service()),
     };
-    let (arena, own_arena) = match location.remote().await? {
+    let remote = if offer.users { location.remote_for_users().await? } else { location.remote().await? };
+    let (arena, own_arena) = match remote {
         Some(channel) => (channel, None),
         None => {
             let arena = offer.arena(&location, &security).await?.lasting().await?;
-            (in_process(arena.broadcasting_service()), Some(arena))
+            (arena.channel(offer.access(token.clone())), Some(arena))
         }
     };
-    let (listener, mut interrupts) = serve::listen(&listen, &security, token).await?;
+    let (listener, mut interrupts) = serve::listen_for_users(&listen, &security, token, offer.users).await?;
     output::note(&format!("Open {}://{}/ in a browser.", security.scheme(), listener.address()));
 
     let named = listen.rsplit_once(':').map(|(host, _)| host.to_owned());
-    let site = Site { arena, solver, hosts: allow_host.into_iter().chain(named).collect() };
+    let site =
+        Site { arena, solver, has_users: offer.users, hosts: allow_host.into_iter().chain(named).collect() };
     let stop = async {
         interrupts.next().await;
         own_solver.shut_down();

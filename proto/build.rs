@@ -2,10 +2,12 @@
 
 use std::{env, error::Error, fs, path::PathBuf};
 
-const CONTRACTS: [&str; 5] = [
+const CONTRACTS: [&str; 7] = [
     "boneyard/dominoes/v1/dominoes.proto",
     "boneyard/agent/v1/agent.proto",
     "boneyard/arena/v1/arena.proto",
+    "boneyard/league/v1/league.proto",
+    "boneyard/user/v1/user.proto",
     "boneyard/queue/v1/queue.proto",
     "boneyard/solver/v1/solver.proto",
 ];

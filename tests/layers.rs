@@ -12,9 +12,10 @@ const ARENA_LAYERS: &[&[&str]] = &[
     &["statistics"],
     &["store"],
     &["agent"],
+    &["submission"],
     &["run"],
     &["queue"],
-    &["check", "games"],
+    &["check", "games", "league"],
     &["service", "relay"],
 ];
 

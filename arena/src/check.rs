@@ -12,7 +12,11 @@ use boneyard_proto::agent::v1::DescribeResponse;
 pub use self::report::{Check, Finding, Report, Verdict};
 use self::trial::Trial;
 use crate::{
-    agent::{admission::difference, connection::Connection, roster::Roster},
+    agent::{
+        admission::difference,
+        connection::Connection,
+        roster::{FoundAgent, Roster},
+    },
     tournament::{limits, names::name_problem},
 };
 
@@ -25,27 +29,46 @@ pub fn move_time(given: Option<Duration>) -> Result<Duration, &'static str> {
 /// Starts or dials the agent's replicas, and tries the first with this time limit a call, or its own. If the organiser
 /// has chosen a rule set, the agent must play that one, and it is tried first.
 pub async fn run(roster: &Roster, agent: &str, wanted: Option<Rules>, move_time: Duration) -> Report {
+    match roster.find(agent) {
+        Ok(found) => try_agent(&found, wanted, usize::MAX, move_time).await,
+        Err(problem) => unanswered(problem),
+    }
+}
+
+/// The same in one rule set alone.
+pub(crate) async fn run_only(found: &FoundAgent, rules: Rules, move_time: Duration) -> Report {
+    try_agent(found, Some(rules), 1, move_time).await
+}
+
+async fn try_agent(
+    found: &FoundAgent,
+    wanted: Option<Rules>,
+    most_rule_sets: usize,
+    move_time: Duration,
+) -> Report {
     let opened = async {
-        let found = roster.find(agent)?;
         let mut replicas = Vec::new();
         for endpoint in &found.endpoints {
             replicas.push(Connection::open(endpoint).await.map_err(|problem| problem.to_string())?);
         }
-        difference(&replicas).map_or_else(|| Ok((replicas.swap_remove(0), found)), Err)
+        difference(&replicas).map_or_else(|| Ok(replicas.swap_remove(0)), Err)
     };
-    let (connection, found) = match opened.await {
-        Ok(opened) => opened,
-        Err(problem) => {
-            let findings = vec![Finding::general(Verdict::Failed, problem)];
-            let check = Check { name: "describe".to_owned(), summary: "no answer".to_owned(), findings };
-            return Report { description: None, checks: vec![check] };
-        }
+    let connection = match opened.await {
+        Ok(connection) => connection,
+        Err(problem) => return unanswered(problem),
     };
     let description = connection.description.clone();
-    let (rule_sets, first) = claims(&description, found.names_itself, wanted);
+    let (mut rule_sets, first) = claims(&description, found.names_itself, wanted);
+    rule_sets.truncate(most_rule_sets);
     let (mut checks, move_time) = (vec![first], found.move_time.unwrap_or(move_time));
     checks.extend(Trial::new(&found.endpoints[0], connection, move_time).run(&rule_sets).await);
     Report { description: Some(description), checks }
+}
+
+fn unanswered(problem: String) -> Report {
+    let findings = vec![Finding::general(Verdict::Failed, problem)];
+    let check = Check { name: "describe".to_owned(), summary: "no answer".to_owned(), findings };
+    Report { description: None, checks: vec![check] }
 }
 
 /// The rule sets to try, and the check of the description.

@@ -3,7 +3,7 @@
 
 mod opponents;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::SystemTime};
 
 use boneyard_dominoes::Match;
 use boneyard_proto::status::invalid;
@@ -20,12 +20,14 @@ use crate::{
         names::name_problem,
         record::{Fault, FaultKind},
         settings::Settings,
+        user::Caller,
     },
 };
 
 /// A request for a game, checked.
 pub(crate) struct GameRequest {
     pub settings: Settings,
+    pub user: Option<String>,
     pub person: String,
     pub opponent: Entry,
 }
@@ -43,7 +45,7 @@ impl Games {
 
     pub async fn create(
         &self,
-        GameRequest { mut settings, person, opponent }: GameRequest,
+        GameRequest { mut settings, user, person, opponent }: GameRequest,
     ) -> Result<Game, Status> {
         let own_time = opponent.move_time.or(self.roster.move_time_of(&opponent.agent));
         settings.move_time = own_time.unwrap_or(settings.move_time);
@@ -58,35 +60,60 @@ impl Games {
         let opponent =
             Entrant { name, agent: opponent.agent, identity: ready.agent.identity(), ..Entrant::default() };
         let id = format!("{:032x}", rand::random::<u128>());
-        let mut game =
-            Game { id, settings, person, opponent, choices: Vec::new(), fault: None, tournament: None };
+        let mut game = Game {
+            id,
+            created: SystemTime::now(),
+            user,
+            settings,
+            person,
+            opponent,
+            choices: Vec::new(),
+            fault: None,
+            tournament: None,
+            is_resigned: false,
+        };
         let now = Match::new(settings.rules, game.key());
         let winner = self.play_on(&mut game, now).await?;
         self.store.save_game(game.clone(), None, winner).await?;
-        self.get(&game.id).await
+        self.get(&Caller::OPERATOR, &game.id).await
     }
 
-    pub async fn get(&self, id: &str) -> Result<Game, Status> {
+    /// Another's game is as good as none.
+    pub async fn get(&self, caller: &Caller, id: &str) -> Result<Game, Status> {
         self.store
             .game(id.to_owned())
             .await?
+            .filter(|game| caller.acts_for(game.user.as_deref()))
             .ok_or_else(|| Status::not_found("there is no such game in this store"))
     }
 
-    pub async fn play(&self, id: &str, turn: usize, index: usize) -> Result<Game, Status> {
-        let mut game = self.get(id).await?;
-        if game.persons_choices().len() == turn && game.tournament.is_none() {
+    pub async fn play(&self, caller: &Caller, id: &str, turn: usize, index: usize) -> Result<Game, Status> {
+        let mut game = self.get(caller, id).await?;
+        if game.persons_choices().len() == turn && game.tournament.is_none() && !game.is_resigned {
             let (mut now, before) = (game.replay()?.0, game.choices.len());
             now.choose(index).map_err(|error| invalid("move_index", error))?;
             let winner = self.play_on(&mut game, now).await?;
             // Of two calls for one turn, the store takes the first.
             self.store.save_game(game, Some(before), winner).await?;
-            game = self.get(id).await?;
+            game = self.get(caller, id).await?;
         }
         if game.persons_choices().get(turn) != Some(&index) {
+            if game.is_resigned {
+                return Err(Status::failed_precondition("the game has been resigned"));
+            }
             return Err(Status::aborted(format!("it is not turn {turn} of this game; fetch it again")));
         }
         Ok(game)
+    }
+
+    pub async fn resign(&self, caller: &Caller, id: &str) -> Result<Game, Status> {
+        self.store.resign_game(self.get(caller, id).await?.id).await?;
+        let game = self.get(caller, id).await?;
+        if game.is_resigned {
+            Ok(game)
+        } else {
+            Err(Status::failed_precondition("the game has been played to its end"))
+        }
     }
 
     pub async fn dismiss_agents(&self) {

@@ -25,6 +25,9 @@ mod store;
 
 mod agent;
 
+#[doc(hidden)]
+pub mod submission;
+
 mod run;
 
 mod queue;
@@ -32,6 +35,7 @@ mod queue;
 #[doc(hidden)]
 pub mod check;
 mod games;
+mod league;
 #[doc(hidden)]
 pub mod relay;
 
@@ -48,6 +52,8 @@ pub use queue::{
     broker::{Broker, BrokerError, BrokerOptions},
     worker::Worker,
 };
+#[doc(hidden)]
+pub use service::access::Access;
 pub use service::arena::Arena;
 #[doc(hidden)]
 pub use statistics::paper;

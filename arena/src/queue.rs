@@ -4,6 +4,7 @@
 //! tickets, in the broker's memory, and is made anew whenever it is in doubt. `queue.proto` has the messages.
 
 pub(crate) mod broker;
+mod code_store;
 pub(crate) mod coordinator;
 mod protocol;
 mod streams;

@@ -3,6 +3,7 @@
 //! It runs in a process of its own, inside any sandbox, and nothing else in this crate uses it.
 
 mod answers;
+mod building;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod description;
@@ -14,5 +15,5 @@ mod printed;
 mod program;
 mod serving;
 
-pub use self::{forwarder::Forwarder, observation::ObservationJson, serving::run};
+pub use self::{building::build, forwarder::Forwarder, observation::ObservationJson, serving::run};
 pub use crate::agent::launch::Protocol;

@@ -1,12 +1,17 @@
 //! The Arena service.
 
+pub(crate) mod access;
 pub(crate) mod arena;
 mod broadcast;
 mod calls;
 mod entrants;
+mod finder;
+mod leagues;
 mod listings;
 mod names;
 mod page;
 mod request;
+mod routes;
+mod users;
 mod watches;
 mod wire;

@@ -3,22 +3,22 @@
 use std::{io, path::PathBuf};
 
 use anyhow::{Context, ensure};
-use boneyard_arena::{Arena, Broker, Roster, Store};
+use boneyard_arena::{Access, Arena, Broker, Roster, Store, submission::Sandboxing};
 use boneyard_proto::{
     Channel,
     arena::v1::{self as pb, Tournament, arena_service_client::ArenaServiceClient},
-    in_process,
 };
 use tonic::Streaming;
 
 use super::{damage::Damage, location::Location, pages::Pages, played::PlayedMatch};
-use crate::exit::wrong_usage;
+use crate::{exit::wrong_usage, roster, submissions::own_builds};
 
 /// Far more than an arena takes. Tables grow with the square of it.
 const MOST_AGENTS: usize = 1024;
 
 pub struct Client {
-    rpc: ArenaServiceClient<Channel>,
+    pub rpc: ArenaServiceClient<Channel>,
+    channel: Channel,
     own_arena: Option<(Arena, Store)>,
 }
 
@@ -26,25 +26,55 @@ impl Client {
     /// A client that starts no agents, and so has no reason to create a store.
     pub async fn for_reading(location: &Location) -> anyhow::Result<Self> {
         location.require_store()?;
+        Self::for_writing(location).await
+    }
+
+    /// The same, but it creates a store that is missing.
+    pub async fn for_writing(location: &Location) -> anyhow::Result<Self> {
         match location.remote().await? {
-            Some(channel) => Ok(Self { rpc: ArenaServiceClient::new(channel), own_arena: None }),
+            Some(channel) => Ok(Self::on(channel, None)),
             None => Self::for_playing(location, Roster::default(), None),
         }
     }
 
     /// A client of an arena of our own, which can find these agents.
     pub fn for_playing(location: &Location, roster: Roster, broker: Option<Broker>) -> anyhow::Result<Self> {
+        Self::own(location, |store| {
+            Ok(broker.into_iter().fold(Arena::new(store.clone(), roster), Arena::with_broker))
+        })
+    }
+
+    /// A client of an arena of our own, which has the built-ins and any address, and runs submissions.
+    pub fn for_leagues(location: &Location, sandboxing: Sandboxing) -> anyhow::Result<Self> {
+        Self::own(location, |store| {
+            let builds = own_builds(&store.builds_folder(), sandboxing)?;
+            Ok(Arena::new(store.clone(), roster::for_leagues()?).with_builds(builds))
+        })
+    }
+
+    fn own(location: &Location, make: impl FnOnce(&Store) -> anyhow::Result<Arena>) -> anyhow::Result<Self> {
         if location.access.token_file.is_some() {
             return Err(wrong_usage(
                 "--token-file is for --arena; an agent's token goes in --agent-token-file",
             ));
         }
         let store = location.open_store()?;
-        let arena = broker.into_iter().fold(Arena::new(store.clone(), roster), Arena::with_broker);
-        Ok(Self {
-            rpc: ArenaServiceClient::new(in_process(arena.service())),
-            own_arena: Some((arena, store)),
-        })
+        let arena = make(&store)?;
+        Ok(Self::on(arena.channel(Access::default()), Some((arena, store))))
+    }
+
+    fn on(channel: Channel, own_arena: Option<(Arena, Store)>) -> Self {
+        Self { rpc: ArenaServiceClient::new(channel.clone()), channel, own_arena }
+    }
+
+    /// To all of the arena's services.
+    pub fn channel(&self) -> Channel {
+        self.channel.clone()
+    }
+
+    /// A server plays its leagues without being told.
+    pub fn play_league(&self, league: &str) {
+        self.own_arena.iter().for_each(|(arena, _)| arena.play_leagues(Some(league)));
     }
 
     pub fn is_remote(&self) -> bool {

@@ -25,6 +25,9 @@ pub struct TournamentJson<'a> {
     pairings: Vec<PairingJson<'a>>,
     standings: Vec<StandingJson<'a>>,
     gauntlet: Option<&'a str>,
+    gauntlets: &'a [String],
+    label: Option<&'a str>,
+    is_closed: bool,
     is_game: bool,
     is_distributed: bool,
     workers: Vec<WorkerJson<'a>>,
@@ -120,7 +123,7 @@ impl<'a> From<&'a Tournament> for TournamentJson<'a> {
             complete: tournament.state() == TournamentState::Complete,
             state: report::state_name(tournament),
             stop_reason: unless_empty(&tournament.stop_reason),
-            create_time: report::created(tournament),
+            create_time: time::moment(tournament.create_time),
             move_time_ms: time::millis(tournament.move_time),
             matches_per_pairing: tournament.matches_per_pairing,
             entrants: entrants
@@ -135,6 +138,9 @@ impl<'a> From<&'a Tournament> for TournamentJson<'a> {
             pairings: tournament.pairings.iter().map(Into::into).collect(),
             standings: tournament.standings.iter().map(Into::into).collect(),
             gauntlet: unless_empty(&tournament.gauntlet),
+            gauntlets: &tournament.gauntlets,
+            label: unless_empty(&tournament.label),
+            is_closed: tournament.is_closed,
             is_game: tournament.is_game,
             is_distributed: tournament.is_distributed,
             workers: tournament

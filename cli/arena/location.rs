@@ -4,9 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use boneyard_arena::Store;
-use boneyard_proto::{Address, Channel};
+use boneyard_proto::{
+    Address, Channel,
+    user::v1::{GetCallerRequest, Role, user_service_client::UserServiceClient},
+};
+use tonic::Code;
 
-use crate::{access::Access, default_store, exit::wrong_usage};
+use crate::{
+    access::{self, Access},
+    default_store,
+    exit::wrong_usage,
+};
 
 /// Which arena a command speaks to.
 #[derive(clap::Args)]
@@ -32,12 +40,33 @@ impl Location {
 
     /// `None` without `--arena`.
     pub async fn remote(&self) -> anyhow::Result<Option<Channel>> {
-        let Some(address) = &self.arena else { return Ok(None) };
+        let Some(address) = self.address()? else { return Ok(None) };
+        Ok(Some(self.access.to(address)?.connect().await?))
+    }
+
+    /// The same without our own token, so that each call shows its user's.
+    pub async fn remote_for_users(&self) -> anyhow::Result<Option<Channel>> {
+        let Some(address) = self.address()? else { return Ok(None) };
+        let channel = access::secured(address.clone().with_keepalive(), None, self.access.tls_ca.as_deref())?
+            .connect()
+            .await?;
+        match UserServiceClient::new(channel.clone()).get_caller(GetCallerRequest {}).await {
+            Ok(answer) if answer.get_ref().user.as_ref().is_some_and(|user| user.role() == Role::Admin) => {
+                Err(wrong_usage(format_args!(
+                    "the arena at {address} lets anyone do anything; serve it with --users too"
+                )))
+            }
+            Err(status) if status.code() != Code::Unauthenticated => Err(status.into()),
+            _ => Ok(Some(channel)),
+        }
+    }
+
+    fn address(&self) -> anyhow::Result<Option<&Address>> {
         // clap misses a conflict between global options on either side of a subcommand.
-        if self.db.is_some() {
+        if self.db.is_some() && self.is_remote() {
             return Err(wrong_usage("--db cannot be used with --arena, which has its own store"));
         }
-        Ok(Some(self.access.to(address)?.connect().await?))
+        Ok(self.arena.as_ref())
     }
 
     /// The files that no agent may read.
@@ -53,7 +82,9 @@ impl Location {
     /// For a command that has no reason to create a store.
     pub fn require_store(&self) -> anyhow::Result<()> {
         self.missing_store()?.map_or(Ok(()), |path| {
-            Err(wrong_usage(format_args!("there is no store at {path:?}; `boneyard arena run` creates one")))
+            Err(wrong_usage(format_args!(
+                "there is no store at {path:?}; `boneyard arena run` creates one, and --arena names a server"
+            )))
         })
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::bail;
-use boneyard_proto::arena::v1::{CreateTournamentRequest, RunOptions, Tournament};
+use boneyard_proto::arena::v1::{CreateTournamentRequest, RunOptions, Tournament, TournamentState};
 use tokio::time::sleep;
 
 use super::{Client, Location, nats, notes, progress::follow};
@@ -150,7 +150,7 @@ pub async fn resume(location: &Location, id: u64, run: RunArgs) -> anyhow::Resul
     let (options, given) = (run.options(), run.agent_options(location)?);
     let mut client = Client::for_reading(location).await?;
     let stored = client.tournament(id).await?;
-    if stored.seed.is_some() {
+    if stored.state() == TournamentState::Complete {
         return Ok(stored);
     }
     if !location.is_remote() {

@@ -1,15 +1,14 @@
 //! Tournaments as tables.
 
-use std::{
-    collections::HashMap,
-    iter,
-    time::{Duration, UNIX_EPOCH},
-};
+use std::{collections::HashMap, iter};
 
 use boneyard_proto::arena::v1::{Estimate, Tournament, TournamentState};
 
 use super::{notes, standings, verdict, workers};
-use crate::output::{plain, table};
+use crate::{
+    output::{plain, table},
+    time,
+};
 
 /// A wider cross table is cut into parts of this many columns, so that each fits a terminal.
 const CROSS_COLUMNS: usize = 6;
@@ -32,15 +31,6 @@ pub fn state_name(tournament: &Tournament) -> &'static str {
         TournamentState::Stopped => "stopped",
         TournamentState::Unspecified => "unknown",
     }
-}
-
-/// When it was created, as RFC 3339 in UTC.
-pub fn created(tournament: &Tournament) -> Option<String> {
-    // humantime writes only the years 1970 to 9999.
-    let time = tournament.create_time.filter(|time| (0..253_402_300_800).contains(&time.seconds))?;
-    // Its nanoseconds could be any number, and so take it out of those years.
-    let time = UNIX_EPOCH + Duration::from_secs(time.seconds as u64);
-    Some(humantime::format_rfc3339_seconds(time).to_string())
 }
 
 /// Each agent's win rate against each other that it has played.
@@ -79,6 +69,12 @@ pub fn paragraphs(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
         (Some(agent), _) => {
             paragraphs.extend([format!("The matches of {}:", plain(agent)), opponents(tournament, agent)])
         }
+        (None, None) if tournament.gauntlets.len() > 1 => {
+            for agent in &tournament.gauntlets {
+                paragraphs
+                    .extend([format!("The matches of {}:", plain(agent)), opponents(tournament, agent)]);
+            }
+        }
         (None, None) if played(tournament) > 0 => {
             paragraphs.push(
                 "Percent of matches won by the row against the column, with its 95% interval:".to_owned(),
@@ -116,12 +112,19 @@ fn opponents(tournament: &Tournament, agent: &str) -> String {
 pub fn heading(tournament: &Tournament) -> String {
     let Tournament { id, rules, matches_per_pairing, seed, stop_reason, .. } = tournament;
     let matches = if *matches_per_pairing == 1 { "match" } else { "matches" };
-    let settings = format!("Tournament {id}: {}, {matches_per_pairing} {matches} a pairing", plain(rules));
+    let label =
+        if tournament.label.is_empty() { String::new() } else { format!(" ({})", plain(&tournament.label)) };
+    let settings =
+        format!("Tournament {id}{label}: {}, {matches_per_pairing} {matches} a pairing", plain(rules));
     let progress = format!("{} of {} matches", played(tournament), total(tournament));
     match tournament.state() {
         TournamentState::Complete => {
             format!("{settings}, seed {}", plain(seed.as_deref().unwrap_or_default()))
         }
+        _ if is_cut_short(tournament) => format!(
+            "{settings}, seed {}\nClosed after {progress}.",
+            plain(seed.as_deref().unwrap_or_default())
+        ),
         TournamentState::Running => format!("{settings}\nRunning: {progress} are played."),
         _ => format!(
             "{settings}\nStopped after {progress}: {}. `boneyard arena resume {id}{}` goes on.",
@@ -129,6 +132,10 @@ pub fn heading(tournament: &Tournament) -> String {
             if tournament.is_distributed { " --nats URL" } else { "" }
         ),
     }
+}
+
+fn is_cut_short(tournament: &Tournament) -> bool {
+    tournament.is_closed && tournament.state() != TournamentState::Complete
 }
 
 fn cross_tables(tournament: &Tournament) -> Vec<String> {
@@ -167,12 +174,13 @@ pub fn list(tournaments: &[Tournament]) -> String {
         }
         vec![
             tournament.id.to_string(),
-            created(tournament).unwrap_or_default(),
+            time::moment(tournament.create_time).unwrap_or_default(),
             plain(&tournament.rules),
             format!("{}/{}", played(tournament), total(tournament)),
-            state_name(tournament).to_owned(),
+            if is_cut_short(tournament) { "closed" } else { state_name(tournament) }.to_owned(),
+            plain(&tournament.label),
             names.join(", "),
         ]
     });
-    table(["id", "created", "rules", "matches", "state", "agents"], [0, 3], rows)
+    table(["id", "created", "rules", "matches", "state", "label", "agents"], [0, 3], rows)
 }

@@ -72,10 +72,12 @@ pub async fn show_stored(
 
 pub async fn list(location: &Location, json: bool) -> anyhow::Result<Outcome> {
     let mut damage = Damage::default();
-    let tournaments = match location.missing_store()? {
+    let mut tournaments = match location.missing_store()? {
         Some(_) => Vec::new(),
         None => Client::for_reading(location).await?.tournaments(&mut damage).await?,
     };
+    // Scripts tell them by `is_game`.
+    tournaments.retain(|tournament| json || !tournament.is_game);
     if json {
         output::write_json(io::stdout(), &tournaments.iter().map(TournamentJson::from).collect::<Vec<_>>())?;
     } else if !tournaments.is_empty() {
@@ -88,11 +90,19 @@ pub async fn list(location: &Location, json: bool) -> anyhow::Result<Outcome> {
     Ok(Outcome::Answered)
 }
 
+/// What a line of an export holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Line {
+    Match,
+    Decision,
+    Csv,
+}
+
 pub async fn export(
     location: &Location,
     id: u64,
     agent: Option<&str>,
-    by_decision: bool,
+    line: Line,
 ) -> anyhow::Result<Outcome> {
     let mut client = Client::for_reading(location).await?;
     // Read first: if it is complete now, no match can be missing from the pages that follow.
@@ -101,12 +111,16 @@ pub async fn export(
     let request = ListMatchesRequest {
         tournament_id: id,
         agent: agent.unwrap_or_default().to_owned(),
-        include_decisions: by_decision,
+        include_decisions: line == Line::Decision,
         ..Default::default()
     };
-    let write = |game| match by_decision {
-        false => output::write_json(&mut out, &MatchLine::new(&game)),
-        true => decisions::lines(&game)
+    if line == Line::Csv {
+        writeln!(out, "{}", spreadsheet::MATCH_HEADER)?;
+    }
+    let write = |game| match line {
+        Line::Csv => spreadsheet::write_match(&mut out, &game),
+        Line::Match => output::write_json(&mut out, &MatchLine::new(&game)),
+        Line::Decision => decisions::lines(&game)
             .filter(|line| agent.is_none_or(|agent| agent == line.agent))
             .try_for_each(|line| output::write_json(&mut out, &line)),
     };

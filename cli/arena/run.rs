@@ -22,9 +22,9 @@ pub struct Args {
     /// The rule set, with any options, such as burrinho:hand=2,target=5 [default: burrinho]
     #[arg(long)]
     rules: Option<String>,
-    /// Play only the pairings of the agent with this name
+    /// Play only the pairings of the agent with this name; repeat it for several
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
-    gauntlet: Option<String>,
+    gauntlet: Vec<String>,
     /// Withdraw an agent that fails to start, instead of refusing the tournament
     #[arg(long)]
     keep_going: bool,
@@ -37,9 +37,12 @@ pub async fn tournament(location: &Location, mut args: Args) -> anyhow::Result<T
         args.agents = AGENTS.map(AgentArg::unnamed).into();
     }
     let file = args.file.as_deref().map(TournamentFile::read).transpose()?.unwrap_or_default();
+    let mut gauntlets = if args.gauntlet.is_empty() { file.gauntlet.clone() } else { args.gauntlet };
     let base = CreateTournamentRequest {
         rules: args.rules.or(file.rules.clone()).unwrap_or_default(),
-        gauntlet: args.gauntlet.or(file.gauntlet.clone()).unwrap_or_default(),
+        // An older arena knows only this field.
+        gauntlet: gauntlets.pop().unwrap_or_default(),
+        gauntlets,
         keep_going: args.keep_going || file.keep_going,
         ..Default::default()
     };

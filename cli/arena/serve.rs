@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use boneyard_arena::Arena;
+use boneyard_arena::{Access, Arena};
+use boneyard_proto::Token;
 
-use super::{location::Location, nats};
+use super::{location::Location, nats, reloading};
 use crate::{
     exit::{Outcome, wrong_usage},
-    roster, serve,
+    roster, serve, submissions,
 };
 
 #[derive(clap::Args)]
@@ -35,24 +36,42 @@ pub struct Offer {
     limits: roster::AgentLimits,
     #[command(flatten)]
     broker: nats::Args,
+    #[command(flatten)]
+    submissions: submissions::Args,
+    /// Let the store's users call, each in their role; `boneyard user add` makes one
+    #[arg(long, help_heading = "Access")]
+    pub users: bool,
+    /// Let a caller without a token read tables and replays
+    #[arg(long, requires = "users", help_heading = "Access")]
+    public: bool,
 }
 
 impl Offer {
+    /// Whether it has what only an arena of our own can use.
     pub fn is_given(&self) -> bool {
         self.roster.is_some()
             || self.allow_addresses
             || self.limits.given_flag().is_some()
             || self.broker.nats.is_some()
+            || self.submissions.submissions
+            || self.public
+    }
+
+    pub fn access(&self, token: Option<Token>) -> Access {
+        Access { token, has_users: self.users, is_public: self.public }
     }
 
     pub async fn arena(&self, location: &Location, security: &serve::Security) -> anyhow::Result<Arena> {
         let secrets = [location.secrets(), security.secrets(), self.broker.secrets()].concat();
-        let mut roster = roster::for_callers(self.roster.as_deref(), &self.limits.keeping(secrets))?;
+        let mut roster = reloading::roster(self.roster.clone(), self.limits.keeping(secrets.clone()))?;
         if self.allow_addresses {
             roster.allow_addresses();
         }
         let broker = self.broker.connect().await?;
-        Ok(broker.into_iter().fold(Arena::new(location.open_store()?, roster), Arena::with_broker))
+        let store = location.open_store()?;
+        let builds = self.submissions.builds(&store.builds_folder(), secrets)?;
+        let arena = broker.into_iter().fold(Arena::new(store, roster), Arena::with_broker);
+        Ok(builds.into_iter().fold(arena, Arena::with_builds))
     }
 }
 
@@ -62,13 +81,14 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
     }
     let token = location.access.for_serving()?;
     let arena = args.offer.arena(location, &args.security).await?;
-    let (listener, mut interrupts) = serve::listen(&args.listen, &args.security, token).await?;
+    let (listener, mut interrupts) =
+        serve::listen_for_users(&args.listen, &args.security, token.clone(), args.offer.users).await?;
     let arena = arena.lasting().await?;
     // Tournaments stop before the server does, so that their watchers hear of it.
     let stop = async {
         interrupts.next().await;
         arena.shut_down().await;
     };
-    listener.serve(arena.broadcasting_service(), stop).await?;
+    arena.serve(listener, args.offer.access(token), stop).await?;
     Ok(Outcome::Answered)
 }

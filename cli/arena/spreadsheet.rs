@@ -1,10 +1,10 @@
-//! The standings as CSV.
+//! Standings and matches as CSV.
 
 use std::io;
 
 use boneyard_proto::arena::v1::{Estimate, Tournament};
 
-use super::{faults, json::rounded, notes, standings::is_told_apart};
+use super::{faults, json::rounded, notes, played::PlayedMatch, standings::is_told_apart};
 use crate::{output::plain, time};
 
 pub fn write(out: impl io::Write, tournament: &Tournament, only: Option<&str>) -> io::Result<()> {
@@ -40,8 +40,36 @@ pub fn write(out: impl io::Write, tournament: &Tournament, only: Option<&str>) -
     csv.flush()
 }
 
+pub const MATCH_HEADER: &str =
+    "match,index,first,second,winner,first_score,second_score,rounds,fault,fault_by";
+
+pub fn write_match(mut out: impl io::Write, game: &PlayedMatch) -> io::Result<()> {
+    let [first, second] = game.seats.each_ref().map(|name| as_text(name));
+    let (fault, by) = game
+        .fault
+        .as_ref()
+        .map(|fault| (faults::name(fault.kind()), as_text(&game.seats[fault.seat as usize % 2])))
+        .unzip();
+    let (winner, [first_score, second_score]) = (as_text(&game.seats[game.winner]), game.scores);
+    // Gathered first, since the writer hides the kind of an error, such as a closed pipe.
+    let mut row = csv::Writer::from_writer(Vec::new());
+    row.serialize((
+        game.number,
+        game.index,
+        first,
+        second,
+        winner,
+        first_score,
+        second_score,
+        game.rounds.len(),
+        fault,
+        by,
+    ))?;
+    out.write_all(&row.into_inner().map_err(|error| error.into_error())?)
+}
+
 /// A cell that no spreadsheet takes for a formula, not even one that splits cells at semicolons.
-fn as_text(text: &str) -> String {
+pub fn as_text(text: &str) -> String {
     let guarded = |part: &str| {
         if part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
             format!("'{part}")

@@ -13,15 +13,15 @@ pub fn is_told_apart(standing: &Standing) -> Option<bool> {
     standing.lead.map(|lead| lead.low > 0.0)
 }
 
+/// A rating, and its interval.
+pub fn signed_elo(Estimate { value, low, high }: Estimate) -> (String, String) {
+    let signed = |elo: f64| format!("{:+}", elo.round() as i64);
+    (signed(value), format!("{} to {}", signed(low), signed(high)))
+}
+
 pub fn paragraph(tournament: &Tournament) -> String {
     let rows = tournament.standings.iter().zip(1..).map(|(standing, rank)| {
-        let signed = |elo: f64| format!("{:+}", elo.round() as i64);
-        let (elo, interval) = standing
-            .elo
-            .map(|Estimate { value, low, high }| {
-                (signed(value), format!("{} to {}", signed(low), signed(high)))
-            })
-            .unzip();
+        let (elo, interval) = standing.elo.map(signed_elo).unzip();
         let faults =
             standing.faults.iter().map(|fault| format!("{} {}", fault.count, faults::name(fault.kind())));
         vec![

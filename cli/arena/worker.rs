@@ -3,13 +3,15 @@
 use std::{path::PathBuf, process};
 
 use boneyard_arena::{Broker, Worker};
+use directories::BaseDirs;
 
-use super::{Location, nats};
+use super::{Location, nats, reloading};
 use crate::{
     exit::{Outcome, wrong_usage},
     interrupts::Interrupts,
     output::{self, plain},
     roster::{self, TournamentFile, needs_this_machine},
+    submissions,
 };
 
 #[derive(clap::Args)]
@@ -34,6 +36,11 @@ pub struct Args {
     limits: roster::AgentLimits,
     #[command(flatten)]
     broker: nats::Args,
+    #[command(flatten)]
+    submissions: submissions::Args,
+    /// Where to build submissions [default: boneyard/builds in your cache folder]
+    #[arg(long, value_name = "DIR", requires = "submissions", help_heading = "Leagues")]
+    builds: Option<PathBuf>,
 }
 
 pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
@@ -49,8 +56,13 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
             "tournaments find a worker's agents by name, so give {agent:?} a name"
         )));
     }
-    let secrets = args.broker.secrets().into_iter().chain(args.agent_logs.clone()).collect();
-    let mut roster = roster::for_callers(args.roster.as_deref(), &args.limits.keeping(secrets))?;
+    let secrets: Vec<_> = args.broker.secrets().into_iter().chain(args.agent_logs.clone()).collect();
+    let folder = args.builds.or_else(|| Some(BaseDirs::new()?.cache_dir().join("boneyard/builds")));
+    if folder.is_none() && args.submissions.submissions {
+        return Err(wrong_usage("there is no home folder to build submissions in; name one with --builds"));
+    }
+    let builds = args.submissions.builds(&folder.unwrap_or_default(), secrets.clone())?;
+    let mut roster = reloading::roster(args.roster, args.limits.keeping(secrets))?;
     if args.allow_addresses {
         roster.allow_addresses();
     }
@@ -68,6 +80,7 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
     worker = args.concurrency.map(usize::from).into_iter().fold(worker, Worker::with_concurrency);
     worker = args.agent_logs.into_iter().fold(worker, Worker::with_logs);
 
+    worker = builds.into_iter().fold(worker, Worker::with_builds);
     output::print(&[format!("working as {}", plain(&name))])?;
     worker.work(interrupts.next()).await?;
     Ok(Outcome::Answered)

@@ -46,6 +46,17 @@ impl AgentArg {
         }
     }
 
+    /// A league stores an added agent as text, and runs no command but a submission's.
+    pub fn check_for_league(&self) -> anyhow::Result<()> {
+        if needs_this_machine(&self.what) {
+            return Err(wrong_usage(format_args!(
+                "{:?} names a command or a file, which a league does not take; submit its folder, or put it in the server's --roster",
+                self.what
+            )));
+        }
+        Ok(())
+    }
+
     /// Refuses what only an arena of our own may be given.
     pub fn check_remote(&self) -> anyhow::Result<()> {
         if needs_this_machine(&self.what) {

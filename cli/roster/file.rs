@@ -19,7 +19,8 @@ pub struct TournamentFile {
     pub matches: Option<u32>,
     #[serde(default, deserialize_with = "values::seed")]
     pub seed: Option<String>,
-    pub gauntlet: Option<String>,
+    #[serde(default, deserialize_with = "values::names")]
+    pub gauntlet: Vec<String>,
     #[serde(default)]
     pub keep_going: bool,
     #[serde(default, deserialize_with = "values::duration")]

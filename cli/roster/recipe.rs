@@ -163,10 +163,7 @@ impl Recipe {
         }
         let folder = self.folder.as_deref().unwrap_or(Path::new("."));
         let sandbox = self.sandbox.then(|| surroundings.sandbox(folder, &self.share)).transpose()?;
-        let mut args = ["agent", "relay", &self.agent].map(str::to_owned).to_vec();
-        args.extend(self.start_time.map(|time| format!("--start-time={}ms", time.as_millis())));
-        args.extend(self.sandbox.then(|| "--sandboxed".to_owned()));
-        Ok(Launch::new(env::current_exe()?, args).as_relay(protocol, sandbox))
+        Ok(Launch::relay(&env::current_exe()?, &self.agent, protocol, self.start_time, sandbox))
     }
 
     fn addresses(&self) -> anyhow::Result<Vec<Source>> {

@@ -13,17 +13,26 @@ pub fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>
     name.map(Some).ok_or_else(|| D::Error::custom("the name is empty; write one, or leave this line out"))
 }
 
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Texts {
+    One(String),
+    Many(Vec<String>),
+}
+
+pub fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    match Texts::deserialize(deserializer) {
+        Ok(Texts::One(name)) => Ok(Vec::from_iter(Some(name).filter(|name| !name.is_empty()))),
+        Ok(Texts::Many(names)) => Ok(names),
+        Err(_) => Err(D::Error::custom("write a name in quotes, or a list of them")),
+    }
+}
+
 pub fn agent<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     const EXPECTED: &str = "an agent is one text, such as \"stdio:python3 bot.py\", or a list of addresses";
-    #[derive(Deserialize)]
-    #[serde(untagged)]
-    enum Agent {
-        One(String),
-        Addresses(Vec<String>),
-    }
-    match Agent::deserialize(deserializer) {
-        Ok(Agent::One(text)) => Ok(text.trim().to_owned()),
-        Ok(Agent::Addresses(list)) if !list.is_empty() && list.iter().all(|text| text.contains("://")) => {
+    match Texts::deserialize(deserializer) {
+        Ok(Texts::One(text)) => Ok(text.trim().to_owned()),
+        Ok(Texts::Many(list)) if !list.is_empty() && list.iter().all(|text| text.contains("://")) => {
             Ok(list.join(","))
         }
         _ => Err(D::Error::custom(EXPECTED)),

@@ -32,6 +32,8 @@ pub use channel::{Address, BadAddress, Channel, Unreachable};
 #[doc(hidden)]
 pub use channel::{Dials, has_authority};
 pub use prost_types::{Duration, Timestamp};
+#[doc(hidden)]
+pub use server::in_process_routes;
 pub use server::{GrpcService, Listener, in_process};
 #[doc(hidden)]
 pub use socket::{over_socket, serve_socket};
@@ -66,6 +68,22 @@ pub mod arena {
     /// The package `boneyard.arena.v1`.
     pub mod v1 {
         tonic::include_proto!("boneyard.arena.v1");
+    }
+}
+
+/// The service that holds leagues.
+pub mod league {
+    /// The package `boneyard.league.v1`.
+    pub mod v1 {
+        tonic::include_proto!("boneyard.league.v1");
+    }
+}
+
+/// The service that keeps an arena's users.
+pub mod user {
+    /// The package `boneyard.user.v1`.
+    pub mod v1 {
+        tonic::include_proto!("boneyard.user.v1");
     }
 }
 

@@ -1,4 +1,4 @@
-//! Serving one service, with health and reflection beside it.
+//! Serving services, with health and reflection beside them.
 
 use std::{convert::Infallible, io, net::SocketAddr, time::Duration};
 
@@ -13,6 +13,7 @@ use tonic::{
     service::{InterceptorLayer, Routes, interceptor::InterceptedService},
     transport::{Endpoint, Identity, Server, ServerTlsConfig, server::TcpIncoming},
 };
+use tonic_health::ServingStatus;
 use tonic_web::GrpcWebLayer;
 use tower::util::option_layer;
 
@@ -106,15 +107,28 @@ impl Listener {
 
     /// Serves `service`, health and reflection until `stop` completes.
     pub async fn serve<S: GrpcService>(self, service: S, stop: impl Future<Output = ()>) -> io::Result<()> {
+        let gate = InterceptorLayer::new(Gate(self.token.clone()));
+        let guard = |routes: Routes| routes.into_axum_router().route_layer(gate).into();
+        self.serve_all(Routes::new(service), &[S::NAME], guard, stop).await
+    }
+
+    /// The same for the services in `routes`, which have these `names`. `guard` is given them and reflection,
+    /// and alone decides who may call.
+    #[doc(hidden)]
+    pub async fn serve_all(
+        self,
+        routes: Routes,
+        names: &[&str],
+        guard: impl FnOnce(Routes) -> Routes,
+        stop: impl Future<Output = ()>,
+    ) -> io::Result<()> {
         let (health, health_service) = tonic_health::server::health_reporter();
-        health.set_serving::<S>().await;
-        let gate = Gate(self.token.clone());
-        let v1 = reflection::<S>().build_v1().map_err(io::Error::other)?;
-        let v1alpha = reflection::<S>().build_v1alpha().map_err(io::Error::other)?;
-        let routes = Routes::new(health_service)
-            .add_service(InterceptedService::new(service, gate.clone()))
-            .add_service(InterceptedService::new(v1, gate.clone()))
-            .add_service(InterceptedService::new(v1alpha, gate));
+        for name in names {
+            health.set_service_status(name, ServingStatus::Serving).await;
+        }
+        let v1 = reflection(names).build_v1().map_err(io::Error::other)?;
+        let v1alpha = reflection(names).build_v1alpha().map_err(io::Error::other)?;
+        let routes = guard(routes.add_service(v1).add_service(v1alpha)).add_service(health_service);
         let accepts_http1 = !self.origins.0.is_empty();
         self.serve_routes(routes, accepts_http1, stop).await
     }
@@ -161,20 +175,25 @@ impl Listener {
 }
 
 /// Reflection that lists what this server serves, rather than every service in the contracts.
-fn reflection<S: NamedService>() -> tonic_reflection::server::Builder<'static> {
-    tonic_reflection::server::Builder::configure()
+fn reflection(names: &[&str]) -> tonic_reflection::server::Builder<'static> {
+    let builder = tonic_reflection::server::Builder::configure()
         .register_encoded_file_descriptor_set(crate::DESCRIPTORS)
-        .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-        .with_service_name(S::NAME)
-        .with_service_name(tonic_health::pb::health_server::SERVICE_NAME)
+        .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET);
+    let names = names.iter().copied().chain([tonic_health::pb::health_server::SERVICE_NAME]);
+    names.fold(builder, |builder, name| builder.with_service_name(name))
 }
 
 /// Serves `service` to the returned channel alone. It is real gRPC, but over memory, so no other
 /// process can reach it. The server ends when the last clone of the channel is dropped.
 pub fn in_process(service: impl GrpcService) -> Channel {
+    in_process_routes(Routes::new(service))
+}
+
+/// The same for several services.
+pub fn in_process_routes(routes: Routes) -> Channel {
     let (connections, incoming) = tokio::sync::mpsc::unbounded_channel();
     let incoming = UnboundedReceiverStream::new(incoming).map(Ok::<_, Infallible>);
-    tokio::spawn(Server::builder().add_service(service).serve_with_incoming(incoming));
+    tokio::spawn(Server::builder().add_routes(routes).serve_with_incoming(incoming));
 
     let connector = tower::service_fn(move |_| {
         let (client, server) = tokio::io::duplex(PIPE_CAPACITY);

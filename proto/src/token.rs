@@ -38,6 +38,19 @@ impl Token {
     pub fn is(&self, secret: &[u8]) -> bool {
         self.0.as_bytes()[SCHEME.len()..].ct_eq(secret).into()
     }
+
+    /// The secret in the value of an `authorization` header.
+    #[doc(hidden)]
+    pub fn secret_in(header: &[u8]) -> Option<&[u8]> {
+        let (start, secret) = header.split_at_checked(SCHEME.len())?;
+        start.eq_ignore_ascii_case(SCHEME.as_bytes()).then_some(secret)
+    }
+
+    /// Has one call show it, on a channel that has no token of its own.
+    #[doc(hidden)]
+    pub fn add_to<T>(&self, request: &mut Request<T>) {
+        request.metadata_mut().insert("authorization", self.0.clone());
+    }
 }
 
 impl fmt::Debug for Token {
@@ -52,9 +65,7 @@ pub struct Bearer(pub(crate) Option<Token>);
 
 impl Interceptor for Bearer {
     fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        if let Some(Token(header)) = &self.0 {
-            request.metadata_mut().insert("authorization", header.clone());
-        }
+        self.0.iter().for_each(|token| token.add_to(&mut request));
         Ok(request)
     }
 }
@@ -68,10 +79,8 @@ impl Interceptor for Gate {
         let Some(expected) = &self.0 else { return Ok(request) };
         let given = request.metadata_mut().remove("authorization");
         let given = given.ok_or_else(|| Status::unauthenticated("the server needs a bearer token"))?;
-        match given.as_bytes().split_at_checked(SCHEME.len()) {
-            Some((start, rest)) if start.eq_ignore_ascii_case(SCHEME.as_bytes()) && expected.is(rest) => {
-                Ok(request)
-            }
+        match Token::secret_in(given.as_bytes()) {
+            Some(secret) if expected.is(secret) => Ok(request),
             _ => Err(Status::unauthenticated("the server does not accept this token")),
         }
     }

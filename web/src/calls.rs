@@ -4,12 +4,13 @@ use std::{convert::Infallible, sync::Arc};
 
 use axum::{
     body::{Body, Bytes},
-    extract::{Path, State},
+    extract::{Extension, Path, State},
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use boneyard_proto::{
-    Channel, DESCRIPTORS, arena::v1::arena_service_server, solver::v1::solver_service_server,
+    Channel, DESCRIPTORS, arena::v1::arena_service_server, league::v1::league_service_server,
+    solver::v1::solver_service_server, user::v1::user_service_server,
 };
 use futures_util::StreamExt;
 use prost::{Message, bytes::Buf};
@@ -20,21 +21,28 @@ use tonic::{
     codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder},
 };
 
-use crate::json::{Answer, RecentLines, error_line};
+use crate::{
+    guard::{CHALLENGE, Visitor},
+    json::{Answer, RecentLines, error_line},
+};
+
+pub(crate) const SUBMIT: &str = "/api/boneyard.league.v1.LeagueService/Submit";
+/// Room for the largest, in Base64.
+pub(crate) const SUBMISSION_BYTES: usize = 24 << 20;
 
 pub(crate) struct Services {
     contracts: DescriptorPool,
-    channels: [(&'static str, Channel); 2],
+    arena: Channel,
+    solver: Channel,
     streamed: RecentLines,
 }
 
 impl Services {
     pub fn new(arena: Channel, solver: Channel) -> Result<Self, DescriptorError> {
-        let channels =
-            [(arena_service_server::SERVICE_NAME, arena), (solver_service_server::SERVICE_NAME, solver)];
         Ok(Self {
             contracts: DescriptorPool::decode(DESCRIPTORS)?,
-            channels,
+            arena,
+            solver,
             streamed: RecentLines::default(),
         })
     }
@@ -42,12 +50,29 @@ impl Services {
     /// The answers, and whether there can be more than one. On the wire, a unary call is a stream of one.
     async fn call(
         &self,
+        visitor: &Visitor,
         service: &str,
         method: &str,
         json: &[u8],
     ) -> Result<(Streaming<Answer>, bool), Status> {
         let unknown = || Status::unimplemented(format!("there is no call {service}/{method}"));
-        let (_, channel) = self.channels.iter().find(|(name, _)| *name == service).ok_or_else(unknown)?;
+        let (channel, token) = match service {
+            arena_service_server::SERVICE_NAME
+            | league_service_server::SERVICE_NAME
+            | user_service_server::SERVICE_NAME => (&self.arena, visitor.token.as_ref()),
+            solver_service_server::SERVICE_NAME => match (visitor.may_solve, &visitor.token) {
+                (true, _) => (&self.solver, None),
+                (false, None) => {
+                    return Err(Status::unauthenticated("the solver is for players; give your token"));
+                }
+                (false, Some(_)) => {
+                    return Err(Status::permission_denied(
+                        "the solver is for players, and your role is viewer",
+                    ));
+                }
+            },
+            _ => return Err(unknown()),
+        };
         let contract = self.contracts.get_service_by_name(service).ok_or_else(unknown)?;
         let contract = contract.methods().find(|listed| listed.name() == method).ok_or_else(unknown)?;
         let request =
@@ -59,10 +84,12 @@ impl Services {
                     ))
                 })?;
 
-        let mut grpc = Grpc::new(channel.clone());
+        let mut request = Request::new(request);
+        token.inspect(|token| token.add_to(&mut request));
+        let mut grpc = Grpc::new(channel.clone()).max_decoding_message_size(SUBMISSION_BYTES);
         grpc.ready().await.map_err(|error| Status::unavailable(error.to_string()))?;
         let path = format!("/{service}/{method}").parse().map_err(|_| unknown())?;
-        let answers = grpc.server_streaming(Request::new(request), path, Dynamic(contract.output())).await?;
+        let answers = grpc.server_streaming(request, path, Dynamic(contract.output())).await?;
         Ok((answers.into_inner(), contract.is_server_streaming()))
     }
 }
@@ -70,10 +97,11 @@ impl Services {
 /// A stream is a line for each message. If the browser leaves, the call is cancelled.
 pub(crate) async fn call(
     State(services): State<Arc<Services>>,
+    Extension(visitor): Extension<Visitor>,
     Path((service, method)): Path<(String, String)>,
     json: Bytes,
 ) -> Response {
-    let line = match services.call(&service, &method, &json).await {
+    let line = match services.call(&visitor, &service, &method, &json).await {
         Ok((answers, true)) => {
             let lines = answers.then(move |answer| {
                 let services = services.clone();
@@ -90,13 +118,31 @@ pub(crate) async fn call(
         },
         Err(status) => Err(status),
     };
+    if visitor.may_sign_in
+        && let Err(status) = &line
+        && status.code() == Code::Unauthenticated
+    {
+        let json = [(header::CONTENT_TYPE, "application/json")];
+        return (StatusCode::UNAUTHORIZED, CHALLENGE, json, error_line(status.clone())).into_response();
+    }
     let code = line.as_ref().map_or_else(|status| http_status(status.code()), |_| StatusCode::OK);
     (code, [(header::CONTENT_TYPE, "application/json")], line.unwrap_or_else(error_line)).into_response()
+}
+
+/// It has a route of its own, since no other request may be so large.
+pub(crate) async fn submit(
+    services: State<Arc<Services>>,
+    visitor: Extension<Visitor>,
+    json: Bytes,
+) -> Response {
+    call(services, visitor, Path((league_service_server::SERVICE_NAME.to_owned(), "Submit".to_owned())), json)
+        .await
 }
 
 fn http_status(code: Code) -> StatusCode {
     match code {
         Code::InvalidArgument | Code::FailedPrecondition | Code::OutOfRange => StatusCode::BAD_REQUEST,
+        Code::PermissionDenied => StatusCode::FORBIDDEN,
         Code::NotFound | Code::Unimplemented => StatusCode::NOT_FOUND,
         Code::AlreadyExists | Code::Aborted => StatusCode::CONFLICT,
         Code::ResourceExhausted => StatusCode::TOO_MANY_REQUESTS,

@@ -8,11 +8,15 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
-use boneyard_proto::Token;
+use boneyard_proto::{
+    Channel, Token,
+    user::v1::{GetCallerRequest, Role, user_service_client::UserServiceClient},
+};
 use headers::{
     Authorization, HeaderMapExt,
     authorization::{Basic, Bearer},
 };
+use tonic::{Code, Status};
 
 const POLICIES: [(header::HeaderName, &str); 4] = [
     (
@@ -28,13 +32,45 @@ const POLICIES: [(header::HeaderName, &str); 4] = [
 pub(crate) struct Guard {
     pub address: IpAddr,
     pub hosts: Vec<String>,
-    pub token: Option<Token>,
+    pub entry: Entry,
 }
 
-pub(crate) async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+/// Who is let in.
+pub(crate) enum Entry {
+    Free,
+    Token(Token),
+    /// Those whom this arena knows.
+    Users(Channel),
+}
+
+/// One who has been let in.
+#[derive(Clone)]
+pub(crate) struct Visitor {
+    /// The one that they have shown, for the arena to judge.
+    pub token: Option<Token>,
+    /// Whether another token could get them further.
+    pub may_sign_in: bool,
+    /// A search takes the server's cores, so it is not for viewers.
+    pub may_solve: bool,
+}
+
+pub(crate) const CHALLENGE: [(header::HeaderName, &str); 1] =
+    [(header::WWW_AUTHENTICATE, "Basic realm=\"Boneyard\"")];
+
+pub(crate) async fn admit(State(guard): State<Arc<Guard>>, mut request: Request, next: Next) -> Response {
     let mut response = match guard.refusal(&request) {
         Some(refusal) => refusal,
-        None => next.run(request).await,
+        None => match guard.visitor(shown_token(request.headers())).await {
+            Ok(visitor) => {
+                request.extensions_mut().insert(visitor);
+                next.run(request).await
+            }
+            Err(status) if status.code() == Code::Unauthenticated => {
+                (StatusCode::UNAUTHORIZED, CHALLENGE, status.message().to_owned()).into_response()
+            }
+            Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "The arena does not answer. Try again soon.")
+                .into_response(),
+        },
     };
     response.headers_mut().extend(POLICIES.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
@@ -63,12 +99,32 @@ impl Guard {
                 (StatusCode::FORBIDDEN, "Requests from another origin are refused.").into_response(),
             );
         }
-        if self.token.as_ref().is_some_and(|token| !is_shown(token, headers)) {
-            let challenge = [(header::WWW_AUTHENTICATE, "Basic realm=\"Boneyard\"")];
-            let advice = "Give the server's token as the password, with any user name, or as a bearer token.";
-            return Some((StatusCode::UNAUTHORIZED, challenge, advice).into_response());
-        }
         None
+    }
+
+    async fn visitor(&self, shown: Option<String>) -> Result<Visitor, Status> {
+        let advice = |whose| {
+            Status::unauthenticated(format!(
+                "Give {whose} token as the password, with any user name, or as a bearer token."
+            ))
+        };
+        let token: Option<Token> = shown.as_ref().and_then(|text| text.parse().ok());
+        let may_solve = match &self.entry {
+            Entry::Token(own) if !shown.is_some_and(|text| own.is(text.as_bytes())) => {
+                return Err(advice("the server's"));
+            }
+            Entry::Free | Entry::Token(_) => true,
+            Entry::Users(arena) => {
+                let mut request = tonic::Request::new(GetCallerRequest {});
+                token.iter().for_each(|token| token.add_to(&mut request));
+                let answer = UserServiceClient::new(arena.clone()).get_caller(request).await;
+                let answer = answer.map_err(|status| {
+                    if status.code() == Code::Unauthenticated { advice("your") } else { status }
+                })?;
+                answer.into_inner().user.is_some_and(|user| matches!(user.role(), Role::Player | Role::Admin))
+            }
+        };
+        Ok(Visitor { token, may_sign_in: !matches!(self.entry, Entry::Token(_)), may_solve })
     }
 
     fn is_ours(&self, host: &str) -> bool {
@@ -87,9 +143,7 @@ impl Guard {
 const SEC_FETCH_MODE: header::HeaderName = header::HeaderName::from_static("sec-fetch-mode");
 const SEC_FETCH_SITE: header::HeaderName = header::HeaderName::from_static("sec-fetch-site");
 
-fn is_shown(token: &Token, headers: &HeaderMap) -> bool {
-    headers.typed_get::<Authorization<Basic>>().is_some_and(|given| token.is(given.password().as_bytes()))
-        || headers
-            .typed_get::<Authorization<Bearer>>()
-            .is_some_and(|given| token.is(given.token().as_bytes()))
+fn shown_token(headers: &HeaderMap) -> Option<String> {
+    let password = headers.typed_get::<Authorization<Basic>>().map(|given| given.password().to_owned());
+    password.or_else(|| headers.typed_get::<Authorization<Bearer>>().map(|given| given.token().to_owned()))
 }

@@ -5,12 +5,16 @@
 
 use std::{
     io::{self, Cursor, PipeWriter, Write},
+    os::unix::process::ExitStatusExt,
     process::{ExitStatus, Stdio},
     time::Duration,
 };
 
-use rustix::process::{Pid, Signal, kill_process_group, setsid};
-use tokio::process::{Child, Command};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, setsid, waitid};
+use tokio::{
+    process::{Child, Command},
+    time::sleep,
+};
 
 use super::clock::timeout;
 
@@ -51,6 +55,20 @@ impl Guarded {
         // SAFETY: the closure makes two system calls. It takes no lock, and allocates nothing.
         unsafe { command.pre_exec(lead_a_session) };
         Ok(Self { program: command.kill_on_drop(true).spawn()?, guard, pipe })
+    }
+
+    /// Waits for the program to end by itself. It is not reaped, since its id is still to be acted on.
+    pub async fn end(&self) -> Option<ExitStatus> {
+        let id = Pid::from_raw(self.program.id()?.cast_signed())?;
+        loop {
+            let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+            if let Some(ended) = waitid(WaitId::Pid(id), options).ok()? {
+                return Some(ExitStatus::from_raw(
+                    ended.terminating_signal().or(ended.exit_status().map(|code| code << 8))?,
+                ));
+            }
+            sleep(Duration::from_millis(20)).await;
+        }
     }
 
     /// Returns how the program ended, unless it has not.

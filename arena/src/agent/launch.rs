@@ -107,10 +107,31 @@ impl Launch {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Says that the program runs [`relay::run`](crate::relay::run) for an agent. Only then can it have a sandbox.
+    /// Has `boneyard`, which is at `program`, run the [relay](crate::relay::run) for an agent. Only then can that have a sandbox.
     #[doc(hidden)]
-    pub fn as_relay(self, protocol: Protocol, sandbox: Option<Sandbox>) -> Self {
-        Self { relayed: Some(protocol), sandbox: sandbox.map(Box::new), ..self }
+    pub fn relay(
+        program: &Path,
+        agent: &str,
+        protocol: Protocol,
+        start_time: Option<Duration>,
+        sandbox: Option<Sandbox>,
+    ) -> Self {
+        let mut args = ["agent", "relay", agent].map(str::to_owned).to_vec();
+        args.extend(start_time.map(|time| format!("--start-time={}ms", time.as_millis())));
+        args.extend(sandbox.is_some().then(|| "--sandboxed".to_owned()));
+        Self {
+            relayed: Some(protocol),
+            sandbox: sandbox.map(Box::new),
+            start_time,
+            ..Self::new(program, args)
+        }
+    }
+
+    /// The same for a submission's [build](crate::relay::build).
+    pub(crate) fn build(program: &Path, line: &str, sandbox: Option<Sandbox>) -> Self {
+        let args = ["agent", "build"].into_iter().chain(sandbox.is_some().then_some("--sandboxed"));
+        let launch = Self::new(program, args.chain(["--", line]));
+        Self { sandbox: sandbox.map(Box::new), ..launch }
     }
 
     pub(crate) fn memory(&self) -> Option<u64> {

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, DirBuilder, File},
-    io::{self, Write},
+    io::{self, Read, Seek, SeekFrom, Write},
     mem,
     os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
@@ -14,6 +14,8 @@ use parking_lot::Mutex;
 /// A log this large gives way to a new one, so that no agent can fill the store's disk.
 const MAX_FILE_BYTES: u64 = 8 << 20;
 const MAX_EARLY_BYTES: usize = 64 << 10;
+/// How much of a log its owner is sent.
+const TAIL_BYTES: usize = 16 << 10;
 
 /// Clones write to the same file, which exists only once something is printed.
 #[derive(Clone, Default)]
@@ -27,6 +29,7 @@ enum State {
         file: Option<File>,
     },
     PassedOn(Box<dyn Write + Send>),
+    Tail(Vec<u8>),
     Failed,
 }
 
@@ -42,15 +45,25 @@ impl Log {
         Self(Arc::new(Mutex::new(State::PassedOn(to))))
     }
 
+    /// A log that keeps only its end, for [`text`](Self::text).
+    pub fn tail() -> Self {
+        Self(Arc::new(Mutex::new(State::Tail(Vec::new()))))
+    }
+
+    pub fn text(&self) -> String {
+        match &*self.0.lock() {
+            State::Tail(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+            _ => String::new(),
+        }
+    }
+
     pub fn is_passed_on(&self) -> bool {
         matches!(*self.0.lock(), State::PassedOn(_))
     }
 
     /// Sends all output, past and future, to a file in `folder` that is named after the agent.
     pub fn save_in(&self, folder: &Path, position: usize, name: &str) {
-        let keep = |symbol: char| if symbol.is_alphanumeric() || symbol == '-' { symbol } else { '_' };
-        let path = folder.join(format!("{position}-{}.log", name.chars().map(keep).collect::<String>()));
-        let saved = State::Saved { path, file: None };
+        let saved = State::Saved { path: path_in(folder, position, name), file: None };
         let earlier = mem::replace(&mut *self.0.lock(), saved);
         if let State::Early(text) = earlier {
             self.write(&text);
@@ -68,11 +81,32 @@ impl Log {
                     *state = State::Failed;
                 }
             }
+            State::Tail(tail) => {
+                tail.extend(text);
+                tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
+            }
             // Nobody may be reading it.
             State::PassedOn(to) => drop(to.write_all(text)),
             _ => {}
         }
     }
+}
+
+/// The end of what was saved with the same arguments.
+pub(crate) fn saved_tail(folder: &Path, position: usize, name: &str) -> String {
+    let (path, tail) = (path_in(folder, position, name), Log::tail());
+    let end_of = |path: PathBuf| {
+        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES as u64)))?;
+        file.take(TAIL_BYTES as u64).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    [path.with_extension("old.log"), path].into_iter().flat_map(end_of).for_each(|bytes| tail.write(&bytes));
+    tail.text()
+}
+
+fn path_in(folder: &Path, position: usize, name: &str) -> PathBuf {
+    let keep = |symbol: char| if symbol.is_alphanumeric() || symbol == '-' { symbol } else { '_' };
+    folder.join(format!("{position}-{}.log", name.chars().map(keep).collect::<String>()))
 }
 
 fn append(path: &Path, slot: &mut Option<File>, text: &[u8]) -> io::Result<()> {
@@ -88,7 +122,9 @@ fn append(path: &Path, slot: &mut Option<File>, text: &[u8]) -> io::Result<()> {
     file.write_all(text)?;
     if file.metadata()?.len() >= MAX_FILE_BYTES {
         *slot = None;
-        fs::rename(path, path.with_extension("old.log"))?;
+        // A version in two tournaments has two writers, and the other may have come first.
+        let renamed = fs::rename(path, path.with_extension("old.log"));
+        renamed.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
     }
     Ok(())
 }

@@ -49,7 +49,7 @@ impl Process {
     /// Starts a program, and waits for it to say that it listens.
     pub async fn start(launch: &Launch, log: &Log) -> Result<(Self, Contact), Unavailable> {
         let (announce, announced) = oneshot::channel();
-        let (process, socket) = Self::spawn(launch, log, announce)
+        let (process, socket) = Self::spawn(launch, log, Some(announce))
             .map_err(|error| Unavailable::judge(Some(&error), launch.explain(&error, Protocol::Grpc)))?;
         let (limit, is_relay) = (launch.start_time(), launch.relayed.is_some());
         let line = timeout(if is_relay { limit + RELAY_TIME } else { limit }, announced).await;
@@ -84,6 +84,24 @@ impl Process {
         }
     }
 
+    /// Runs a program to its end. The problem of one that fails is ready to append to a message.
+    pub async fn run(launch: &Launch, log: &Log) -> Result<(), Unavailable> {
+        let (process, _socket) = Self::spawn(launch, log, None).map_err(|error| {
+            Unavailable::Machine(format!(
+                "a build cannot be started: {}",
+                launch.explain(&error, Protocol::Grpc)
+            ))
+        })?;
+        let status = process.guarded.end().await;
+        let excess = process.excess();
+        process.stop().await;
+        match excess {
+            Some(excess) => Err(Unavailable::Agent(format!(": {excess}"))),
+            None if status.is_some_and(|status| status.success()) => Ok(()),
+            None => Err(Unavailable::judge(None, ending(status))),
+        }
+    }
+
     /// The limit that it was ended for passing.
     pub fn excess(&self) -> Option<String> {
         self.usage.as_ref()?.excess()
@@ -107,7 +125,7 @@ impl Process {
     fn spawn(
         launch: &Launch,
         log: &Log,
-        announce: oneshot::Sender<String>,
+        announce: Option<oneshot::Sender<String>>,
     ) -> io::Result<(Self, Option<UnixStream>)> {
         let (mut command, mut socket) = (launch.command(), None);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -125,7 +143,7 @@ impl Process {
         let (output, mut readers) = (Output::new(log.clone()), JoinSet::new());
         if let Some((stdout, stderr)) = program.stdout.take().zip(program.stderr.take()) {
             let start = if launch.relayed.is_some() { "" } else { LISTENING };
-            readers.spawn(output.clone().read(stdout, start, Some(announce)));
+            readers.spawn(output.clone().read(stdout, start, announce));
             readers.spawn(output.clone().read(stderr, start, None));
         }
         Ok((Self { usage, guarded, readers, output }, socket))

@@ -7,6 +7,8 @@ use boneyard_proto::{
     arena::v1::{ListAgentsResponse, ListedAgent},
 };
 
+use parking_lot::RwLock;
+
 use super::{
     launch::{Launch, Protocol},
     log::Log,
@@ -37,12 +39,19 @@ type Builtins = dyn Fn(&str) -> Result<Source, String> + Send + Sync;
 /// The agents that an arena's callers may enter. The default has none, and allows no addresses.
 #[derive(Default)]
 pub struct Roster {
-    listed: BTreeMap<String, Listed>,
+    listings: Arc<RwLock<Listings>>,
     builtins: Option<Box<Builtins>>,
     /// The names of built-ins, and their summaries.
     advertised: Vec<(String, String)>,
     addresses_allowed: bool,
     turns: Turns,
+}
+
+#[derive(Default)]
+struct Listings {
+    agents: BTreeMap<String, Listed>,
+    /// How often they have been replaced.
+    edition: u64,
 }
 
 #[derive(Clone)]
@@ -95,6 +104,13 @@ impl FoundAgent {
         })
     }
 
+    /// A program that is in no roster.
+    pub fn started(launch: Launch, log: Log) -> Self {
+        let endpoints =
+            vec![Endpoint { source: Source::Command(launch), log: log.clone(), turn: Arc::default() }];
+        Self { endpoints, names_itself: false, recipe: None, portable: None, move_time: None, log }
+    }
+
     pub fn turns_at_addresses(&self) -> Vec<Arc<Turn>> {
         let addressed =
             self.endpoints.iter().filter(|endpoint| matches!(endpoint.source, Source::Address(_)));
@@ -116,20 +132,23 @@ impl Roster {
     /// 64 replicas, which share its calls.
     pub fn add(&mut self, name: &str, replicas: impl IntoIterator<Item = Source>) {
         let portable = Some(name.to_owned()).filter(|name| !name.contains(':'));
-        self.listed.insert(name.to_owned(), Listed { portable, ..Listed::new(replicas, false) });
+        self.listings
+            .write()
+            .agents
+            .insert(name.to_owned(), Listed { portable, ..Listed::new(replicas, false) });
     }
 
     /// Lists an agent under `key`, but leaves its default name to its answer to `Describe`.
     #[doc(hidden)]
     pub fn add_unnamed(&mut self, key: &str, replicas: impl IntoIterator<Item = Source>) {
-        self.listed.insert(key.to_owned(), Listed::new(replicas, true));
+        self.listings.write().agents.insert(key.to_owned(), Listed::new(replicas, true));
     }
 
     /// Gives a listed agent a note on how to list it again. It is stored with each of its tournaments,
     /// for [`Store::recipes`](crate::Store::recipes), so it must hold no secret.
     #[doc(hidden)]
     pub fn set_recipe(&mut self, name: &str, recipe: String) {
-        if let Some(found) = self.listed.get_mut(name) {
+        if let Some(found) = self.listings.write().agents.get_mut(name) {
             found.recipe = Some(recipe);
         }
     }
@@ -137,7 +156,7 @@ impl Roster {
     /// Says that a listed agent is just this built-in or address, which workers need no roster for.
     #[doc(hidden)]
     pub fn set_portable(&mut self, name: &str, agent: &str) {
-        if let Some(found) = self.listed.get_mut(name) {
+        if let Some(found) = self.listings.write().agents.get_mut(name) {
             found.portable = Some(agent.to_owned());
         }
     }
@@ -145,7 +164,7 @@ impl Roster {
     /// Gives a listed agent a time limit of its own, from 1 ms to 1 hour.
     #[doc(hidden)]
     pub fn set_move_time(&mut self, name: &str, time: Duration) {
-        if let Some(found) = self.listed.get_mut(name) {
+        if let Some(found) = self.listings.write().agents.get_mut(name) {
             found.move_time = Some(Duration::from_millis(time.as_millis() as u64));
         }
     }
@@ -168,14 +187,33 @@ impl Roster {
         self.addresses_allowed = true;
     }
 
+    /// What gives this roster another's listed agents, even once it is in use. Tournaments keep the agents that they have.
+    #[doc(hidden)]
+    pub fn replacer(&self) -> impl Fn(Self) + Send + use<> {
+        let listings = self.listings.clone();
+        move |other| {
+            let (agents, mut listings) = (other.listings.read().agents.clone(), listings.write());
+            *listings = Listings { agents, edition: listings.edition + 1 };
+        }
+    }
+
+    pub(crate) fn edition(&self) -> u64 {
+        self.listings.read().edition
+    }
+
     pub(crate) fn move_time_of(&self, agent: &str) -> Option<Duration> {
-        self.listed.get(agent)?.move_time
+        self.listings.read().agents.get(agent)?.move_time
+    }
+
+    fn lists(&self, name: &str) -> bool {
+        self.listings.read().agents.contains_key(name)
     }
 
     pub(crate) fn offer(&self) -> ListAgentsResponse {
-        let listed = self.listed.keys().map(|name| (name.clone(), String::new()));
-        let builtins = self.advertised.iter().filter(|(name, _)| !self.listed.contains_key(name)).cloned();
-        let agents = listed.chain(builtins).map(|(name, summary)| ListedAgent { name, summary });
+        let listed: Vec<_> =
+            self.listings.read().agents.keys().map(|name| (name.clone(), String::new())).collect();
+        let builtins = self.advertised.iter().filter(|(name, _)| !self.lists(name)).cloned();
+        let agents = listed.into_iter().chain(builtins).map(|(name, summary)| ListedAgent { name, summary });
         ListAgentsResponse { agents: agents.collect(), allows_addresses: self.addresses_allowed }
     }
 
@@ -203,9 +241,9 @@ impl Roster {
     /// A worker's own copy of an agent comes before the address that the tournament has for it.
     pub(crate) fn find_for_worker(&self, agent: &str, name: &str) -> Result<FoundAgent, String> {
         let is_address = agent.contains("://");
-        let key = if is_address && self.listed.contains_key(name) { name } else { agent };
+        let key = if is_address && self.lists(name) { name } else { agent };
         self.find(key).map_err(|problem| match is_address {
-            _ if self.listed.contains_key(key) => problem,
+            _ if self.lists(key) => problem,
             true if self.addresses_allowed => problem,
             true => format!("the worker may not connect to {agent:?}; list {name:?} in its --roster, or give it --allow-addresses"),
             false => format!("{agent:?} is not in the worker's --roster, nor a built-in that needs no file"),
@@ -219,7 +257,7 @@ impl Roster {
     }
 
     fn look_up(&self, agent: &str) -> Result<Listed, String> {
-        if let Some(found) = self.listed.get(agent) {
+        if let Some(found) = self.listings.read().agents.get(agent) {
             return Ok(found.clone());
         }
         if Protocol::of(agent).is_some() {

@@ -13,7 +13,11 @@ pub(crate) const THREADS: u64 = 256;
 pub(super) const FILES: u64 = 10_000;
 /// Each is private, in memory, and of `WRITABLE_BYTES`.
 pub(super) const WRITABLE: [&str; 2] = ["/tmp", "/dev/shm"];
-const WRITABLE_BYTES: &str = "67108864";
+const WRITABLE_BYTES: u64 = 64 << 20;
+/// Compilers keep their caches there.
+const WRITABLE_BYTES_OF_A_BUILD: u64 = 512 << 20;
+/// Of all that a build leaves in its folder.
+pub(crate) const BUILD_BYTES: u64 = 1 << 30;
 /// Where it sees the relay.
 pub(super) const RELAY: &str = "/.relay/boneyard";
 
@@ -33,6 +37,8 @@ pub struct Sandbox {
     /// What is covered up within those, where it would be seen, and whether it is a folder.
     covered: Vec<(PathBuf, bool)>,
     path_variable: String,
+    /// Whether it may write to its folder.
+    is_for_building: bool,
 }
 
 impl Sandbox {
@@ -72,7 +78,18 @@ impl Sandbox {
         }
         visible.extend(system_paths().into_iter().filter_map(|path| Some((path.canonicalize().ok()?, path))));
         visible.sort_by(|a, b| a.1.cmp(&b.1));
-        Ok(Self { bubblewrap, folder, visible, covered: Vec::new(), path_variable: path_variable + PATH })
+        Ok(Self {
+            bubblewrap,
+            folder,
+            visible,
+            covered: Vec::new(),
+            path_variable: path_variable + PATH,
+            is_for_building: false,
+        })
+    }
+
+    pub(crate) fn for_building(self) -> Self {
+        Self { is_for_building: true, ..self }
     }
 
     /// The visible path that holds this one, which need not exist yet.
@@ -123,11 +140,13 @@ impl Sandbox {
         command.args(["--cap-drop", "ALL", "--hostname", "localhost", "--dev", "/dev", "--proc", "/proc"]);
         // Process 1 is bubblewrap's. It ends all the others when it ends, so it must be out of reach.
         command.args(["--tmpfs", "/proc/1", "--remount-ro", "/proc/1"]);
+        let size = if self.is_for_building { WRITABLE_BYTES_OF_A_BUILD } else { WRITABLE_BYTES };
         for folder in WRITABLE {
-            command.args(["--size", WRITABLE_BYTES, "--tmpfs", folder]);
+            command.args(["--size", &size.to_string(), "--tmpfs", folder]);
         }
         for (real, seen_at) in &self.visible {
-            command.arg("--ro-bind").args([real, seen_at]);
+            let is_writable = self.is_for_building && *real == self.folder;
+            command.arg(if is_writable { "--bind" } else { "--ro-bind" }).args([real, seen_at]);
         }
         for (path, is_folder) in &self.covered {
             match is_folder {

@@ -41,8 +41,8 @@ pub(super) struct Ready {
     pub name: String,
 }
 
-/// How it was entered, the rule set that it has agreed to, and its time limit.
-type Key = (String, &'static str, Duration);
+/// How it was entered, the rule set that it has agreed to, its time limit, and the roster's edition.
+type Key = (String, &'static str, Duration, u64);
 /// With the time of each one's last use.
 type Kept = Mutex<HashMap<Key, (Arc<Ready>, Instant)>>;
 
@@ -59,7 +59,7 @@ impl Opponents {
     }
 
     pub async fn ready(&self, agent: &str, settings: &Settings) -> Result<Arc<Ready>, Status> {
-        let key = (agent.to_owned(), settings.rules.name(), settings.move_time);
+        let key = (agent.to_owned(), settings.rules.name(), settings.move_time, self.roster.edition());
         if let Some((ready, used)) =
             self.kept.lock().get_mut(&key).filter(|(ready, _)| ready.agent.gone().is_none())
         {

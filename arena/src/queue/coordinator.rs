@@ -1,6 +1,7 @@
 //! The arena's side of a distributed run: it keeps the queue, and answers the workers.
 
 mod assignments;
+mod code_sender;
 mod live_workers;
 mod queue_keeper;
 mod reports;
@@ -18,6 +19,7 @@ use tracing::Instrument;
 
 use self::{
     assignments::{Assignments, Return},
+    code_sender::CodeSender,
     live_workers::LiveWorkers,
     queue_keeper::QueueKeeper,
     reports::ReportHandler,
@@ -97,6 +99,11 @@ impl Coordinator {
             queue_keeper: QueueKeeper::new(broker.clone(), run, assignments.clone()),
             handler: Arc::new(ReportHandler {
                 broker: broker.clone(),
+                code: CodeSender::new(
+                    broker.clone(),
+                    store.clone(),
+                    agents.iter().map(|delegated| delegated.agent.as_str()),
+                ),
                 workers: LiveWorkers::new(names, identities).into(),
                 assignments,
                 store,

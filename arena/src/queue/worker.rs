@@ -1,6 +1,7 @@
 //! A worker: it joins every run that is offered, and shares its slots among them.
 
 mod agents;
+mod code_fetcher;
 mod context;
 mod joined_run;
 mod lease;
@@ -21,7 +22,10 @@ use super::{
     broker::{Broker, BrokerError},
     protocol::{OFFERS, RunId},
 };
-use crate::{agent::roster::Roster, run::job_runner::jobs_for_this_machine, tournament::limits};
+use crate::{
+    agent::roster::Roster, run::job_runner::jobs_for_this_machine, submission::builds::Builds,
+    tournament::limits,
+};
 
 /// Each has its own agents' processes. Further runs are joined as these end.
 const RUNS: usize = 64;
@@ -37,6 +41,7 @@ impl Worker {
             name: name.to_owned(),
             broker,
             roster,
+            builds: None,
             concurrency: None,
             logs: None,
             slots: Arc::new(Semaphore::new(jobs_for_this_machine() - 1)),
@@ -48,6 +53,11 @@ impl Worker {
     pub fn with_concurrency(self, jobs: usize) -> Self {
         let jobs = jobs.clamp(1, limits::CONCURRENCY as usize);
         Self(Context { concurrency: Some(jobs), slots: Arc::new(Semaphore::new(jobs - 1)), ..self.0 })
+    }
+
+    /// Fetches, builds and runs the submissions of leagues.
+    pub fn with_builds(self, builds: Builds) -> Self {
+        Self(Context { builds: Some(builds), ..self.0 })
     }
 
     /// Keeps what its agents print in this folder.

@@ -5,7 +5,7 @@ use std::{env, io};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, apply_filter_all_threads};
 
-use crate::agent::sandbox::THREADS;
+use crate::agent::sandbox::{BUILD_BYTES, THREADS};
 
 const OPEN_FILES: u64 = 1024;
 
@@ -35,15 +35,29 @@ const REFUSED_CALLS: &[libc::c_long] = &[
 
 pub(super) fn apply() -> io::Result<()> {
     // The arena ends an agent that passes `THREADS`. This holds it until then.
-    for (resource, most) in
-        [(Resource::Nproc, THREADS + 32), (Resource::Nofile, OPEN_FILES), (Resource::Core, 0)]
-    {
-        let most = Some(getrlimit(resource).maximum.unwrap_or(most).min(most));
-        setrlimit(resource, Rlimit { current: most, maximum: most })?;
-    }
+    lower(Resource::Nproc, THREADS + 32)?;
+    lower(Resource::Nofile, OPEN_FILES)?;
+    lower(Resource::Core, 0)?;
+    refuse(REFUSED_CALLS, libc::ENOSYS)
+}
+
+/// A build may write to the disk, where its folder's size is only looked at now and then.
+pub(super) fn apply_to_a_build() -> io::Result<()> {
+    lower(Resource::Fsize, BUILD_BYTES)?;
+    // It would take any amount of room at once.
+    refuse(&[libc::SYS_fallocate], libc::EOPNOTSUPP)?;
+    apply()
+}
+
+fn lower(resource: Resource, most: u64) -> io::Result<()> {
+    let most = Some(getrlimit(resource).maximum.unwrap_or(most).min(most));
+    Ok(setrlimit(resource, Rlimit { current: most, maximum: most })?)
+}
+
+fn refuse(calls: &[libc::c_long], error: libc::c_int) -> io::Result<()> {
     let filter = || -> Result<_, seccompiler::Error> {
-        let calls = REFUSED_CALLS.iter().map(|&call| (call, Vec::new())).collect();
-        let refusal = SeccompAction::Errno(libc::ENOSYS.cast_unsigned());
+        let calls = calls.iter().map(|&call| (call, Vec::new())).collect();
+        let refusal = SeccompAction::Errno(error.cast_unsigned());
         let filter = SeccompFilter::new(calls, SeccompAction::Allow, refusal, env::consts::ARCH.try_into()?)?;
         apply_filter_all_threads(&BpfProgram::try_from(filter)?)
     };

@@ -2,10 +2,8 @@
 
 use std::{collections::HashMap, future, sync::Arc};
 
-use boneyard_proto::{
-    arena::v1::{WatchTournamentRequest, arena_service_server::ArenaServiceServer},
-    status::invalid,
-};
+use boneyard_proto::arena::v1::{WatchTournamentRequest, arena_service_server::ArenaServiceServer};
+use futures_util::TryStreamExt;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -13,17 +11,20 @@ use tonic::{Request, Status, codegen::BoxStream};
 use tracing::Instrument;
 
 use super::{
+    access::caller_of,
     entrants::ConnectedEntrants,
+    finder::Finder,
     request::TournamentRequest,
-    watches::{Source, Update, Watches},
+    watches::{Source, View, Watches},
 };
 use crate::{
     agent::roster::Roster,
     games::Games,
     queue::{broker::Broker, coordinator::Coordinator},
     run::dispatch::{RunError, run},
-    statistics::sprt::is_settled,
+    statistics::sprt::has_run_out,
     store::{error::StoreError, file::Store, lock::RunLock, runs::NewTournament},
+    submission::builds::Builds,
     tournament::{
         limits,
         settings::RunOptions,
@@ -35,11 +36,11 @@ use crate::{
 #[derive(Clone)]
 pub struct Arena {
     pub(crate) store: Store,
-    pub(crate) roster: Arc<Roster>,
+    pub(super) finder: Finder,
     pub(crate) games: Arc<Games>,
     broker: Option<Broker>,
     /// Whether the next arena of its kind on this store takes over what this one leaves unfinished.
-    is_lasting: bool,
+    pub(super) is_lasting: bool,
     running: Arc<Mutex<HashMap<u64, RunHandles>>>,
     /// Why runs failed, since a store that has failed cannot say.
     failures: Arc<Mutex<HashMap<u64, String>>>,
@@ -63,8 +64,8 @@ impl Arena {
         let roster = Arc::new(roster);
         Self {
             games: Arc::new(Games::new(store.clone(), roster.clone())),
+            finder: Finder { roster, store: store.clone(), builds: None },
             store,
-            roster,
             broker: None,
             is_lasting: false,
             running: Arc::default(),
@@ -82,7 +83,13 @@ impl Arena {
         Self { broker: Some(broker), ..self }
     }
 
-    /// The same arena, for a server. It resumes, in the background, the tournaments that such an arena was
+    /// Takes people's code into its leagues, and runs it.
+    #[doc(hidden)]
+    pub fn with_builds(self, builds: Builds) -> Self {
+        Self { finder: Finder { builds: Some(Arc::new(builds)), ..self.finder }, ..self }
+    }
+
+    /// The same arena, for a server. In the background it plays the leagues, and resumes the tournaments that such an arena was
     /// running when it was shut down or killed.
     #[doc(hidden)]
     pub async fn lasting(self) -> Result<Self, StoreError> {
@@ -95,6 +102,7 @@ impl Arena {
                 }
             });
         }
+        arena.play_leagues(None);
         Ok(arena)
     }
 
@@ -119,18 +127,13 @@ impl Arena {
             return request.repeats(earlier);
         }
         let permit = self.permit()?;
-        let connected = self.unless_closing(ConnectedEntrants::gather(&request, &self.roster)).await?;
-        let runner = |name: &String| {
-            let position = connected.entrants.iter().position(|entrant| entrant.name == *name);
-            position.ok_or_else(|| {
-                invalid("gauntlet", format_args!("no agent is named {name:?}, to run the gauntlet"))
-            })
-        };
+        let connected = self.unless_closing(ConnectedEntrants::gather(&request, &self.finder)).await?;
         let new = NewTournament {
             settings: request.settings,
             options: request.options,
             entrants: connected.entrants.clone(),
-            gauntlet: request.gauntlet.as_ref().map(runner).transpose()?,
+            label: request.label.clone(),
+            league: request.league,
             request_id: request.request_id.clone(),
             is_served: self.is_lasting,
         };
@@ -153,12 +156,19 @@ impl Arena {
         let permit = self.permit()?;
         let taken = || Status::failed_precondition(format!("another process is running tournament {id}"));
         let lock = self.store.claim(id).await?.ok_or_else(taken)?;
+        // It may have changed before the lock was ours.
+        let tournament = self.store.tournament(id).await?;
+        if tournament.is_closed {
+            return Err(Status::failed_precondition(format!(
+                "tournament {id} has been closed, and its seed is known"
+            )));
+        }
         // An interrupted run first goes on to the end that it would have had.
         let retries_stalled = options.is_some() && has_run_out(&tournament);
         let options = options.map_or(tournament.options, |options| options.following(tournament.options));
         let options = RunOptions { is_distributed: self.broker.is_some(), ..options };
         let connected =
-            self.unless_closing(ConnectedEntrants::regather(&tournament, options, &self.roster)).await?;
+            self.unless_closing(ConnectedEntrants::regather(&tournament, options, &self.finder)).await?;
         let arena = self.clone();
         self.uninterrupted(async move {
             let tournament = arena
@@ -170,13 +180,23 @@ impl Arena {
         .await
     }
 
+    /// Stops a tournament, if this process is running it, and waits for that.
+    pub(super) async fn cancel(&self, id: u64) {
+        if let Some(run) = self.run_of(id) {
+            run.cancel.cancel();
+            run.ended.cancelled().await;
+        }
+    }
+
     /// The handles of a tournament, if this process is running it.
     pub(crate) fn run_of(&self, id: u64) -> Option<RunHandles> {
         self.running.lock().get(&id).cloned()
     }
 
-    pub(super) fn watch(&self, request: Request<WatchTournamentRequest>) -> BoxStream<Arc<Update>> {
-        Box::pin(self.watches.join(request.get_ref().tournament_id, self.clone()))
+    pub(super) fn watch(&self, request: &Request<WatchTournamentRequest>) -> BoxStream<Arc<View>> {
+        let (caller, updates) =
+            (caller_of(request), self.watches.join(request.get_ref().tournament_id, self.clone()));
+        Box::pin(updates.map_ok(move |update| update.seen_by(&caller)))
     }
 
     fn permit(&self) -> Result<OwnedSemaphorePermit, Status> {
@@ -196,6 +216,11 @@ impl Arena {
             .run_until_cancelled(work)
             .await
             .ok_or_else(|| Status::unavailable("the arena is shutting down"))?
+    }
+
+    /// It is dropped when the arena shuts down.
+    pub(super) fn in_background(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.spawn(self.closing.clone().run_until_cancelled_owned(work));
     }
 
     /// A caller who leaves must not leave a tournament stored but not started.
@@ -242,7 +267,7 @@ impl Arena {
         cancel: &CancellationToken,
     ) -> (String, bool) {
         let Some(broker) = self.broker.clone() else {
-            let agents = connected.into_agents(tournament, &self.store.logs_of(tournament.id));
+            let agents = connected.into_agents(tournament, &self.store);
             let ending = self.until_stopped(tournament, cancel, run(tournament, &agents, &self.store)).await;
             for agent in agents {
                 agent.close().await;
@@ -308,13 +333,4 @@ impl Source for Arena {
     fn end_of(&self, id: u64) -> CancellationToken {
         self.run_of(id).map(|run| run.ended).unwrap_or_default()
     }
-}
-
-/// Whether its last run played all that it could.
-fn has_run_out(tournament: &Tournament) -> bool {
-    tournament.pairings.iter().all(|pairing| {
-        is_settled(&tournament.settings, pairing)
-            || pairing.streaks.stalled_by().is_some()
-            || pairing.entrants.iter().any(|&entrant| tournament.entrants[entrant].withdrawn.is_some())
-    })
 }

@@ -20,15 +20,14 @@ use tonic::{
     server::{Grpc, NamedService, ServerStreamingService},
 };
 
-use super::{arena::Arena, watches::Update};
+use super::{arena::Arena, watches::View};
 use crate::tournament::limits;
 
 const WATCH: &str = "/boneyard.arena.v1.ArenaService/WatchTournament";
 
 impl Arena {
     /// The same as [`service`](Self::service) to its callers, and cheaper for each further watcher.
-    #[doc(hidden)]
-    pub fn broadcasting_service(&self) -> impl GrpcService + use<> {
+    pub(super) fn broadcasting_service(&self) -> impl GrpcService + use<> {
         Broadcasting(self.clone())
     }
 }
@@ -62,19 +61,19 @@ impl Service<http::Request<Body>> for Broadcasting {
 struct Watch(Arena);
 
 impl ServerStreamingService<pb::WatchTournamentRequest> for Watch {
-    type Response = Arc<Update>;
-    type ResponseStream = BoxStream<Arc<Update>>;
+    type Response = Arc<View>;
+    type ResponseStream = BoxStream<Arc<View>>;
     type Future = Ready<Result<Response<Self::ResponseStream>, Status>>;
 
     fn call(&mut self, request: Request<pb::WatchTournamentRequest>) -> Self::Future {
-        ready(Ok(Response::new(self.0.watch(request))))
+        ready(Ok(Response::new(self.0.watch(&request))))
     }
 }
 
 struct WatchCodec;
 
 impl Codec for WatchCodec {
-    type Encode = Arc<Update>;
+    type Encode = Arc<View>;
     type Decode = pb::WatchTournamentRequest;
     type Encoder = Self;
     type Decoder = Self;
@@ -89,11 +88,11 @@ impl Codec for WatchCodec {
 }
 
 impl Encoder for WatchCodec {
-    type Item = Arc<Update>;
+    type Item = Arc<View>;
     type Error = Status;
 
-    fn encode(&mut self, update: Arc<Update>, buffer: &mut EncodeBuf) -> Result<(), Status> {
-        buffer.put_slice(&update.encoded);
+    fn encode(&mut self, view: Arc<View>, buffer: &mut EncodeBuf) -> Result<(), Status> {
+        buffer.put_slice(&view.encoded);
         Ok(())
     }
 }

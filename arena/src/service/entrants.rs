@@ -1,12 +1,13 @@
 //! Gathering a tournament's agents, and refusing it before any match if one of them cannot play.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use boneyard_proto::status::{invalid, shortened};
 use futures_util::future::join_all;
 use tonic::Status;
 
 use super::{
+    finder::{Finder, save_play_log},
     names::{check_names, given_name},
     request::{TournamentRequest, told_apart},
 };
@@ -16,14 +17,15 @@ use crate::{
         connection::Connection,
         replica::CallSettings,
         replicas::Agent,
-        roster::{FoundAgent, Roster},
+        roster::FoundAgent,
     },
     queue::coordinator::DelegatedAgent,
+    store::file::Store,
     tournament::{entrant::Entrant, limits, names::name_problem, settings::RunOptions, state::Tournament},
 };
 
 /// A tournament's agents, in the order of entry.
-pub(crate) struct ConnectedEntrants {
+pub(super) struct ConnectedEntrants {
     pub entrants: Vec<Entrant>,
     found: Vec<FoundAgent>,
     /// To each of an agent's replicas, or to none.
@@ -34,14 +36,13 @@ pub(crate) struct ConnectedEntrants {
 
 impl ConnectedEntrants {
     /// The agents of a new tournament, connected and named.
-    pub async fn gather(request: &TournamentRequest, roster: &Roster) -> Result<Self, Status> {
+    pub async fn gather(request: &TournamentRequest, finder: &Finder) -> Result<Self, Status> {
         // All that can be refused without starting a process comes first.
         let mut found = Vec::new();
         for (position, entry) in request.entries.iter().enumerate() {
-            found.push(
-                find(roster, &entry.agent, request.options)
-                    .map_err(|problem| bad_agent(position, problem))?,
-            );
+            let sought =
+                finder.find(&entry.agent, entry.member.as_ref(), request.options.is_distributed).await?;
+            found.push(sought.map_err(|problem| bad_agent(position, problem))?);
         }
         let given: Vec<_> =
             request.entries.iter().zip(&found).map(|(entry, found)| given_name(entry, found)).collect();
@@ -86,6 +87,7 @@ impl ConnectedEntrants {
                 recipe: found[position].recipe.clone(),
                 move_time: own_time.filter(|&own| own != request.settings.move_time),
                 identity: opened.first().map(Connection::identity),
+                member: request.entries[position].member.clone(),
                 withdrawn,
                 ..Entrant::default()
             });
@@ -94,6 +96,12 @@ impl ConnectedEntrants {
         let names = told_apart(request, entrants.iter().map(|entrant| Some(entrant.name.clone())).collect());
         check_names(request, &names)?;
         entrants.iter_mut().zip(names.into_iter().flatten()).for_each(|(entrant, name)| entrant.name = name);
+        for name in &request.gauntlet {
+            let unknown =
+                || invalid("gauntlet", format_args!("no agent is named {name:?}, to run the gauntlet"));
+            entrants.iter_mut().find(|entrant| entrant.name == *name).ok_or_else(unknown)?.runs_gauntlet =
+                true;
+        }
         Ok(Self { entrants, found, connections, changeable: Vec::new() })
     }
 
@@ -101,18 +109,17 @@ impl ConnectedEntrants {
     pub async fn regather(
         tournament: &Tournament,
         options: RunOptions,
-        roster: &Roster,
+        finder: &Finder,
     ) -> Result<Self, Status> {
-        let refind = |Entrant { name, agent, .. }: &Entrant| {
+        let mut found = Vec::new();
+        for Entrant { name, agent, member, .. } in &tournament.entrants {
             let refuse = |problem| {
-                format!(
+                Status::failed_precondition(shortened(format_args!(
                     "the agent {name:?} cannot be found: {problem}. Resume it where it was created, and with any --nats that it had"
-                )
+                )))
             };
-            find(roster, agent, options)
-                .map_err(|problem| Status::failed_precondition(shortened(refuse(problem))))
-        };
-        let found: Vec<FoundAgent> = tournament.entrants.iter().map(refind).collect::<Result<_, _>>()?;
+            found.push(finder.find(agent, member.as_ref(), options.is_distributed).await?.map_err(refuse)?);
+        }
         let (mut entrants, mut connections) = (tournament.entrants.clone(), Vec::new());
         for (entrant, opened) in entrants.iter_mut().zip(open_all(&found, tournament.settings.rules).await) {
             entrant.withdrawn = match &opened {
@@ -138,13 +145,16 @@ impl ConnectedEntrants {
         Ok(Self { entrants, found, connections, changeable })
     }
 
-    /// What the agents print goes to files in `logs`.
-    pub fn into_agents(self, tournament: &Tournament, logs: &Path) -> Vec<Arc<Agent>> {
+    /// What the agents print goes to files beside the store.
+    pub fn into_agents(self, tournament: &Tournament, store: &Store) -> Vec<Arc<Agent>> {
         let Tournament { settings, options, entrants, .. } = tournament;
         let mut agents = Vec::new();
         for (position, (found, connections)) in self.found.into_iter().zip(self.connections).enumerate() {
-            let Entrant { name, identity, .. } = entrants[position].clone();
-            found.log.save_in(logs, position, &name);
+            let Entrant { name, identity, member, .. } = entrants[position].clone();
+            match member {
+                Some(member) => save_play_log(&found.log, store, member.version),
+                None => found.log.save_in(&store.logs_of(tournament.id), position, &name),
+            }
             let settings = CallSettings {
                 name,
                 identity,
@@ -173,12 +183,6 @@ impl ConnectedEntrants {
         join_all(self.connections.into_iter().flatten().map(Connection::close)).await;
         agents
     }
-}
-
-fn find(roster: &Roster, agent: &str, options: RunOptions) -> Result<FoundAgent, String> {
-    roster
-        .find(agent)
-        .or_else(|problem| FoundAgent::at_workers(agent).filter(|_| options.is_distributed).ok_or(problem))
 }
 
 fn bad_agent(position: usize, problem: String) -> Status {

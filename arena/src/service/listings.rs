@@ -1,23 +1,37 @@
-//! Finding the stored tournaments and matches that a caller asks for.
+//! Finding the stored tournaments, matches and games that a caller asks for.
+
+use std::time::UNIX_EPOCH;
 
 use boneyard_proto::{arena::v1 as pb, status::invalid};
 use tonic::Status;
 
 use super::{
-    page::{Page, page_start},
-    wire::answers::{off_runtime, replayed},
+    page::{Page, bad_token, page_size, page_start},
+    wire::{
+        answers::{off_runtime, replayed},
+        games::summary,
+        redaction::{redact_match, tournament_for},
+    },
 };
-use crate::{store::file::Store, tournament::state::Tournament};
+use crate::{
+    store::{error::StoreError, file::Store},
+    tournament::{game::Game, state::Tournament, user::Caller},
+};
 
 pub(super) async fn tournaments(
     store: &Store,
+    caller: &Caller,
     request: pb::ListTournamentsRequest,
 ) -> Result<pb::ListTournamentsResponse, Status> {
     let mut page = Page::new(request.page_size, request.skip_damaged);
     let newest = page_start(&request.page_token)?.unwrap_or(u64::MAX);
-    for id in store.tournament_ids(newest, page.size + 1).await? {
-        let stored = store.tournament(id).await;
-        if !page.add(id, off_runtime(|| stored.map(|stored| pb::Tournament::from(&stored))).await?)? {
+    for id in store.tournament_ids(newest, page.size + 1, !request.without_games).await? {
+        let (stored, caller) = (store.tournament(id).await, caller.clone());
+        // It has just been deleted.
+        if matches!(stored, Err(StoreError::NoTournament(_))) {
+            continue;
+        }
+        if !page.add(id, off_runtime(move || stored.map(|stored| tournament_for(&caller, &stored))).await?)? {
             break;
         }
     }
@@ -30,6 +44,7 @@ pub(super) async fn tournaments(
 
 pub(super) async fn matches(
     store: &Store,
+    caller: Caller,
     request: pb::ListMatchesRequest,
 ) -> Result<pb::ListMatchesResponse, Status> {
     let mut page = Page::new(request.page_size, request.skip_damaged);
@@ -41,7 +56,9 @@ pub(super) async fn matches(
         for (number, stored) in found {
             let replay =
                 |stored| replayed(&tournament, stored, request.include_rounds, request.include_decisions);
-            if !page.add(number, stored.and_then(replay))? {
+            if !page
+                .add(number, stored.and_then(replay).map(|one| redact_match(&caller, &tournament, one)))?
+            {
                 break;
             }
         }
@@ -54,7 +71,12 @@ pub(super) async fn matches(
     .await?
 }
 
-pub(super) async fn one_match(store: &Store, id: u64, number: u64) -> Result<pb::Match, Status> {
+pub(super) async fn one_match(
+    store: &Store,
+    caller: &Caller,
+    id: u64,
+    number: u64,
+) -> Result<pb::Match, Status> {
     let tournament = store.tournament(id).await?;
     let total = tournament.settings.match_number(tournament.pairings.len(), 0);
     if number >= total {
@@ -65,9 +87,37 @@ pub(super) async fn one_match(store: &Store, id: u64, number: u64) -> Result<pb:
     }
     let position = tournament.settings.locate(number).0;
     match store.matches(&tournament, &[position], number, 1).await?.pop() {
-        Some((_, stored)) => Ok(replayed(&tournament, stored?, true, false)?),
+        Some((_, stored)) => {
+            Ok(redact_match(caller, &tournament, replayed(&tournament, stored?, true, false)?))
+        }
         None => Err(Status::not_found(format!("match {number} of tournament {id} has not been played"))),
     }
+}
+
+/// A token is the time and the id of a page's first game.
+pub(super) async fn games(
+    store: &Store,
+    caller: Caller,
+    request: pb::ListGamesRequest,
+) -> Result<pb::ListGamesResponse, Status> {
+    let from = match request.page_token.as_str() {
+        "" => (u64::MAX, String::new()),
+        token => token
+            .split_once('-')
+            .and_then(|(time, id)| Some((time.parse().ok()?, id.to_owned())))
+            .ok_or_else(bad_token)?,
+    };
+    let (size, user) = (page_size(request.page_size), caller.name.clone().filter(|_| !caller.is_admin()));
+    let mut games = store.games(user, from, size + 1).await?;
+    let next = games.split_off(size.min(games.len())).pop();
+    let token = |next: Game| {
+        format!("{}-{}", next.created.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis(), next.id)
+    };
+    off_runtime(move || pb::ListGamesResponse {
+        games: games.iter().map(summary).collect(),
+        next_page_token: next.map(token).unwrap_or_default(),
+    })
+    .await
 }
 
 /// The positions of the pairings in which the agents that the request names play.

@@ -21,9 +21,8 @@ pub(crate) struct Page<T> {
 
 impl<T: Message> Page<T> {
     pub fn new(size: u32, skips_damaged: bool) -> Self {
-        let size = if size == 0 { DEFAULT_PAGE_SIZE } else { size.min(limits::PAGE_SIZE) } as usize;
         Self {
-            size,
+            size: page_size(size),
             skips_damaged,
             bytes: 0,
             items: Vec::new(),
@@ -50,7 +49,13 @@ impl<T: Message> Page<T> {
 
 pub(crate) fn page_start(token: &str) -> Result<Option<u64>, Status> {
     let start = (!token.is_empty()).then(|| token.parse());
-    start
-        .transpose()
-        .map_err(|_| invalid("page_token", "must be empty, or the next_page_token of an earlier answer"))
+    start.transpose().map_err(|_| bad_token())
+}
+
+pub(crate) fn page_size(wanted: u32) -> usize {
+    (if wanted == 0 { DEFAULT_PAGE_SIZE } else { wanted.min(limits::PAGE_SIZE) }) as usize
+}
+
+pub(crate) fn bad_token() -> Status {
+    invalid("page_token", "must be empty, or the next_page_token of an earlier answer")
 }

@@ -1,9 +1,12 @@
 //! A request for a tournament, once it is checked.
 
+use std::collections::HashSet;
+
 use tonic::Status;
 
 use crate::tournament::{
     entry::Entry,
+    league::LeaguePart,
     settings::{RunOptions, Settings},
     state::Tournament,
 };
@@ -14,9 +17,12 @@ pub(crate) struct TournamentRequest {
     pub settings: Settings,
     pub has_chosen_seed: bool,
     pub options: RunOptions,
-    pub gauntlet: Option<String>,
+    /// The names of those that run it; none in a round robin.
+    pub gauntlet: Vec<String>,
     pub keep_going: bool,
     pub request_id: Option<String>,
+    pub label: String,
+    pub league: Option<LeaguePart>,
 }
 
 impl TournamentRequest {
@@ -26,7 +32,7 @@ impl TournamentRequest {
         let given = self.entries.iter().map(|entry| Some(entry.name.clone()).filter(|name| !name.is_empty()));
         let names = told_apart(self, given.collect());
         let is_same = Settings { seed, ..self.settings } == earlier.settings
-            && self.gauntlet.as_ref() == earlier.gauntlet.map(|runner| &earlier.entrants[runner].name)
+            && HashSet::<&String>::from_iter(&self.gauntlet) == HashSet::from_iter(&earlier.gauntlet())
             && self.entries.len() == earlier.entrants.len()
             && self.entries.iter().zip(names).zip(&earlier.entrants).all(|((entry, name), entrant)| {
                 entry.agent == entrant.agent

@@ -1,6 +1,10 @@
 //! Following tournaments: each is read, rated and encoded once, for all who watch it.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use boneyard_proto::arena::v1 as pb;
 use futures_util::{Stream, stream};
@@ -10,11 +14,17 @@ use tokio::{sync::watch, time::timeout};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-use super::wire::answers::off_runtime;
-use crate::tournament::state::{State, Tournament};
+use super::wire::{answers::off_runtime, redaction::redact_tournament};
+use crate::tournament::{
+    state::{State, Tournament},
+    user::Caller,
+};
 
 /// The store is read this often, which also follows tournaments that other processes run.
 const INTERVAL: Duration = Duration::from_millis(200);
+/// A crowd that watches a large tournament is told less often, or sending would slow the matches.
+const BYTES_A_SECOND: f64 = 5e6;
+const LONGEST_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Where tournaments are read from.
 pub(super) trait Source: Send + Sync + 'static {
@@ -27,8 +37,32 @@ pub(super) trait Source: Send + Sync + 'static {
 /// One state of a tournament.
 pub(super) struct Update {
     tournament: Tournament,
+    whole: Arc<View>,
+    /// For all who are not admins.
+    public: OnceLock<Arc<View>>,
+}
+
+pub(super) struct View {
     pub message: pb::WatchTournamentResponse,
     pub encoded: Vec<u8>,
+}
+
+impl Update {
+    pub fn seen_by(&self, caller: &Caller) -> Arc<View> {
+        let public = || {
+            let mut message = self.whole.message.tournament.clone().unwrap_or_default();
+            redact_tournament(&Caller::PUBLIC, &self.tournament, &mut message);
+            View::of(message)
+        };
+        if caller.is_admin() { self.whole.clone() } else { self.public.get_or_init(public).clone() }
+    }
+}
+
+impl View {
+    fn of(tournament: pb::Tournament) -> Arc<Self> {
+        let message = pb::WatchTournamentResponse { tournament: Some(tournament) };
+        Arc::new(Self { encoded: message.encode_to_vec(), message })
+    }
 }
 
 type Reading = Result<Arc<Update>, Status>;
@@ -64,8 +98,11 @@ impl Watches {
             let reading = read(&source, id, last).await;
             watchers.iter().for_each(|watcher| send_if_new(watcher, &reading));
             last = reading.ok().filter(|update| update.tournament.state == State::Running);
-            if last.is_some() {
-                let _ = timeout(INTERVAL, ended.cancelled()).await;
+            if let Some(update) = &last {
+                let sending = Duration::from_secs_f64(
+                    (update.whole.encoded.len() * watchers.len()) as f64 / BYTES_A_SECOND,
+                );
+                let _ = timeout(sending.clamp(INTERVAL, LONGEST_INTERVAL), ended.cancelled()).await;
             } else {
                 watchers.clear();
             }
@@ -90,8 +127,7 @@ async fn read(source: &impl Source, id: u64, last: Option<Arc<Update>>) -> Readi
         return Ok(same);
     }
     off_runtime(|| {
-        let message = pb::WatchTournamentResponse { tournament: Some((&tournament).into()) };
-        Arc::new(Update { tournament, encoded: message.encode_to_vec(), message })
+        Arc::new(Update { whole: View::of((&tournament).into()), public: OnceLock::new(), tournament })
     })
     .await
 }
@@ -143,7 +179,8 @@ mod tests {
                 },
                 options: Default::default(),
                 entrants: Vec::new(),
-                gauntlet: None,
+                label: String::new(),
+                is_closed: false,
                 pairings: Vec::new(),
                 workers: Vec::new(),
                 is_game: false,

@@ -2,4 +2,5 @@
 
 pub(super) mod answers;
 pub(super) mod games;
+pub(super) mod redaction;
 pub(super) mod requests;

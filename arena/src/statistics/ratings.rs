@@ -8,7 +8,7 @@ use super::interval::{Estimate, Z};
 use crate::tournament::pairing::Pairing;
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
-const MAX_STEPS: usize = 200;
+pub(super) const MAX_STEPS: usize = 200;
 
 /// An entrant's row in the standings.
 pub(crate) struct Rank {
@@ -37,10 +37,6 @@ pub(crate) fn ranking(pairings: &[Pairing]) -> Vec<Rank> {
     }
 
     let (strengths, covariance) = fit(&wins);
-    let estimate = |strength: f64, variance: f64| {
-        let (value, radius) = (ELO_PER_LOG_ODDS * strength, ELO_PER_LOG_ODDS * Z * variance.sqrt());
-        Estimate { value, low: value - radius, high: value + radius }
-    };
     let mut order: Vec<usize> = (0..rated.len()).collect();
     order.sort_by(|&a, &b| strengths[b].total_cmp(&strengths[a]));
     let rank = |(rank, &a): (usize, &usize)| Rank {
@@ -54,6 +50,17 @@ pub(crate) fn ranking(pairings: &[Pairing]) -> Vec<Rank> {
         }),
     };
     order.iter().enumerate().map(rank).collect()
+}
+
+/// A strength in log-odds, as Elo with its interval.
+pub(super) fn estimate(strength: f64, variance: f64) -> Estimate {
+    let (value, radius) = (ELO_PER_LOG_ODDS * strength, ELO_PER_LOG_ODDS * Z * variance.sqrt());
+    Estimate { value, low: value - radius, high: value + radius }
+}
+
+/// Minus the log of the chance to beat one who leads by `x`: ln(1 + e^x), written so that it cannot overflow.
+pub(super) fn surprise(x: f64) -> f64 {
+    x.max(0.0) + (-x.abs()).exp().ln_1p()
 }
 
 /// The strengths in log-odds, and their covariance.
@@ -85,8 +92,6 @@ fn fit(wins: &DMatrix<f64>) -> (DVector<f64>, DMatrix<f64>) {
 }
 
 fn log_likelihood(wins: &DMatrix<f64>, strengths: &DVector<f64>) -> f64 {
-    // ln(1 + e^x), written so that it cannot overflow.
-    let surprise = |x: f64| x.max(0.0) + (-x.abs()).exp().ln_1p();
     -wins.map_with_location(|a, b, count| count * surprise(strengths[b] - strengths[a])).sum()
 }
 

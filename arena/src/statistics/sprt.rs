@@ -3,6 +3,7 @@
 use crate::tournament::{
     pairing::Pairing,
     settings::{SequentialTest, Settings},
+    state::Tournament,
 };
 
 impl SequentialTest {
@@ -28,6 +29,15 @@ impl SequentialTest {
 pub(crate) fn is_settled(settings: &Settings, pairing: &Pairing) -> bool {
     pairing.played() >= settings.matches_per_pairing
         || settings.test.is_some_and(|test| test.verdict(pairing.wins_in_entry_order()).is_some())
+}
+
+/// Whether a tournament's last run played all that it could.
+pub(crate) fn has_run_out(tournament: &Tournament) -> bool {
+    tournament.pairings.iter().all(|pairing| {
+        is_settled(&tournament.settings, pairing)
+            || pairing.streaks.stalled_by().is_some()
+            || pairing.entrants.iter().any(|&entrant| tournament.entrants[entrant].withdrawn.is_some())
+    })
 }
 
 /// The share of matches that a lead of `elo` wins.

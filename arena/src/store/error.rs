@@ -31,6 +31,10 @@ pub enum StoreError {
     #[doc(hidden)]
     #[error("{0}; choose another name")]
     BadBackupName(String),
+    /// A change that a caller asked for is not allowed.
+    #[doc(hidden)]
+    #[error("{}", .0.message())]
+    Refused(Status),
     /// SQLite or the file system failed.
     #[error("the store failed: {0}")]
     Failed(Box<dyn std::error::Error + Send + Sync>),
@@ -71,6 +75,7 @@ impl From<io::Error> for StoreError {
 impl From<StoreError> for Status {
     fn from(error: StoreError) -> Self {
         match error {
+            StoreError::Refused(status) => status,
             StoreError::NoTournament(_) => Self::not_found(error.to_string()),
             StoreError::ReadOnly(_) => Self::failed_precondition(shortened(error)),
             StoreError::Damaged(_) => Self::data_loss(shortened(error)),

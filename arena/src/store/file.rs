@@ -10,7 +10,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 use super::{error::StoreError, format, lock::Locks, paths::with_ending, read_only};
 
@@ -58,6 +58,17 @@ impl Store {
         with_ending(&self.path, "-logs").join(tournament.to_string())
     }
 
+    /// A version has one log for all its tournaments, so that weeks of them take no more room than one.
+    pub(crate) fn logs_of_version(&self, version: u64) -> PathBuf {
+        with_ending(&self.path, "-logs").join("versions").join(version.to_string())
+    }
+
+    /// The folder in which submissions are built.
+    #[doc(hidden)]
+    pub fn builds_folder(&self) -> PathBuf {
+        with_ending(&self.path, "-builds")
+    }
+
     pub(crate) fn logs_of_games(&self) -> PathBuf {
         with_ending(&self.path, "-logs").join("games")
     }
@@ -77,6 +88,23 @@ impl Store {
     ) -> Result<T, StoreError> {
         let writer = self.writer.clone().ok_or_else(|| StoreError::ReadOnly(self.path.clone()))?;
         self.run_on(writer, work).await
+    }
+
+    /// Runs `work` in a transaction that outlasts a power cut. Unlike a match, what people ask for cannot be had again.
+    pub(super) async fn change<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Transaction) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        self.write(|connection, _| {
+            connection.pragma_update(None, "synchronous", "FULL")?;
+            let changed = connection.transaction().map_err(StoreError::from).and_then(|transaction| {
+                let answer = work(&transaction)?;
+                Ok(transaction.commit().map(|()| answer)?)
+            });
+            connection.pragma_update(None, "synchronous", "NORMAL")?;
+            changed
+        })
+        .await
     }
 
     async fn run_on<T: Send + 'static>(
@@ -109,6 +137,10 @@ pub(super) fn connect(file: &Path) -> rusqlite::Result<Connection> {
 }
 
 fn prepare_to_write(connection: &mut Connection) -> Result<(), StoreError> {
+    // So that deleting gives room back. Only a file that is still empty takes it.
+    if connection.pragma_query_value(None, "page_count", |row| row.get::<_, u64>(0))? == 0 {
+        connection.pragma_update(None, "auto_vacuum", "INCREMENTAL")?;
+    }
     connection.pragma_update(None, "journal_mode", "WAL")?;
     // With WAL, a power cut can then lose the last results, but cannot damage the file.
     connection.pragma_update(None, "synchronous", "NORMAL")?;

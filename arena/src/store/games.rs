@@ -1,12 +1,13 @@
 //! People's games in the store.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::{
+    columns::time_at,
     error::StoreError,
-    file::Store,
+    file::{Store, bound},
     matches,
     runs::{NewTournament, begin_run, insert, millis},
     tournaments::{entrant, parsed},
@@ -19,14 +20,44 @@ use crate::tournament::{
     settings::{RunOptions, Settings},
 };
 
+/// With all the columns of an entrant.
+const SELECT: &str =
+    "SELECT games.*, fault_kind, fault_detail, NULL AS recipe, NULL AS withdrawn, 0 AS runs_gauntlet,
+                             NULL AS league_version, NULL AS owner
+                      FROM games LEFT JOIN matches USING (tournament)";
+
 impl Store {
     pub(crate) async fn game(&self, id: String) -> Result<Option<Game>, StoreError> {
-        let select = "SELECT games.*, fault_kind, fault_detail, NULL AS recipe, NULL AS withdrawn
-                      FROM games LEFT JOIN matches USING (tournament) WHERE id = ?";
+        let select = format!("{SELECT} WHERE id = ?");
         self.read(move |connection, _| {
-            Ok(connection.prepare_cached(select)?.query_row([id], game).optional()?)
+            Ok(connection.prepare_cached(&select)?.query_row([id], game).optional()?)
         })
         .await
+    }
+
+    /// Up to `count` of a user's games, or of all, newest first. `from` is the time in milliseconds and the id of the first.
+    pub(crate) async fn games(
+        &self,
+        user: Option<String>,
+        from: (u64, String),
+        count: usize,
+    ) -> Result<Vec<Game>, StoreError> {
+        let select = format!(
+            "{SELECT} WHERE (?1 IS NULL OR user = ?1) AND (created_ms, id) <= (?2, ?3) ORDER BY created_ms DESC, id DESC LIMIT ?4"
+        );
+        self.read(move |connection, _| {
+            Ok(connection
+                .prepare_cached(&select)?
+                .query_map((user, bound(from.0), from.1, count), game)?
+                .collect::<Result<_, _>>()?)
+        })
+        .await
+    }
+
+    /// It changes nothing if the game has been played to its end.
+    pub(crate) async fn resign_game(&self, id: String) -> Result<(), StoreError> {
+        let update = "UPDATE games SET is_resigned = 1 WHERE id = ? AND tournament IS NULL";
+        self.write(move |connection, _| Ok(connection.execute(update, [id]).map(drop)?)).await
     }
 
     /// Stores a new game, or one that had so many choices `before`. If another call has moved it on since, nothing
@@ -43,13 +74,13 @@ impl Store {
             let transaction = connection.transaction()?;
             let changed = transaction.execute(
                 "INSERT INTO games (id, created_ms, rules, seed, move_time_ms, person, name, agent, own_name, version,
-                                    changed_to, decisions, think_ns, worst_ns, choices)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
+                                    changed_to, decisions, think_ns, worst_ns, choices, user)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?17)
                  ON CONFLICT DO UPDATE SET changed_to = ?11, decisions = ?12, think_ns = ?13, worst_ns = ?14, choices = ?15
-                 WHERE length(choices) = ?16",
+                 WHERE length(choices) = ?16 AND NOT is_resigned",
                 params![
                     id,
-                    millis(SystemTime::now()),
+                    millis(game.created),
                     settings.rules.to_string(),
                     settings.seed.to_string(),
                     settings.move_time.as_millis() as u64,
@@ -64,6 +95,7 @@ impl Store {
                     worst.as_nanos() as u64,
                     choices,
                     before,
+                    game.user,
                 ],
             )?;
             if let Some(winner) = winner.filter(|_| changed > 0) {
@@ -81,16 +113,17 @@ fn finish(connection: &Connection, game: &Game, winner: usize) -> rusqlite::Resu
         settings: game.settings,
         options: RunOptions::default(),
         entrants: vec![person, game.opponent.clone()],
-        gauntlet: None,
         request_id: None,
         is_served: false,
+        label: String::new(),
+        league: None,
     };
     let id = insert(connection, &new)?;
     begin_run(connection, id, &new.options, &new.entrants, false)?;
 
     let (choices, fault) = (game.choices.clone(), game.fault.clone());
     let record = Record { index: 0, key: game.key(), choices, winner, fault, worker: None };
-    let pair = Pairing::among(&new.entrants, None)[0].entrants;
+    let pair = Pairing::among(&new.entrants)[0].entrants;
     let played =
         Played { records: vec![record], think_times: pair.map(|entrant| new.entrants[entrant].think_time) };
     matches::add(connection, id, &game.settings, (0, pair), played, Streaks::default())?;
@@ -101,6 +134,8 @@ fn game(row: &Row) -> rusqlite::Result<Game> {
     let fault = row.get::<_, Option<FaultKind>>("fault_kind")?.zip(row.get("fault_detail")?);
     Ok(Game {
         id: row.get("id")?,
+        created: time_at(row.get("created_ms")?),
+        user: row.get("user")?,
         settings: Settings {
             rules: parsed(row, "rules")?,
             matches_per_pairing: 1,
@@ -114,5 +149,6 @@ fn game(row: &Row) -> rusqlite::Result<Game> {
         choices: row.get("choices")?,
         fault: fault.map(|(kind, detail)| Fault { kind, detail }),
         tournament: row.get("tournament")?,
+        is_resigned: row.get("is_resigned")?,
     })
 }

@@ -2,6 +2,7 @@
 //! process dies, so unlike a flag in the database it is never stale.
 
 use std::{
+    fmt::Display,
     fs::{self, DirBuilder, File, TryLockError},
     io::{self, ErrorKind},
     os::unix::fs::DirBuilderExt,
@@ -14,7 +15,7 @@ use super::paths::with_ending;
 #[derive(Debug)]
 pub(super) struct Locks(PathBuf);
 
-/// The right to play one tournament.
+/// The right to play one tournament, or one league.
 #[derive(Debug)]
 pub(crate) struct RunLock {
     _file: File,
@@ -35,7 +36,7 @@ impl Locks {
     }
 
     /// `None` if another run holds it.
-    pub(super) fn claim(&self, id: u64) -> io::Result<Option<RunLock>> {
+    pub(super) fn claim(&self, id: impl Display + Copy) -> io::Result<Option<RunLock>> {
         let file = File::create(self.0.join(id.to_string()))?;
         loop {
             match file.try_lock() {
@@ -48,14 +49,14 @@ impl Locks {
         }
     }
 
-    /// Removes the file of a complete tournament. Any sooner, one process could lock the old file and
+    /// Removes the file of a tournament that has ended for good. Any sooner, one process could lock the old file and
     /// another a new one.
     pub(super) fn retire(&self, id: u64) {
         // A file left behind is harmless.
         let _ = fs::remove_file(self.0.join(id.to_string()));
     }
 
-    pub(super) fn is_claimed(&self, id: u64) -> io::Result<bool> {
+    pub(super) fn is_claimed(&self, id: impl Display) -> io::Result<bool> {
         match File::open(self.0.join(id.to_string())).map(|file| file.try_lock_shared()) {
             Ok(Ok(())) => Ok(false),
             Ok(Err(TryLockError::WouldBlock)) => Ok(true),

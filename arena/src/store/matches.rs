@@ -2,10 +2,7 @@
 
 use std::collections::HashMap;
 
-use rusqlite::{
-    Connection, OptionalExtension, TransactionBehavior,
-    types::{FromSql, FromSqlError, FromSqlResult, ValueRef},
-};
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 
 use super::{error::StoreError, file::Store};
 use crate::tournament::{
@@ -156,11 +153,4 @@ pub(super) fn add(
             .execute((decisions, time.as_nanos() as u64, worst.as_nanos() as u64, id, entrant))?;
     }
     Ok(())
-}
-
-impl FromSql for FaultKind {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        let name = value.as_str()?;
-        Self::ALL.into_iter().find(|kind| kind.name() == name).ok_or(FromSqlError::InvalidType)
-    }
 }

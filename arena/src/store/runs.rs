@@ -12,6 +12,7 @@ use super::{
 };
 use crate::tournament::{
     entrant::{Entrant, Identity},
+    league::LeaguePart,
     pairing::Pairing,
     settings::{RunOptions, Settings},
     state::{State, Tournament},
@@ -21,9 +22,10 @@ pub(crate) struct NewTournament {
     pub settings: Settings,
     pub options: RunOptions,
     pub entrants: Vec<Entrant>,
-    pub gauntlet: Option<usize>,
     pub request_id: Option<String>,
     pub is_served: bool,
+    pub label: String,
+    pub league: Option<LeaguePart>,
 }
 
 impl Store {
@@ -130,12 +132,13 @@ impl Store {
         .await
     }
 
-    /// The tournaments that a server was running, and that nobody is running now.
+    /// The tournaments that a server was running, and that nobody is running now. A league resumes its own.
     pub(crate) async fn left_by_a_server(&self) -> Result<Vec<u64>, StoreError> {
         self.read(|connection, locks| {
-            let mut select = connection.prepare("SELECT server_resumes FROM tournaments WHERE id = ?")?;
+            let mut select = connection
+                .prepare("SELECT server_resumes AND league IS NULL FROM tournaments WHERE id = ?")?;
             let mut left = Vec::new();
-            for id in ids(connection, u64::MAX, usize::MAX)?.into_iter().rev() {
+            for id in ids(connection, u64::MAX, usize::MAX, true)?.into_iter().rev() {
                 match select.query_row([id], |row| row.get(0)).optional().map_err(StoreError::from) {
                     Ok(Some(true)) if !locks.is_claimed(id)? => left.push(id),
                     // It must not keep a server from serving the others, and every list reports it.
@@ -158,8 +161,9 @@ fn requested_as(connection: &Connection, request_id: &Option<String>) -> rusqlit
 pub(super) fn insert(connection: &Connection, new: &NewTournament) -> rusqlite::Result<u64> {
     let Settings { rules, matches_per_pairing, seed, move_time, test } = new.settings;
     let id: u64 = connection.query_row(
-        "INSERT INTO tournaments (created_ms, request_id, rules, matches_per_pairing, seed, move_time_ms, gauntlet)
-         VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "INSERT INTO tournaments (created_ms, request_id, rules, matches_per_pairing, seed, move_time_ms, gauntlet,
+                                  label, league, is_final)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         params![
             millis(SystemTime::now()),
             new.request_id,
@@ -167,7 +171,10 @@ pub(super) fn insert(connection: &Connection, new: &NewTournament) -> rusqlite::
             matches_per_pairing,
             seed.to_string(),
             move_time.as_millis() as u64,
-            new.gauntlet,
+            new.entrants.iter().position(|entrant| entrant.runs_gauntlet),
+            new.label,
+            new.league.map(|part| part.league),
+            new.league.is_some_and(|part| part.is_final),
         ],
         |row| row.get(0),
     )?;
@@ -175,15 +182,29 @@ pub(super) fn insert(connection: &Connection, new: &NewTournament) -> rusqlite::
         let add = "INSERT INTO comparisons (tournament, elo0, elo1, alpha, beta) VALUES (?, ?, ?, ?, ?)";
         connection.execute(add, (id, test.elo0, test.elo1, test.alpha, test.beta))?;
     }
-    let mut add = connection
-        .prepare("INSERT INTO entrants (tournament, position, name, agent, recipe, move_time_ms) VALUES (?, ?, ?, ?, ?, ?)")?;
-    for (position, Entrant { name, agent, recipe, move_time, .. }) in new.entrants.iter().enumerate() {
-        add.execute((id, position, name, agent, recipe, move_time.map(|time| time.as_millis() as u64)))?;
+    let mut add = connection.prepare(
+        "INSERT INTO entrants (tournament, position, name, agent, recipe, move_time_ms, runs_gauntlet, league_version, owner)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )?;
+    for (position, Entrant { name, agent, recipe, move_time, runs_gauntlet, member, .. }) in
+        new.entrants.iter().enumerate()
+    {
+        let (version, owner) = member.as_ref().map(|member| (member.version, &member.owner)).unzip();
+        add.execute((
+            id,
+            position,
+            name,
+            agent,
+            recipe,
+            move_time.map(|time| time.as_millis() as u64),
+            runs_gauntlet,
+            version,
+            owner,
+        ))?;
     }
     let mut add =
         connection.prepare("INSERT INTO pairings (tournament, position, a, b) VALUES (?, ?, ?, ?)")?;
-    for (position, Pairing { entrants: [a, b], .. }) in
-        Pairing::among(&new.entrants, new.gauntlet).into_iter().enumerate()
+    for (position, Pairing { entrants: [a, b], .. }) in Pairing::among(&new.entrants).into_iter().enumerate()
     {
         add.execute((id, position, a, b))?;
     }

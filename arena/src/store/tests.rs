@@ -27,6 +27,7 @@ fn new() -> NewTournament {
     let entrant = |name: &str| Entrant {
         name: name.into(),
         agent: "h1".into(),
+        runs_gauntlet: name == "abe",
         identity: identity.clone(),
         ..Entrant::default()
     };
@@ -34,9 +35,10 @@ fn new() -> NewTournament {
         settings: settings(),
         options: RunOptions { max_batch: Some(7), ..RunOptions::default() },
         entrants: vec![entrant("zoe'); DROP TABLE matches; --"), entrant("abe")],
-        gauntlet: Some(1),
         request_id: None,
         is_served: false,
+        label: String::new(),
+        league: None,
     }
 }
 
@@ -64,7 +66,7 @@ async fn a_match_comes_back_whole_and_counts_once() {
     entrants[0].think_time =
         ThinkTime { decisions: 4, time: Duration::from_millis(12), worst: Duration::from_millis(8) };
     entrants[0].faults = vec![FaultCount { kind: FaultKind::Timeout, count: 1, first_match: 1 }];
-    assert_eq!((stored.settings, stored.options, stored.gauntlet), (settings(), new().options, Some(1)));
+    assert_eq!((stored.settings, stored.options), (settings(), new().options));
     assert_eq!((&stored.entrants, &stored.state), (&entrants, &State::Complete));
     let pairing = &stored.pairings[0];
     assert_eq!((pairing.entrants, pairing.wins, pairing.forfeits), ([1, 0], [2, 0], [0, 1]));
@@ -84,6 +86,9 @@ async fn of_two_moves_for_one_turn_the_first_stands() {
     let store = Store::open(&folder.path().join("store.db")).unwrap();
     let after = |choices: &[u8]| Game {
         id: "game".into(),
+        created: std::time::UNIX_EPOCH,
+        user: None,
+        is_resigned: false,
         settings: Settings { test: None, ..settings() },
         person: "ann".into(),
         opponent: new().entrants.remove(1),

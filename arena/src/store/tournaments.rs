@@ -18,7 +18,7 @@ use super::{
 use crate::{
     statistics::sprt::is_settled,
     tournament::{
-        entrant::{Entrant, FaultCount, Identity},
+        entrant::{Entrant, FaultCount, Identity, Member},
         limits,
         pairing::Pairing,
         record::{Streaks, ThinkTime},
@@ -46,13 +46,23 @@ impl Store {
     }
 
     /// Up to `count` ids, from `newest` downwards.
-    pub(crate) async fn tournament_ids(&self, newest: u64, count: usize) -> Result<Vec<u64>, StoreError> {
-        self.read(move |connection, _| ids(connection, newest, count)).await
+    pub(crate) async fn tournament_ids(
+        &self,
+        newest: u64,
+        count: usize,
+        with_games: bool,
+    ) -> Result<Vec<u64>, StoreError> {
+        self.read(move |connection, _| ids(connection, newest, count, with_games)).await
     }
 }
 
 /// Each of two tables names every tournament, so one that is lost from either is still found.
-pub(super) fn ids(connection: &Connection, newest: u64, count: usize) -> Result<Vec<u64>, StoreError> {
+pub(super) fn ids(
+    connection: &Connection,
+    newest: u64,
+    count: usize,
+    with_games: bool,
+) -> Result<Vec<u64>, StoreError> {
     let (mut ids, mut newest) = (Vec::new(), bound(newest));
     while ids.len() < count {
         let found = [
@@ -67,7 +77,11 @@ pub(super) fn ids(connection: &Connection, newest: u64, count: usize) -> Result<
             [one, other] => one?.max(other?),
         };
         let Some(id) = next.map(|id| id.min(newest)).filter(|&id| id > 0) else { break };
-        ids.push(id as u64);
+        if with_games
+            || !connection.prepare_cached("SELECT 1 FROM games WHERE tournament = ?")?.exists([id])?
+        {
+            ids.push(id as u64);
+        }
         newest = id - 1;
     }
     Ok(ids)
@@ -96,13 +110,13 @@ fn load_if_whole(
             "SELECT *, EXISTS (SELECT 1 FROM games WHERE games.tournament = tournaments.id) AS is_game
              FROM tournaments LEFT JOIN comparisons ON comparisons.tournament = id WHERE id = ?",
         )?
-        .query_row([bound(id)], as_stopped)
+        .query_row([bound(id)], |row| Ok((as_stopped(row)?, row.get::<_, Option<usize>>("gauntlet")?)))
         .optional()?;
-    let Some(mut tournament) = own_row else {
+    let Some((mut tournament, gauntlet)) = own_row else {
         let is_lost = snapshot.prepare("SELECT 1 FROM entrants WHERE tournament = ?")?.exists([bound(id)])?;
         return if is_lost { Ok(None) } else { Err(StoreError::NoTournament(id)) };
     };
-    let Tournament { settings, entrants, pairings, gauntlet, state, .. } = &mut tournament;
+    let Tournament { settings, entrants, pairings, state, .. } = &mut tournament;
     *entrants =
         rows(&snapshot, "SELECT * FROM entrants WHERE tournament = ? ORDER BY position", id, entrant)?;
     *pairings =
@@ -114,7 +128,11 @@ fn load_if_whole(
         fault_count,
     )?;
 
-    let expected = Pairing::among(entrants, *gauntlet).into_iter().map(|pairing| pairing.entrants);
+    if let Some(position) = gauntlet {
+        let Some(runner) = entrants.get_mut(position) else { return Ok(None) };
+        runner.runs_gauntlet = true;
+    }
+    let expected = Pairing::among(entrants).into_iter().map(|pairing| pairing.entrants);
     if pairings.is_empty()
         || !limits::MATCHES_PER_PAIRING.contains(&settings.matches_per_pairing)
         || !pairings.iter().map(|pairing| pairing.entrants).eq(expected)
@@ -178,10 +196,11 @@ fn as_stopped(row: &Row) -> rusqlite::Result<Tournament> {
             is_distributed: row.get("is_distributed")?,
         },
         entrants: Vec::new(),
-        gauntlet: row.get("gauntlet")?,
         pairings: Vec::new(),
         workers: Vec::new(),
         is_game: row.get("is_game")?,
+        label: row.get("label")?,
+        is_closed: row.get("is_closed")?,
         state: State::Stopped {
             reason: reason.unwrap_or_else(|| "its process ended without warning".to_owned()),
         },
@@ -190,11 +209,14 @@ fn as_stopped(row: &Row) -> rusqlite::Result<Tournament> {
 
 pub(super) fn entrant(row: &Row) -> rusqlite::Result<Entrant> {
     let identity = row.get::<_, Option<String>>("own_name")?.zip(row.get("version")?);
+    let member = row.get::<_, Option<u64>>("league_version")?.zip(Some(row.get("owner")?));
     Ok(Entrant {
         name: row.get("name")?,
         agent: row.get("agent")?,
         recipe: row.get("recipe")?,
         move_time: row.get::<_, Option<u64>>("move_time_ms")?.map(Duration::from_millis),
+        runs_gauntlet: row.get("runs_gauntlet")?,
+        member: member.map(|(version, owner)| Member { version, owner }),
         identity: identity.map(|(name, version)| Identity { name, version }),
         changed_to: row.get("changed_to")?,
         withdrawn: row.get("withdrawn")?,

@@ -36,6 +36,10 @@ pub(crate) struct Entrant {
     pub recipe: Option<String>,
     /// Its own time limit, if that differs from the tournament's.
     pub move_time: Option<Duration>,
+    /// Whether it is one of those whose pairings alone are played.
+    pub runs_gauntlet: bool,
+    /// What it is to the league that has entered it.
+    pub member: Option<Member>,
     /// As it first answered.
     pub identity: Option<Identity>,
     /// The last other identity that it gave.
@@ -44,6 +48,14 @@ pub(crate) struct Entrant {
     pub withdrawn: Option<String>,
     pub think_time: ThinkTime,
     pub faults: Vec<FaultCount>,
+}
+
+/// A version of a league's entry.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Member {
+    /// Its id.
+    pub version: u64,
+    pub owner: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

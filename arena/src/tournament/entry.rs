@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use boneyard_proto::{arena::v1 as pb, std_duration};
 
-use super::limits;
+use super::{entrant::Member, limits};
 
 pub(crate) struct Entry {
     pub agent: String,
@@ -12,6 +12,8 @@ pub(crate) struct Entry {
     pub name: String,
     /// Its own time limit.
     pub move_time: Option<Duration>,
+    /// Only a league gives one.
+    pub member: Option<Member>,
 }
 
 impl TryFrom<pb::Entry> for Entry {
@@ -30,6 +32,6 @@ impl TryFrom<pb::Entry> for Entry {
             let time = time.ok_or(("move_time", "the move time must be from 1 ms to 1 hour".to_owned()))?;
             Ok(Duration::from_millis(time.as_millis() as u64))
         };
-        Ok(Self { agent, name, move_time: move_time.map(checked).transpose()? })
+        Ok(Self { agent, name, move_time: move_time.map(checked).transpose()?, member: None })
     }
 }

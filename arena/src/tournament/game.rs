@@ -1,5 +1,7 @@
 //! A match between a person and an agent.
 
+use std::time::SystemTime;
+
 use boneyard_dominoes::{Match, MatchKey, Round};
 use tonic::Status;
 
@@ -9,6 +11,9 @@ use super::{entrant::Entrant, record::Fault, settings::Settings};
 #[derive(Clone)]
 pub(crate) struct Game {
     pub id: String,
+    pub created: SystemTime,
+    /// Whose it is, if a user began it.
+    pub user: Option<String>,
     pub settings: Settings,
     pub person: String,
     pub opponent: Entrant,
@@ -17,6 +22,7 @@ pub(crate) struct Game {
     pub fault: Option<Fault>,
     /// The tournament that it has become.
     pub tournament: Option<u64>,
+    pub is_resigned: bool,
 }
 
 impl Game {
@@ -49,6 +55,10 @@ impl Game {
 
     /// The side that won. `now` is its replay. A fault is the agent's loss, also in the seat of the person's partner.
     pub fn winner(&self, now: &Match) -> Option<usize> {
-        if self.fault.is_some() { Some(self.seat()) } else { now.winner() }
+        match self.fault {
+            Some(_) => Some(self.seat()),
+            None if self.is_resigned => Some(1 - self.seat()),
+            None => now.winner(),
+        }
     }
 }

@@ -31,3 +31,23 @@ pub(crate) const PAGE_BYTES: usize = 1 << 20;
 
 /// The agents that are kept ready for people's games.
 pub(crate) const OPPONENTS: usize = 16;
+
+/// Of a user, a league or an entry. It leaves room for a version's number in an entrant's name.
+pub(crate) const SHORT_NAME_BYTES: usize = 140;
+pub(crate) const LABEL_BYTES: usize = 200;
+pub(crate) const DELETED_AT_ONCE: usize = 1000;
+pub(crate) const USERS: usize = 10_000;
+pub(crate) const LEAGUES: usize = 1000;
+pub(crate) const ANCHORS: usize = 16;
+pub(crate) const ENTRIES: usize = 500;
+pub(crate) const VERSIONS_AN_ENTRY: usize = 1000;
+/// These two hold for each player in each league, and not for admins.
+pub(crate) const ENTRIES_A_USER: usize = 5;
+pub(crate) const SUBMISSIONS_A_DAY: usize = 50;
+pub(crate) const AGENT_MEMORY: RangeInclusive<u64> = 16 << 20..=1 << 40;
+
+pub(crate) const CODE_BYTES: usize = 16 << 20;
+pub(crate) const CODE_FILES: usize = 1000;
+pub(crate) const PATH_BYTES: usize = 255;
+/// A submission with its paths.
+pub(crate) const SUBMISSION_BYTES: usize = CODE_BYTES + (1 << 20);

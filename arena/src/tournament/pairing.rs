@@ -14,14 +14,15 @@ pub(crate) struct Pairing {
 }
 
 impl Pairing {
-    /// Every pair of entrants, or every pair with the one that runs the gauntlet. They are sorted by
+    /// Every pair of entrants, or every pair with one that runs a gauntlet. They are sorted by
     /// name, so that the order of entry changes nothing.
-    pub fn among(entrants: &[Entrant], gauntlet: Option<usize>) -> Vec<Self> {
+    pub fn among(entrants: &[Entrant]) -> Vec<Self> {
         let mut sorted: Vec<usize> = (0..entrants.len()).collect();
         sorted.sort_by_key(|&position| &entrants[position].name);
         let pairs =
             sorted.iter().enumerate().flat_map(|(rank, &a)| sorted[rank + 1..].iter().map(move |&b| [a, b]));
-        let wanted = pairs.filter(|pair| gauntlet.is_none_or(|runner| pair.contains(&runner)));
+        let is_gauntlet = entrants.iter().any(|entrant| entrant.runs_gauntlet);
+        let wanted = pairs.filter(|pair| !is_gauntlet || pair.iter().any(|&one| entrants[one].runs_gauntlet));
         wanted.map(|entrants| Self { entrants, ..Self::default() }).collect()
     }
 

@@ -17,11 +17,13 @@ pub(crate) struct Tournament {
     /// Those of its last run.
     pub options: RunOptions,
     pub entrants: Vec<Entrant>,
-    pub gauntlet: Option<usize>,
     pub pairings: Vec<Pairing>,
     pub workers: Vec<WorkerState>,
     /// Whether it is a person's finished game.
     pub is_game: bool,
+    pub label: String,
+    /// Whether it can never be resumed.
+    pub is_closed: bool,
     pub state: State,
 }
 
@@ -37,6 +39,15 @@ impl Tournament {
     /// The time limit of each call to an entrant.
     pub fn move_time_of(&self, entrant: usize) -> Duration {
         self.entrants[entrant].move_time.unwrap_or(self.settings.move_time)
+    }
+
+    /// The names of those that run its gauntlet.
+    pub fn gauntlet(&self) -> Vec<String> {
+        self.entrants
+            .iter()
+            .filter(|entrant| entrant.runs_gauntlet)
+            .map(|entrant| entrant.name.clone())
+            .collect()
     }
 
     pub fn names(&self, pairing: &Pairing) -> [&str; 2] {

@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     assignments::{Assignments, Claim, Order, Return},
+    code_sender::CodeSender,
     live_workers::{LiveWorkers, worker_name},
 };
 use crate::{
@@ -25,6 +26,7 @@ use crate::{
 
 pub(super) struct ReportHandler {
     pub broker: Broker,
+    pub code: CodeSender,
     pub workers: Mutex<LiveWorkers>,
     pub assignments: Arc<Assignments>,
     pub store: Store,
@@ -90,6 +92,9 @@ impl ReportHandler {
         directions.unwanted_jobs = jobs.filter(|&job| !is_kept(job)).collect();
         if report.is_leaving {
             self.assignments.take_from(worker);
+        }
+        if directions.refusal.is_empty() && !self.over.is_cancelled() {
+            report.wanted_code.iter().for_each(|hash| self.code.send(hash));
         }
         directions.queue = self.assignments.queue();
         directions.settings =

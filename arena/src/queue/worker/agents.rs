@@ -7,17 +7,20 @@ use boneyard_proto::{queue::v1 as pb, status::shortened};
 use futures_util::future::join_all;
 use tokio::{sync::Semaphore, time::sleep};
 
+use super::{code_fetcher::CodeFetcher, context::Context};
 use crate::{
     agent::{
         admission::{STARTING_AT_ONCE, Unfit, open_replicas},
         clock::Stopwatch,
+        log::Log,
         replica::CallSettings,
         replicas::Agent,
-        roster::{FoundAgent, Roster},
+        roster::FoundAgent,
         turns::Turn,
         unavailable::Unavailable,
     },
     queue::{protocol::BEAT, wire},
+    submission::{builds::Built, code::CodeAgent},
     tournament::entry::Entry,
 };
 
@@ -38,21 +41,22 @@ pub(super) struct OpenAgent {
 }
 
 impl RunAgents {
-    /// Only the agents that the roster allows.
+    /// Only the agents that the roster allows, and submissions if the worker takes them.
     pub async fn open(
         settings: pb::RunSettings,
-        roster: &Roster,
+        worker: &Context,
+        fetcher: &CodeFetcher,
         logs: Option<&Path>,
     ) -> Result<Self, String> {
         let settings = &wire::run_settings(settings)?;
         let (room, mut opening, mut addressed) = (&Semaphore::new(STARTING_AT_ONCE), Vec::new(), Vec::new());
         let mut unknown = Vec::new();
-        for (position, entry) in settings.entries.iter().enumerate() {
-            let found = roster.find_for_worker(&entry.agent, &entry.name).map_err(Unavailable::Agent);
+        let found = join_all(settings.entries.iter().map(|entry| find(entry, worker, fetcher))).await;
+        for (position, (entry, found)) in settings.entries.iter().zip(found).enumerate() {
             if let Ok(found) = &found {
                 logs.inspect(|folder| found.log.save_in(folder, position, &entry.name));
                 addressed.extend((!found.turns_at_addresses().is_empty()).then_some(position));
-            } else {
+            } else if CodeAgent::parse(&entry.agent).is_none() {
                 unknown.push(position);
             }
             opening.push(async move { open(found?, entry, settings, room).await });
@@ -98,6 +102,26 @@ impl RunAgents {
     fn present(&self, entrant: usize) -> Result<&Agent, Unavailable> {
         let agent = &self.by_entrant[entrant].as_ref().map_err(Clone::clone)?.agent;
         agent.gone().map_or(Ok(agent), Err)
+    }
+}
+
+async fn find(entry: &Entry, worker: &Context, fetcher: &CodeFetcher) -> Result<FoundAgent, Unavailable> {
+    let Some(code) = CodeAgent::parse(&entry.agent) else {
+        return worker.roster.find_for_worker(&entry.agent, &entry.name).map_err(Unavailable::Agent);
+    };
+    let builds = worker.builds.as_ref().ok_or_else(|| {
+        Unavailable::Machine("the worker runs no submitted code; give it --submissions".to_owned())
+    })?;
+    match builds
+        .prepare(&code, true, false, fetcher.fetch(&worker.broker, code.hash))
+        .await
+        .map_err(Unavailable::Machine)?
+    {
+        Built { failure: None, launch, .. } => Ok(FoundAgent::started(launch, Log::default())),
+        Built { failure: Some(failure), log, .. } => Err(Unavailable::Agent(format!(
+            "on the worker, {failure}: {}",
+            log.lines().rev().nth(1).unwrap_or_default()
+        ))),
     }
 }
 

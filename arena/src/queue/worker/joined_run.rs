@@ -86,7 +86,7 @@ impl JoinedRun {
             }
         };
         let logs = reporter.worker.logs.as_ref().map(|folder| folder.join(reporter.run.to_string()));
-        let opened = RunAgents::open(settings, &reporter.worker.roster, logs.as_deref()).await;
+        let opened = RunAgents::open(settings, &reporter.worker, &reporter.code, logs.as_deref()).await;
         let agents = match reporter.agents.get_or_init(|| opened) {
             Ok(agents) => agents,
             Err(problem) => {

@@ -16,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     agents::{OpenAgent, RunAgents},
+    code_fetcher::CodeFetcher,
     context::Context,
     lease::{FRESH, Lease},
 };
@@ -36,6 +37,7 @@ pub(super) struct Reporter {
     pub worker: Arc<Context>,
     pub run: RunId,
     pub agents: OnceLock<Result<RunAgents, String>>,
+    pub code: CodeFetcher,
     /// Those of the jobs in play, by their ids.
     pub leases: Mutex<HashMap<u64, Arc<Lease>>>,
     /// The number of the run's latest queue, or 0.
@@ -55,6 +57,7 @@ impl Reporter {
             worker,
             run,
             agents: OnceLock::new(),
+            code: CodeFetcher::new(),
             leases: Mutex::default(),
             queue: watch::Sender::new(0),
             over,
@@ -79,6 +82,7 @@ impl Reporter {
             problem: self.agents.get().and_then(|agents| agents.as_ref().err().cloned()).unwrap_or_default(),
             agents: self.opened().map(RunAgents::reports).unwrap_or_default(),
             jobs: self.leases.lock().keys().copied().collect(),
+            wanted_code: self.code.wanted(),
             ..Default::default()
         }
     }

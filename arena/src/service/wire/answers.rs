@@ -36,7 +36,7 @@ impl From<&Tournament> for pb::Tournament {
             State::Complete => (pb::TournamentState::Complete, String::new()),
             State::Stopped { reason } => (pb::TournamentState::Stopped, reason.clone()),
         };
-        let entrants = tournament.entrants.iter().cloned();
+        let (entrants, gauntlets) = (tournament.entrants.iter().cloned(), tournament.gauntlet());
         Self {
             id: tournament.id,
             state: state.into(),
@@ -44,7 +44,8 @@ impl From<&Tournament> for pb::Tournament {
             create_time: Some(tournament.created.into()),
             rules: settings.rules.to_string(),
             matches_per_pairing: settings.matches_per_pairing,
-            seed: (tournament.state == State::Complete).then(|| settings.seed.to_string()),
+            seed: (tournament.state == State::Complete || tournament.is_closed)
+                .then(|| settings.seed.to_string()),
             move_time: settings.move_time.try_into().ok(),
             entrants: entrants
                 .map(|entrant| pb::Entrant {
@@ -57,10 +58,10 @@ impl From<&Tournament> for pb::Tournament {
                 .collect(),
             pairings: pairings(tournament),
             standings: standings(tournament),
-            gauntlet: tournament
-                .gauntlet
-                .map(|runner| tournament.entrants[runner].name.clone())
-                .unwrap_or_default(),
+            gauntlet: if let [only] = &gauntlets[..] { only.clone() } else { String::new() },
+            gauntlets,
+            label: tournament.label.clone(),
+            is_closed: tournament.is_closed,
             comparison: settings.test.map(|test| comparison(test, &tournament.pairings[0])),
             is_distributed: tournament.options.is_distributed,
             workers: tournament.workers.iter().cloned().map(Into::into).collect(),

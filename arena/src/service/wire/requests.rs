@@ -50,15 +50,20 @@ impl TryFrom<pb::CreateTournamentRequest> for TournamentRequest {
                 format_args!("a request id has at most {} bytes", limits::REQUEST_ID_BYTES),
             ));
         }
+        if request.gauntlets.len() > *limits::ENTRANTS.end() {
+            return Err(invalid("gauntlets", "there are more of them than a tournament has agents"));
+        }
         let unless_empty = |text: String| Some(text).filter(|text| !text.is_empty());
         Ok(Self {
             settings: settings(&request)?,
             has_chosen_seed: !request.seed.is_empty(),
             options: run_options(request.options)?,
             entries,
-            gauntlet: unless_empty(request.gauntlet),
+            gauntlet: unless_empty(request.gauntlet).into_iter().chain(request.gauntlets).collect(),
             keep_going: request.keep_going,
             request_id: unless_empty(request.request_id),
+            label: String::new(),
+            league: None,
         })
     }
 }
@@ -96,7 +101,7 @@ pub(crate) fn run_options(wire: Option<pb::RunOptions>) -> Result<RunOptions, St
     })
 }
 
-pub(super) fn settings(request: &pb::CreateTournamentRequest) -> Result<Settings, Status> {
+pub(crate) fn settings(request: &pb::CreateTournamentRequest) -> Result<Settings, Status> {
     let rules = match request.rules.as_str() {
         "" => Rules::default(),
         text => text.parse().map_err(|error| invalid("rules", error))?,
@@ -155,4 +160,28 @@ fn duration(
     let time =
         std_duration(wire).filter(|time| allowed.contains(time)).ok_or_else(|| invalid(field, problem))?;
     Ok(Some(Duration::from_millis(time.as_millis() as u64)))
+}
+
+pub(crate) fn label(text: &str) -> Result<String, Status> {
+    let label = text.trim();
+    if label.len() > limits::LABEL_BYTES || label.contains(char::is_control) {
+        return Err(invalid(
+            "label",
+            format_args!("a label is one line of at most {} bytes", limits::LABEL_BYTES),
+        ));
+    }
+    Ok(label.to_owned())
+}
+
+/// Each once.
+pub(crate) fn ids_to_delete(mut ids: Vec<u64>) -> Result<Vec<u64>, Status> {
+    ids.sort_unstable();
+    ids.dedup();
+    if ids.len() > limits::DELETED_AT_ONCE {
+        return Err(invalid(
+            "tournament_ids",
+            format_args!("at most {} tournaments are deleted at once", limits::DELETED_AT_ONCE),
+        ));
+    }
+    Ok(ids)
 }

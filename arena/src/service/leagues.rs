@@ -1,0 +1,6 @@
+//! The League service, and the playing of what it takes in.
+
+pub(super) mod calls;
+mod driver;
+mod trial;
+mod wire;
