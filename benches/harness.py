@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,12 @@ from typing import Any
 import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
-BINARY = ROOT / "target" / "release" / "boneyard"
+# Every benchmark has this option. It is read at once, so that all can import its value.
+OPTIONS = argparse.ArgumentParser(add_help=False)
+OPTIONS.add_argument(
+    "--binary", type=Path, default=ROOT / "target/release/boneyard", help="(default: the release build)"
+)
+BINARY: Path = OPTIONS.parse_known_args()[0].binary.resolve()
 
 
 @dataclass
@@ -60,6 +65,20 @@ def show(store: Path) -> Any:
     return json.loads(subprocess.check_output([BINARY, "arena", "--db", store, "show", "1", "--json"]))
 
 
+@contextlib.contextmanager
+def serving(command: list[str], store: Path | None = None) -> Iterator[tuple[psutil.Process, str]]:
+    """A server's process, and its HOST:PORT."""
+    line = [str(BINARY), *command, *(["--db", str(store)] if store else []), "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            first = next(iter(server.stdout or []), "")
+            if not first.startswith("listening on "):
+                raise SystemExit(f"{' '.join(line)} did not start")
+            yield psutil.Process(server.pid), first.split()[-1]
+        finally:
+            server.terminate()
+
+
 def install_kit(folder: Path, name: str, *packages: str, agent: Path | None = None) -> str:
     """Installs a new Python kit, with `agent` as its agent.py if given, and returns it as an entrant."""
     project, venv = folder / name, folder / "venv"
@@ -75,7 +94,9 @@ def install_kit(folder: Path, name: str, *packages: str, agent: Path | None = No
 def main(description: str | None, *functions: Callable[[Path], None]) -> None:
     """Runs the benchmark that the command line names, in a temporary folder."""
     benchmarks = {function.__name__: function for function in functions}
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=description, parents=[OPTIONS], formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("benchmark", choices=benchmarks)
     benchmark = benchmarks[parser.parse_args().benchmark]
     if not BINARY.exists():

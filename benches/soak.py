@@ -28,7 +28,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from harness import BINARY, children_cpu_seconds
+from harness import BINARY, OPTIONS, children_cpu_seconds
 
 # For each kind of process: the kills and the pauses among 50 blows, and how many seconds each may last.
 # A pause of an agent may outlast one MOVE_TIME, but not two. Others may outlast a lease, or all patience.
@@ -411,15 +411,16 @@ def end_descendants() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, parents=[OPTIONS], formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--blows", type=int, default=1000, help="how many kills and pauses (default: 1000)")
     parser.add_argument("--seed", type=int, default=1, help="(default: 1)")
-    parser.add_argument("--binary", type=Path, default=BINARY, help="(default: the release build)")
     arguments = parser.parse_args()
     if arguments.blows < 1 or arguments.seed < 0:
         parser.error("--blows must be positive, and --seed not negative")
-    if not arguments.binary.exists():
-        raise SystemExit(f"{arguments.binary} is missing; run `cargo build --release`")
+    if not BINARY.exists():
+        raise SystemExit(f"{BINARY} is missing; run `cargo build --release`")
     if not shutil.which("nats-server"):
         raise SystemExit("nats-server is not in PATH")
     if ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != 0:
@@ -430,7 +431,7 @@ def main() -> None:
     blows = plan(arguments.blows, arguments.seed)
     try:
         with socket.create_server(("127.0.0.1", 0)) as mute:
-            asyncio.run(soak(arguments.binary.resolve(), folder, blows, arguments.seed, mute))
+            asyncio.run(soak(BINARY, folder, blows, arguments.seed, mute))
     except BaseException:
         print(f"The soak has failed. Its logs and stores are in {folder}", flush=True)
         raise

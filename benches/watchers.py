@@ -13,7 +13,6 @@ import http.client
 import json
 import os
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -23,7 +22,7 @@ from pathlib import Path
 
 import grpc
 import psutil
-from harness import BINARY, ROOT, main, show
+from harness import ROOT, main, serving, show
 
 sys.path.append(str(ROOT / "proto"))
 messages, services = grpc.protos_and_services("boneyard/arena/v1/arena.proto")
@@ -96,19 +95,6 @@ class Run:
     def seconds_without_clients(self) -> float:
         """Takes off the time for which the clients had the whole machine."""
         return self.wall_seconds - self.client_cpu_seconds / CORES
-
-
-@contextlib.contextmanager
-def serving(command: list[str], store: Path) -> Iterator[tuple[psutil.Process, str]]:
-    line = [str(BINARY), *command, "--db", str(store), "--listen", "127.0.0.1:0"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            first = next(iter(server.stdout or []), "")
-            if not first.startswith("listening on "):
-                raise SystemExit(f"{' '.join(line)} did not start")
-            yield psutil.Process(server.pid), first.split()[-1]
-        finally:
-            server.terminate()
 
 
 def cpu_seconds(server: psutil.Process) -> float:

@@ -36,8 +36,8 @@ class WaitingAgent:
 
 
 @contextlib.contextmanager
-def running(*command: str | Path) -> Iterator[psutil.Process]:
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+def running(*command: str | Path, cwd: str | None = None) -> Iterator[psutil.Process]:
+    with subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             yield psutil.Process(process.pid)
         finally:
@@ -48,7 +48,7 @@ def running(*command: str | Path) -> Iterator[psutil.Process]:
 def cluster(
     workers: int, *worker_options: str | Path
 ) -> Iterator[tuple[str, psutil.Process, list[psutil.Process]]]:
-    """A broker's URL, its process, and its workers."""
+    """A broker's URL, its process, and its workers, each of which runs in a folder of its own."""
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         options = ["-js", "-a", "127.0.0.1", "-p", "-1", "--store_dir", folder, "--ports_file_dir", folder]
@@ -59,7 +59,8 @@ def cluster(
             time.sleep(0.05)
         url = json.loads(ports)["nats"][0]
         worker: list[str | Path] = [BINARY, "arena", "worker", "--nats", url, *worker_options]
-        yield url, broker, [stack.enter_context(running(*worker)) for _ in range(workers)]
+        homes = [tempfile.mkdtemp(dir=folder) for _ in range(workers)]
+        yield url, broker, [stack.enter_context(running(*worker, cwd=home)) for home in homes]
 
 
 def scaling(folder: Path) -> None:
