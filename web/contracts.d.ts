@@ -11,6 +11,7 @@ interface Tournament {
   id: string; state: string; stop_reason: string; create_time: string; rules: string; matches_per_pairing: number;
   seed?: string; entrants: { name: string; move_time?: string }[]; pairings: Pairing[]; standings: Standing[];
   comparison?: Comparison; is_distributed: boolean; workers: { is_live: boolean }[]; is_game: boolean;
+  label: string; is_closed: boolean;
 }
 
 interface Rules { name: string; seats: number; target: number }
@@ -23,7 +24,11 @@ interface Match { number: string; rules: Rules; seats: string[]; winner: number;
 interface Game {
   id: string; rules: Rules; seats: string[]; seat: number; turn: number; rounds: SeenRound[]; scores: number[];
   observation?: { ends: number[]; move_tiles: number[]; move_ends: number[] };
-  winner?: number; fault?: Fault; tournament_id: string;
+  winner?: number; fault?: Fault; tournament_id: string; is_resigned: boolean;
+}
+interface GameSummary {
+  id: string; create_time: string; person: string; opponent: string; rules: string; person_score: number;
+  opponent_score: number; state: string;
 }
 
 interface Hole { row: number; column: number }
@@ -40,6 +45,7 @@ interface Hint { winning: Jump[]; losing: Jump[]; unknown: Jump[]; proof?: Proof
 interface ArenaAnswers {
   ListAgents: { agents: { name: string; summary: string }[]; allows_addresses: boolean };
   ListTournaments: { tournaments: Tournament[]; next_page_token: string; damaged_ids: string[] };
+  GetTournament: { tournament: Tournament };
   CreateTournament: { tournament: Tournament };
   CancelTournament: { tournament: Tournament };
   ResumeTournament: { tournament: Tournament };
@@ -48,5 +54,7 @@ interface ArenaAnswers {
   CreateGame: { game: Game };
   GetGame: { game: Game };
   PlayMove: { game: Game };
+  ResignGame: { game: Game };
+  ListGames: { games: GameSummary[]; next_page_token: string };
 }
 interface SolverAnswers { ListBoards: { boards: NamedBoard[] }; Solve: Solution; Hint: Hint }

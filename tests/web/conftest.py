@@ -15,7 +15,13 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture
-def site(tmp_path):
+def options():
+    """More options of `boneyard web`. A test gives its own by parametrizing this name."""
+    return []
+
+
+@pytest.fixture
+def site(tmp_path, options):
     faulty = Path(shutil.which("boneyard")).with_name("examples") / "faulty_agent"
     (tmp_path / "shaky.sh").write_text(f"echo '{MARKUP}' >&2; exec '{faulty}' exit 400")
     (tmp_path / "broken.sh").write_text(f"echo '{MARKUP}' >&2; exit 1")
@@ -30,7 +36,7 @@ def site(tmp_path):
     def run(*words):
         return subprocess.run(["boneyard", *words, *store], stdout=subprocess.PIPE, text=True).stdout
 
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True) as server:
         yield SimpleNamespace(
             url="http://" + server.stdout.readline().split()[-1],
             markup=MARKUP,

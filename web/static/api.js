@@ -5,11 +5,18 @@ const SOLVER = "boneyard.solver.v1.SolverService";
 
 /** gRPC's code for a move that came too late. */
 export const ABORTED = 10;
+/** For a call that the state of things does not allow. */
+export const FAILED_PRECONDITION = 9;
+/** For a token that is missing or void. */
+export const UNAUTHENTICATED = 16;
+
+const SIGN_IN =
+  "This needs a valid token. Try again, and when the browser asks, give your token as the password, with any user name.";
 
 export class Refusal extends Error {
   /** @param {{code: number, message: string}} error */
   constructor({ code, message }) {
-    super(message);
+    super(code === UNAUTHENTICATED ? SIGN_IN : message);
     this.code = code;
   }
 }
@@ -27,6 +34,8 @@ async function post(path, request, signal) {
     throw signal?.aborted ? error : new Error("The server does not answer. Is “boneyard web” still running?");
   });
   if (response.ok) return response;
+  // The browser has asked for a token by now, and was given none that holds.
+  if (response.status === 401) throw new Refusal({ code: UNAUTHENTICATED, message: "" });
   const isOurs = response.headers.get("content-type") === "application/json";
   throw isOurs ? new Refusal((await response.json()).error) : new Error(await response.text());
 }

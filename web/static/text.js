@@ -6,6 +6,10 @@ export const grouped = (count) => Number(count).toLocaleString("en");
 /** @param {number | string} count @param {string} one @param {string} many */
 export const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${Number(count) === 1 ? one : many}`;
 
+/** @param {string} timestamp */
+export const moment = (timestamp) =>
+  new Date(timestamp).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {string} duration such as "0.25s" */
 export function time(duration) {
   const seconds = parseFloat(duration);

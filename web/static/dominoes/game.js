@@ -1,6 +1,6 @@
 // A person's game. The arena answers a move with all that follows it, which is then shown a step at a time.
 
-import { ABORTED, arena, Refusal } from "../api.js";
+import { ABORTED, arena, FAILED_PRECONDITION, Refusal } from "../api.js";
 import { attempt, fill, h, heading, note, once, pause } from "../dom.js";
 import { faultName } from "../tournaments/faults.js";
 import { caption, positions, seenBy } from "./positions.js";
@@ -20,6 +20,7 @@ export async function gamePage(main, id) {
   const sides = seats.map((name, side) => (side === seat % 2 ? "you" : name));
   const [table, side, state] = [h("div"), h("div"), h("div")];
   const [words, actions] = [h("p", { class: "caption name", role: "status" }), h("div", { class: "actions" })];
+  const giveUp = h("button", { onclick: once(resign) }, "Resign");
 
   const timeline = () => positions(game.rounds.map((round) => seenBy(round, seat)));
   let all = timeline();
@@ -57,12 +58,14 @@ export async function gamePage(main, id) {
 
   /** What the person can do now, in words and as buttons. @returns {[string, Element[]]} */
   function prompt() {
-    const { observation, winner, fault, tournament_id } = game;
+    const { observation, winner, fault, tournament_id, is_resigned } = game;
     if (!isCurrent())
       return [
         "",
         all[shown].hasEnded ? [h("button", { class: "primary", onclick: once(() => catchUp(1)) }, "Next round")] : [],
       ];
+    const again = h("a", { class: "button primary", href: "/play" }, "Play again");
+    if (is_resigned) return [`You resigned, so ${opponent} won the match.`, [again]];
     if (!observation) {
       const forfeit = fault ? `${opponent} forfeited by ${faultName(fault.kind)}. ` : "";
       const replay = h(
@@ -70,10 +73,7 @@ export async function gamePage(main, id) {
         { class: "button", href: `/tournaments/${tournament_id}/matches/0` },
         "Replay with open hands",
       );
-      return [
-        forfeit + (winner === seat % 2 ? "You won the match." : `${opponent} won the match.`),
-        [h("a", { class: "button primary", href: "/play" }, "Play again"), replay],
-      ];
+      return [forfeit + (winner === seat % 2 ? "You won the match." : `${opponent} won the match.`), [again, replay]];
     }
     if (lifted === undefined) return [isBusy ? "" : "Your move: choose a raised tile.", []];
     const onto = (/** @type {number} */ index) =>
@@ -92,6 +92,7 @@ export async function gamePage(main, id) {
     fill(side, scoreboard(position, sides, rules), log(position, sight));
     fill(words, caption(position, sight, sides), " ", h("strong", {}, question));
     fill(actions, buttons);
+    [giveUp.hidden, giveUp.ariaDisabled] = [!game.observation, String(isBusy)];
     const next = buttons[0] ?? table.querySelector("button:enabled");
     if (next instanceof HTMLElement && document.activeElement === document.body) next.focus({ preventScroll: true });
     if (game.observation) localStorage.setItem("game", id);
@@ -103,23 +104,37 @@ export async function gamePage(main, id) {
     shown = Math.min(shown + steps, all.length - 1);
     for (show(); !isCurrent() && !all[shown].hasEnded; show()) {
       await pause(all[shown].round.events[all[shown].step].action === "ACTION_DRAW" ? PACE / 2 : PACE);
-      shown += 1;
+      // A resignation may have gone to the end meanwhile.
+      shown = Math.min(shown + 1, all.length - 1);
     }
+  }
+
+  /** @param {string} text what to say meanwhile @param {"PlayMove" | "ResignGame"} method @param {object} request */
+  async function change(text, method, request = {}) {
+    [isBusy, lifted] = [true, undefined];
+    show();
+    await attempt(state, text, async () => {
+      ({ game } = await arena(method, { game_id: id, ...request }).catch(async (error) => {
+        if (!(error instanceof Refusal && [ABORTED, FAILED_PRECONDITION].includes(error.code))) throw error;
+        const now = await arena("GetGame", { game_id: id });
+        if (now.game.observation && now.game.turn === game.turn) throw error;
+        fill(state, note("This game moved on in another window, so that was not done."));
+        return now;
+      }));
+    });
+    [isBusy, all] = [false, timeline()];
   }
 
   /** @param {number} move_index */
   async function move(move_index) {
-    [isBusy, lifted] = [true, undefined];
-    show();
-    await attempt(state, `${opponent} is thinking…`, async () => {
-      ({ game } = await arena("PlayMove", { game_id: id, turn: game.turn, move_index }).catch((error) => {
-        if (!(error instanceof Refusal && error.code === ABORTED)) throw error;
-        fill(state, note("This game moved on in another window, so your move was not made."));
-        return arena("GetGame", { game_id: id });
-      }));
-    });
-    [isBusy, all] = [false, timeline()];
+    await change(`${opponent} is thinking…`, "PlayMove", { turn: game.turn, move_index });
     await catchUp(1);
+  }
+
+  async function resign() {
+    if (isBusy || !confirm(`Give this game up to ${opponent}?`)) return;
+    await change("Resigning…", "ResignGame");
+    await catchUp(all.length);
   }
 
   table.addEventListener("keydown", ({ key }) => {
@@ -130,7 +145,7 @@ export async function gamePage(main, id) {
   NARROW.addEventListener("change", show);
   fill(
     main,
-    heading(`You against ${opponent}`),
+    h("div", { class: "title" }, heading(`You against ${opponent}`), giveUp),
     h("div", { class: "columns" }, h("div", {}, table, words, actions, state), h("aside", { class: "card" }, side)),
   );
   // Before the first choice, forced play may have finished whole rounds.

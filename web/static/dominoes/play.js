@@ -1,8 +1,9 @@
-// Choosing an agent to play.
+// Choosing an agent to play, and the games so far.
 
 import { arena } from "../api.js";
-import { attempt, card, fill, h, heading, note } from "../dom.js";
+import { attempt, card, fill, h, heading, note, table } from "../dom.js";
 import { field, form, rulesFields } from "../fields.js";
+import { moment } from "../text.js";
 
 /** @param {HTMLElement} main */
 export async function playPage(main) {
@@ -59,5 +60,38 @@ export async function playPage(main) {
         ),
       ),
     ),
+    gamesCard(),
+  );
+}
+
+function gamesCard() {
+  const [list, state] = [h("div"), h("div")];
+  const header = ["Game", "Score", "State"].map((name) => h("th", {}, name));
+
+  /** @param {GameSummary[]} earlier @param {string} page_token @returns {Promise<void>} */
+  const load = (earlier, page_token) =>
+    attempt(state, "Loading…", async () => {
+      const page = await arena("ListGames", { page_size: 20, page_token });
+      const games = [...earlier, ...page.games];
+      const more = () => load(games, page.next_page_token);
+      fill(
+        list,
+        games.length > 0 ? table("Games", header, games.map(row)) : note("No games yet."),
+        page.next_page_token && h("p", {}, h("button", { onclick: more, "data-key": "more" }, "Show older ones")),
+      );
+    });
+  void load([], "");
+  return card("Games", list, state);
+}
+
+/** @param {GameSummary} game */
+function row({ id, create_time, person, opponent, rules, person_score, opponent_score, state }) {
+  const link = h("a", { href: `/play/${id}` }, `${person} against ${opponent}`);
+  return h(
+    "tr",
+    {},
+    h("td", { class: "name" }, link, h("small", {}, `${rules}, ${moment(create_time)}`)),
+    h("td", {}, `${person_score}–${opponent_score}`),
+    h("td", {}, state.replace("GAME_STATE_", "").replace("UNSPECIFIED", "damaged").toLowerCase()),
   );
 }

@@ -4,6 +4,7 @@ import { arena } from "../api.js";
 import { fill, h, heading, setQuery } from "../dom.js";
 import { field, select } from "../fields.js";
 import { faultName } from "../tournaments/faults.js";
+import { title } from "../tournaments/state.js";
 import { caption, opened, positions } from "./positions.js";
 import { felt, log, NARROW, scoreboard } from "./table.js";
 
@@ -37,8 +38,12 @@ export async function replayPage(main, id, number) {
     slider.ariaValueText = `Round ${position.number + 1}, event ${position.step}`;
     fill(table, felt(position, sight, { turn }));
     fill(side, scoreboard(position, sides, rules), log(position, sight));
+    // Only the agent's owner and admins get the details.
     const forfeit = isLast &&
-      fault && [` ${names[fault.seat]} forfeited by ${faultName(fault.kind)}:`, h("pre", {}, fault.detail)];
+      fault && [
+        ` ${names[fault.seat]} forfeited by ${faultName(fault.kind)}.`,
+        fault.detail && h("pre", {}, fault.detail),
+      ];
     fill(
       words,
       caption(position, sight, sides),
@@ -79,9 +84,15 @@ export async function replayPage(main, id, number) {
     { class: "note wide-only" },
     "← and → step, Page Up and Page Down change the round. The address links to this position.",
   );
+  const whole = h("a", { href: `/tournaments/${id}` }, `Tournament ${id}`);
+  // A large tournament takes a while to rate, and the match needs no more of it than its label.
+  arena("GetTournament", { tournament_id: id }).then(
+    ({ tournament }) => fill(whole, title(tournament)),
+    () => {},
+  );
   fill(
     main,
-    h("p", { class: "crumb" }, h("a", { href: `/tournaments/${id}` }, `Tournament ${id}`), ` / Match ${number}`),
+    h("p", { class: "crumb name" }, whole, ` / Match ${number}`),
     heading(sides.join(" against ")),
     h(
       "div",

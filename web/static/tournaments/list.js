@@ -2,15 +2,16 @@
 
 import { arena } from "../api.js";
 import { attempt, card, fill, h, heading, note, table } from "../dom.js";
-import { grouped } from "../text.js";
+import { grouped, moment } from "../text.js";
 import { field, form, rulesFields } from "../fields.js";
-import { badge, progress } from "./state.js";
+import { badge, progress, title } from "./state.js";
 
 const USUAL_AGENTS = ["h1", "h2", "knn", "random", "blocker"];
 
 /** @param {HTMLElement} main */
 export async function listPage(main) {
-  const load = (page_token = "") => arena("ListTournaments", { page_size: 20, page_token, skip_damaged: true });
+  const load = (page_token = "") =>
+    arena("ListTournaments", { page_size: 20, page_token, skip_damaged: true, without_games: true });
   const [offer, first] = await Promise.all([arena("ListAgents"), load()]);
   const [list, state] = [h("div"), h("div")];
 
@@ -53,19 +54,18 @@ function empty() {
 
 /** @param {Tournament} tournament */
 function row(tournament) {
-  const { id, entrants, rules, create_time, is_game } = tournament;
+  const { id, entrants, rules, create_time } = tournament;
   const names =
     entrants
       .slice(0, 6)
       .map(({ name }) => name)
       .join(", ") + (entrants.length > 6 ? ` and ${entrants.length - 6} more` : "");
-  const created = new Date(create_time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
-  const link = h("a", { href: `/tournaments/${id}` }, `${is_game ? "Game" : "Tournament"} ${id}`);
+  const link = h("a", { class: "name", href: `/tournaments/${id}` }, title(tournament));
   return h(
     "tr",
     {},
     h("td", {}, link, h("small", { class: "name" }, names)),
-    h("td", { class: "wide-only" }, rules, h("small", {}, created)),
+    h("td", { class: "wide-only" }, rules, h("small", {}, moment(create_time))),
     h("td", { class: "number" }, grouped(progress(tournament).played)),
     h("td", {}, badge(tournament)),
   );

@@ -1,12 +1,12 @@
 // One tournament, followed live.
 
-import { arena, Refusal, watch } from "../api.js";
+import { arena, Refusal, UNAUTHENTICATED, watch } from "../api.js";
 import { attempt, card, failure, fill, h, heading, note, once, pause } from "../dom.js";
 import { counted, grouped } from "../text.js";
 import { crossTable } from "./cross.js";
 import { faults } from "./faults.js";
 import { standings } from "./standings.js";
-import { badge, progress } from "./state.js";
+import { badge, progress, stateName, title } from "./state.js";
 import { finding } from "./verdict.js";
 
 const RUNNING = "TOURNAMENT_STATE_RUNNING";
@@ -14,6 +14,7 @@ const RUNNING = "TOURNAMENT_STATE_RUNNING";
 /** @param {HTMLElement} main @param {string} id */
 export async function tournamentPage(main, id) {
   const [top, action, state, ranks, problems] = [h("div"), h("div"), h("div"), h("div"), h("div")];
+  const name = h("div");
   const cross = crossTable(id);
   /** @type {Tournament | undefined} */
   let shown;
@@ -21,15 +22,18 @@ export async function tournamentPage(main, id) {
   /** @param {Tournament} tournament */
   function show(tournament) {
     if (!shown) {
-      const title = h(
-        "div",
-        { class: "title" },
-        heading(`${tournament.is_game ? "Game" : "Tournament"} ${id}`),
-        action,
+      fill(
+        main,
+        h("div", { class: "title" }, name, action),
+        top,
+        state,
+        card("Standings", ranks),
+        cross.element,
+        problems,
       );
-      fill(main, title, top, state, card("Standings", ranks), cross.element, problems);
     }
-    if (shown?.state !== tournament.state) fill(action, button(tournament.state));
+    if (shown?.label !== tournament.label) fill(name, heading(title(tournament)));
+    if (!shown || stateName(shown) !== stateName(tournament)) fill(action, button(stateName(tournament)));
     shown = tournament;
     fill(top, summary(tournament));
     fill(ranks, standings(tournament));
@@ -48,8 +52,8 @@ export async function tournamentPage(main, id) {
         show((await arena("ResumeTournament", { tournament_id: id })).tournament);
         void follow();
       });
-    if (now === RUNNING) return h("button", { onclick: once(cancel), "data-key": "action" }, "Cancel");
-    return now === "TOURNAMENT_STATE_STOPPED" && h("button", { onclick: once(resume), "data-key": "action" }, "Resume");
+    if (now === "running") return h("button", { onclick: once(cancel), "data-key": "action" }, "Cancel");
+    return now === "stopped" && h("button", { onclick: once(resume), "data-key": "action" }, "Resume");
   }
 
   async function follow() {
@@ -68,6 +72,8 @@ export async function tournamentPage(main, id) {
         if (!shown) throw error;
         trouble = failure(error instanceof Refusal ? error : "The connection was lost. Trying again…");
         fill(state, trouble);
+        // Each try would have the browser ask for a token again.
+        if (error instanceof Refusal && error.code === UNAUTHENTICATED) return;
         await pause(2000);
       }
     } while (shown?.state === RUNNING);
@@ -94,7 +100,9 @@ function summary(tournament) {
         `${grouped(played)} of ${grouped(all)} matches`,
         live,
       ),
-    stop_reason && note(`Stopped: ${stop_reason}.`),
+    stateName(tournament) === "closed"
+      ? note("It was closed, and the rest will not be played.")
+      : stop_reason && note(`Stopped: ${stop_reason}.`),
     comparison && h("p", { class: "name" }, h("strong", {}, finding(comparison, entrants[0].name, entrants[1].name))),
   ];
 }

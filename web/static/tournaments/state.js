@@ -1,6 +1,13 @@
-// How far a tournament has come.
+// What a tournament is called, and how far it has come.
 
 import { h } from "../dom.js";
+
+/** @param {Tournament} tournament */
+export const title = ({ id, is_game, label }) => `${is_game ? "Game" : "Tournament"} ${id}${label && ` (${label})`}`;
+
+/** A complete one is called complete, closed or not. @param {Tournament} tournament */
+export const stateName = ({ state, is_closed }) =>
+  is_closed && state === "TOURNAMENT_STATE_STOPPED" ? "closed" : state.replace("TOURNAMENT_STATE_", "").toLowerCase();
 
 /** @param {Tournament} tournament */
 export function progress({ pairings, matches_per_pairing }) {
@@ -9,7 +16,7 @@ export function progress({ pairings, matches_per_pairing }) {
 }
 
 /** @param {Tournament} tournament */
-export function badge({ state }) {
-  const name = state.replace("TOURNAMENT_STATE_", "").toLowerCase();
+export function badge(tournament) {
+  const name = stateName(tournament);
   return h("span", { class: `badge ${name}` }, name);
 }
