@@ -11,6 +11,20 @@ mod project;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// What a reader of this page of the manual types. A block of Python is saved as the file that its first line names.
+pub fn script_of(page: &str) -> String {
+    let page = fs::read_to_string(Path::new(ROOT).join("docs").join(page)).unwrap();
+    let mut script = String::new();
+    for (language, text) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+        match (language, text.strip_prefix("# ").and_then(|rest| rest.lines().next())) {
+            ("sh", _) => script += text,
+            ("python", Some(path)) => script += &format!("cat > {path} <<'END'\n{text}END\n"),
+            _ => assert_eq!(language, "text"),
+        }
+    }
+    script
+}
+
 #[test]
 fn a_new_project_stands_alone_and_overwrites_nothing() {
     let scratch = Scratch::new();
@@ -136,17 +150,8 @@ fn the_positions_are_those_that_their_script_makes() {
 #[test]
 #[ignore = "needs Python"]
 fn the_tutorial_ends_with_a_bot_that_beats_h2() {
-    let page = fs::read_to_string(Path::new(ROOT).join("docs/tutorial.md")).unwrap();
-    let mut script = String::new();
-    for (language, text) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
-        match (language, text.strip_prefix("# ").and_then(|rest| rest.lines().next())) {
-            ("sh", _) => script += text,
-            ("python", Some(path)) => script += &format!("cat > {path} <<'END'\n{text}END\n"),
-            _ => assert_eq!(language, "text"),
-        }
-    }
     let scratch = Scratch::new();
-    scratch.shell(&script);
+    scratch.shell(&script_of("tutorial.md"));
     let tournaments = scratch.json("arena list --db tutorial.db");
     let beats_h2 = |run: &Value| run["verdict"] == "better" && run["entrants"][1]["agent"] == "h2";
     assert!(tournaments.as_array().unwrap().iter().any(beats_h2), "{tournaments}");
