@@ -54,6 +54,7 @@ enum Role {
 pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outcome> {
     let client = match command {
         Command::Add { .. } => Client::for_writing(&location).await?,
+        Command::List if location.missing_store()?.is_some() => return list(&[], json),
         _ => Client::for_reading(&location).await?,
     };
     let mut rpc = UserServiceClient::new(client.channel());
@@ -75,7 +76,7 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
         }
     };
     if json {
-        output::write_json(io::stdout(), &json!({"name": name, "token": token}))?;
+        output::write_json(io::stdout(), &json!({"name": name.trim(), "token": token}))?;
     } else {
         output::print(&[plain(&token)])?;
     }

@@ -49,8 +49,10 @@ pub async fn run(
     let (arena, own_arena) = match remote {
         Some(channel) => (channel, None),
         None => {
-            let arena = offer.arena(&location, &security).await?.lasting().await?;
-            (arena.channel(offer.access(token.clone())), Some(arena))
+            let arena = offer.arena(&location, &security).await?;
+            let access = offer.access(&arena, token.clone()).await?;
+            let arena = arena.lasting().await?;
+            (arena.channel(access), Some(arena))
         }
     };
     let (listener, mut interrupts) = serve::listen_for_users(&listen, &security, token, offer.users).await?;

@@ -3,12 +3,16 @@
 use std::path::PathBuf;
 
 use boneyard_arena::{Access, Arena};
-use boneyard_proto::Token;
+use boneyard_proto::{
+    Token,
+    user::v1::{GetCallerRequest, user_service_client::UserServiceClient},
+};
+use tonic::{Code, Request};
 
 use super::{location::Location, nats, reloading};
 use crate::{
     exit::{Outcome, wrong_usage},
-    roster, serve, submissions,
+    output, roster, serve, submissions,
 };
 
 #[derive(clap::Args)]
@@ -57,8 +61,25 @@ impl Offer {
             || self.public
     }
 
-    pub fn access(&self, token: Option<Token>) -> Access {
-        Access { token, has_users: self.users, is_public: self.public }
+    /// A user's token may be left in the environment. As the server's own it would make them an admin, whom no removal ends.
+    pub async fn access(&self, arena: &Arena, token: Option<Token>) -> anyhow::Result<Access> {
+        let for_users = Access { token: None, has_users: self.users, is_public: self.public };
+        let Some(own) = token.as_ref().filter(|_| self.users) else {
+            return Ok(Access { token, ..for_users });
+        };
+        let mut request = Request::new(GetCallerRequest {});
+        own.add_to(&mut request);
+        match UserServiceClient::new(arena.channel(for_users.clone())).get_caller(request).await {
+            Ok(answer) => {
+                let name = answer.into_inner().user.unwrap_or_default().name;
+                output::note(&format!(
+                    "The token is that of the user {name:?}, so the server has none of its own."
+                ));
+                Ok(for_users)
+            }
+            Err(status) if status.code() == Code::Unauthenticated => Ok(Access { token, ..for_users }),
+            Err(status) => Err(status.into()),
+        }
     }
 
     pub async fn arena(&self, location: &Location, security: &serve::Security) -> anyhow::Result<Arena> {
@@ -81,14 +102,15 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
     }
     let token = location.access.for_serving()?;
     let arena = args.offer.arena(location, &args.security).await?;
+    let access = args.offer.access(&arena, token.clone()).await?;
     let (listener, mut interrupts) =
-        serve::listen_for_users(&args.listen, &args.security, token.clone(), args.offer.users).await?;
+        serve::listen_for_users(&args.listen, &args.security, token, args.offer.users).await?;
     let arena = arena.lasting().await?;
     // Tournaments stop before the server does, so that their watchers hear of it.
     let stop = async {
         interrupts.next().await;
         arena.shut_down().await;
     };
-    arena.serve(listener, args.offer.access(token), stop).await?;
+    arena.serve(listener, access, stop).await?;
     Ok(Outcome::Answered)
 }

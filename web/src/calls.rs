@@ -12,7 +12,7 @@ use boneyard_proto::{
     Channel, DESCRIPTORS, arena::v1::arena_service_server, league::v1::league_service_server,
     solver::v1::solver_service_server, user::v1::user_service_server,
 };
-use futures_util::StreamExt;
+use futures_util::{Stream, StreamExt, stream};
 use prost::{Message, bytes::Buf};
 use prost_reflect::{DescriptorError, DescriptorPool, DynamicMessage, MessageDescriptor};
 use tonic::{
@@ -60,7 +60,8 @@ impl Services {
             arena_service_server::SERVICE_NAME
             | league_service_server::SERVICE_NAME
             | user_service_server::SERVICE_NAME => (&self.arena, visitor.token.as_ref()),
-            solver_service_server::SERVICE_NAME => match (visitor.may_solve, &visitor.token) {
+            // A search takes the server's cores, so it is not for viewers.
+            solver_service_server::SERVICE_NAME => match (visitor.is_player, &visitor.token) {
                 (true, _) => (&self.solver, None),
                 (false, None) => {
                     return Err(Status::unauthenticated("the solver is for players; give your token"));
@@ -101,8 +102,11 @@ pub(crate) async fn call(
     Path((service, method)): Path<(String, String)>,
     json: Bytes,
 ) -> Response {
+    let is_for_solver = service == solver_service_server::SERVICE_NAME;
     let line = match services.call(&visitor, &service, &method, &json).await {
         Ok((answers, true)) => {
+            // The arena ends its own streams, but the solver knows no users.
+            let answers = if is_for_solver { while_valid(answers, visitor).boxed() } else { answers.boxed() };
             let lines = answers.then(move |answer| {
                 let services = services.clone();
                 async move { services.streamed.line(answer?).await }
@@ -118,7 +122,9 @@ pub(crate) async fn call(
         },
         Err(status) => Err(status),
     };
+    // A solver that refuses a player has refused our own token, which none of theirs would mend.
     if visitor.may_sign_in
+        && !(is_for_solver && visitor.is_player)
         && let Err(status) = &line
         && status.code() == Code::Unauthenticated
     {
@@ -129,12 +135,24 @@ pub(crate) async fn call(
     (code, [(header::CONTENT_TYPE, "application/json")], line.unwrap_or_else(error_line)).into_response()
 }
 
+fn while_valid(answers: Streaming<Answer>, visitor: Visitor) -> impl Stream<Item = Result<Answer, Status>> {
+    stream::unfold(Some((answers, Box::pin(visitor.voided()))), |state| async {
+        let (mut answers, mut voided) = state?;
+        tokio::select! {
+            refusal = &mut voided => Some((Err(refusal), None)),
+            answer = answers.next() => Some((answer?, Some((answers, voided)))),
+        }
+    })
+}
+
 /// It has a route of its own, since no other request may be so large.
 pub(crate) async fn submit(
     services: State<Arc<Services>>,
     visitor: Extension<Visitor>,
     json: Bytes,
 ) -> Response {
+    // The arena will refuse a viewer, so theirs is not worth the time and memory of parsing.
+    let json = if visitor.is_player { json } else { Bytes::from_static(b"{}") };
     call(services, visitor, Path((league_service_server::SERVICE_NAME.to_owned(), "Submit".to_owned())), json)
         .await
 }

@@ -1,6 +1,6 @@
 //! Who may load the pages and call through them, and what a page may do in the browser.
 
-use std::{net::IpAddr, sync::Arc};
+use std::{future, net::IpAddr, sync::Arc, time::Duration};
 
 use axum::{
     extract::{Request, State},
@@ -16,7 +16,11 @@ use headers::{
     Authorization, HeaderMapExt,
     authorization::{Basic, Bearer},
 };
+use tokio::time::sleep;
 use tonic::{Code, Status};
+
+/// How soon a search's stream ends, once its token is void.
+const RECHECK: Duration = Duration::from_secs(1);
 
 const POLICIES: [(header::HeaderName, &str); 4] = [
     (
@@ -50,8 +54,25 @@ pub(crate) struct Visitor {
     pub token: Option<Token>,
     /// Whether another token could get them further.
     pub may_sign_in: bool,
-    /// A search takes the server's cores, so it is not for viewers.
-    pub may_solve: bool,
+    /// Whether they are more than a viewer.
+    pub is_player: bool,
+    /// The arena whose user they are.
+    known_to: Option<Channel>,
+}
+
+impl Visitor {
+    /// Completes once their token is void.
+    pub async fn voided(self) -> Status {
+        let Some(arena) = &self.known_to else { return future::pending().await };
+        loop {
+            sleep(RECHECK).await;
+            if let Err(refusal) = role_of(arena, self.token.as_ref()).await
+                && refusal.code() == Code::Unauthenticated
+            {
+                return refusal;
+            }
+        }
+    }
 }
 
 pub(crate) const CHALLENGE: [(header::HeaderName, &str); 1] =
@@ -109,22 +130,17 @@ impl Guard {
             ))
         };
         let token: Option<Token> = shown.as_ref().and_then(|text| text.parse().ok());
-        let may_solve = match &self.entry {
+        let (is_player, known_to) = match &self.entry {
             Entry::Token(own) if !shown.is_some_and(|text| own.is(text.as_bytes())) => {
                 return Err(advice("the server's"));
             }
-            Entry::Free | Entry::Token(_) => true,
-            Entry::Users(arena) => {
-                let mut request = tonic::Request::new(GetCallerRequest {});
-                token.iter().for_each(|token| token.add_to(&mut request));
-                let answer = UserServiceClient::new(arena.clone()).get_caller(request).await;
-                let answer = answer.map_err(|status| {
-                    if status.code() == Code::Unauthenticated { advice("your") } else { status }
-                })?;
-                answer.into_inner().user.is_some_and(|user| matches!(user.role(), Role::Player | Role::Admin))
-            }
+            Entry::Free | Entry::Token(_) => (true, None),
+            Entry::Users(arena) => match role_of(arena, token.as_ref()).await {
+                Err(status) if status.code() == Code::Unauthenticated => return Err(advice("your")),
+                role => (matches!(role?, Role::Player | Role::Admin), Some(arena.clone())),
+            },
         };
-        Ok(Visitor { token, may_sign_in: !matches!(self.entry, Entry::Token(_)), may_solve })
+        Ok(Visitor { token, may_sign_in: !matches!(self.entry, Entry::Token(_)), is_player, known_to })
     }
 
     fn is_ours(&self, host: &str) -> bool {
@@ -138,6 +154,13 @@ impl Guard {
                 .chain(["localhost"])
                 .any(|name| name.eq_ignore_ascii_case(host))
     }
+}
+
+async fn role_of(arena: &Channel, token: Option<&Token>) -> Result<Role, Status> {
+    let mut request = tonic::Request::new(GetCallerRequest {});
+    token.inspect(|token| token.add_to(&mut request));
+    let answer = UserServiceClient::new(arena.clone()).get_caller(request).await?;
+    Ok(answer.into_inner().user.unwrap_or_default().role())
 }
 
 const SEC_FETCH_MODE: header::HeaderName = header::HeaderName::from_static("sec-fetch-mode");
