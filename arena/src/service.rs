@@ -10,6 +10,7 @@ mod leagues;
 mod listings;
 mod names;
 mod page;
+mod playing;
 mod request;
 mod routes;
 mod users;

@@ -1,6 +1,6 @@
 //! Reaching an arena, be it another process or one started for this command, and calling it.
 
-use std::{io, path::PathBuf};
+use std::{collections::HashSet, io, path::PathBuf};
 
 use anyhow::{Context, ensure};
 use boneyard_arena::{Access, Arena, Broker, Roster, Store, submission::Sandboxing};
@@ -125,7 +125,17 @@ impl Client {
 
     /// Those that are whole, newest first. The others are added to `damage`.
     pub async fn tournaments(&mut self, damage: &mut Damage) -> anyhow::Result<Vec<Tournament>> {
-        let mut request = pb::ListTournamentsRequest { skip_damaged: true, ..Default::default() };
+        self.listed(false, damage).await
+    }
+
+    /// The same, perhaps without people's games.
+    pub async fn listed(
+        &mut self,
+        without_games: bool,
+        damage: &mut Damage,
+    ) -> anyhow::Result<Vec<Tournament>> {
+        let mut request =
+            pb::ListTournamentsRequest { skip_damaged: true, without_games, ..Default::default() };
         let (mut all, mut pages) = (Vec::new(), Pages::default());
         loop {
             let page = self.rpc.list_tournaments(request.clone()).await?.into_inner();
@@ -136,6 +146,21 @@ impl Client {
             if !has_more {
                 return Ok(all);
             }
+            request.page_token = page.next_page_token;
+        }
+    }
+
+    /// Newest first.
+    pub async fn games(&mut self) -> anyhow::Result<Vec<pb::GameSummary>> {
+        let (mut request, mut all, mut seen) = (pb::ListGamesRequest::default(), Vec::new(), HashSet::new());
+        loop {
+            let page = self.rpc.list_games(request.clone()).await?.into_inner();
+            let before = all.len();
+            all.extend(page.games.into_iter().filter(|game| seen.insert(game.id.clone())));
+            if page.next_page_token.is_empty() {
+                return Ok(all);
+            }
+            ensure!(all.len() > before, "the arena sent a page that does not go on from the one before");
             request.page_token = page.next_page_token;
         }
     }

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use super::{
     client::{Client, checked},
     location::Location,
-    pages::Pages,
     results::show,
 };
 use crate::{
@@ -29,6 +28,10 @@ pub async fn label(
     )?;
     if json {
         show(&tournament, None, true)?;
+    } else if tournament.label.is_empty() {
+        output::note(&format!("Tournament {tournament_id} has no label now."));
+    } else {
+        output::note(&format!("Labelled tournament {tournament_id}: {}", plain(&tournament.label)));
     }
     Ok(Outcome::Answered)
 }
@@ -57,26 +60,16 @@ pub async fn delete(location: &Location, mut ids: Vec<u64>, json: bool) -> anyho
 }
 
 pub async fn games(location: &Location, json: bool) -> anyhow::Result<Outcome> {
-    let mut client = Client::for_reading(location).await?;
-    let (mut request, mut games, mut pages) = (pb::ListGamesRequest::default(), Vec::new(), Pages::default());
-    loop {
-        let page = client.rpc.list_games(request.clone()).await?.into_inner();
-        let is_new = |game: &&pb::GameSummary| {
-            !games.iter().rev().take(1000).any(|seen: &pb::GameSummary| seen.id == game.id)
-        };
-        let fresh: Vec<_> = page.games.iter().filter(is_new).cloned().collect();
-        let has_more = pages.check(
-            (games.len()..games.len() + fresh.len()).map(|place| place as u64),
-            &page.next_page_token,
-        )?;
-        games.extend(fresh);
-        if !has_more {
-            break;
-        }
-        request.page_token = page.next_page_token;
-    }
+    let games = match location.missing_store()? {
+        Some(_) => Vec::new(),
+        None => Client::for_reading(location).await?.games().await?,
+    };
     if json {
         output::write_json(io::stdout(), &games.iter().map(game_json).collect::<Value>())?;
+        return Ok(Outcome::Answered);
+    }
+    if games.is_empty() {
+        output::note("No games yet. `boneyard web` has a page to play one.");
         return Ok(Outcome::Answered);
     }
     let row = |game: &pb::GameSummary| {

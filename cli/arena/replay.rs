@@ -33,11 +33,11 @@ pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
     paragraphs.push(match &game.fault {
         None => format!("{} wins the match, {score}.", names[winner]),
         Some(fault) => format!(
-            "{} wins the match by forfeit, with the score at {score}.\nThe fault of {} ({}): {}",
+            "{} wins the match by forfeit, with the score at {score}.\nThe fault of {} ({}){}",
             names[winner],
             names[loser],
             faults::name(fault.kind()),
-            indented(&fault.detail)
+            if fault.detail.is_empty() { ".".to_owned() } else { format!(": {}", indented(&fault.detail)) }
         ),
     });
     paragraphs

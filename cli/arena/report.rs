@@ -166,21 +166,24 @@ fn cross_tables(tournament: &Tournament) -> Vec<String> {
 
 /// One line for each tournament.
 pub fn list(tournaments: &[Tournament]) -> String {
+    let has_labels = tournaments.iter().any(|tournament| !tournament.label.is_empty());
     let rows = tournaments.iter().map(|tournament| {
         let mut names: Vec<String> =
             tournament.entrants.iter().take(LISTED_NAMES).map(|entrant| plain(&entrant.name)).collect();
         if tournament.entrants.len() > LISTED_NAMES {
             names.push(format!("and {} more", tournament.entrants.len() - LISTED_NAMES));
         }
-        vec![
+        let mut cells = vec![
             tournament.id.to_string(),
             time::moment(tournament.create_time).unwrap_or_default(),
             plain(&tournament.rules),
             format!("{}/{}", played(tournament), total(tournament)),
             if is_cut_short(tournament) { "closed" } else { state_name(tournament) }.to_owned(),
-            plain(&tournament.label),
-            names.join(", "),
-        ]
+        ];
+        cells.extend(has_labels.then(|| plain(&tournament.label)));
+        cells.push(names.join(", "));
+        cells
     });
-    table(["id", "created", "rules", "matches", "state", "label", "agents"], [0, 3], rows)
+    let header = ["id", "created", "rules", "matches", "state", "label", "agents"];
+    table(header.into_iter().filter(|&name| has_labels || name != "label"), [0, 3], rows)
 }

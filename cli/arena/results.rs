@@ -1,6 +1,9 @@
 //! The commands that print what is stored.
 
-use std::io::{self, BufWriter, Write};
+use std::{
+    io::{self, BufWriter, Write},
+    mem,
+};
 
 use boneyard_proto::arena::v1::{ListMatchesRequest, Tournament, TournamentState, Verdict};
 use tonic::{Code, Status};
@@ -74,9 +77,9 @@ pub async fn list(location: &Location, json: bool) -> anyhow::Result<Outcome> {
     let mut damage = Damage::default();
     let mut tournaments = match location.missing_store()? {
         Some(_) => Vec::new(),
-        None => Client::for_reading(location).await?.tournaments(&mut damage).await?,
+        None => Client::for_reading(location).await?.listed(!json, &mut damage).await?,
     };
-    // Scripts tell them by `is_game`.
+    // Scripts tell games by `is_game`, and an older arena sends them unasked.
     tournaments.retain(|tournament| json || !tournament.is_game);
     if json {
         output::write_json(io::stdout(), &tournaments.iter().map(TournamentJson::from).collect::<Vec<_>>())?;
@@ -114,11 +117,13 @@ pub async fn export(
         include_decisions: line == Line::Decision,
         ..Default::default()
     };
-    if line == Line::Csv {
-        writeln!(out, "{}", spreadsheet::MATCH_HEADER)?;
-    }
+    // It waits for the arena's answer, so that a refusal prints nothing.
+    let mut header = if line == Line::Csv { spreadsheet::MATCH_HEADER } else { "" };
     let write = |game| match line {
-        Line::Csv => spreadsheet::write_match(&mut out, &game),
+        Line::Csv => {
+            out.write_all(mem::take(&mut header).as_bytes())?;
+            spreadsheet::write_match(&mut out, &game)
+        }
         Line::Match => output::write_json(&mut out, &MatchLine::new(&game)),
         Line::Decision => decisions::lines(&game)
             .filter(|line| agent.is_none_or(|agent| agent == line.agent))
@@ -126,6 +131,7 @@ pub async fn export(
     };
     let mut damage = Damage::default();
     client.each_match(request, &mut damage, write).await?;
+    out.write_all(header.as_bytes())?;
     out.flush()?;
     damage.check()?;
     if is_complete {

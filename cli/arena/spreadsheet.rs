@@ -41,7 +41,7 @@ pub fn write(out: impl io::Write, tournament: &Tournament, only: Option<&str>) -
 }
 
 pub const MATCH_HEADER: &str =
-    "match,index,first,second,winner,first_score,second_score,rounds,fault,fault_by";
+    "match,index,first,second,winner,first_score,second_score,rounds,fault,fault_by\n";
 
 pub fn write_match(mut out: impl io::Write, game: &PlayedMatch) -> io::Result<()> {
     let [first, second] = game.seats.each_ref().map(|name| as_text(name));

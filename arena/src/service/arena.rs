@@ -1,9 +1,9 @@
 //! The tournaments that this process is running: starting, resuming, cancelling and outlasting them.
 
-use std::{collections::HashMap, future, sync::Arc};
+use std::{collections::HashMap, sync::Arc};
 
 use boneyard_proto::arena::v1::{WatchTournamentRequest, arena_service_server::ArenaServiceServer};
-use futures_util::TryStreamExt;
+use futures_util::StreamExt;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -16,12 +16,12 @@ use super::{
     finder::Finder,
     request::TournamentRequest,
     watches::{Source, View, Watches},
+    wire::redaction::redact_failure,
 };
 use crate::{
     agent::roster::Roster,
     games::Games,
-    queue::{broker::Broker, coordinator::Coordinator},
-    run::dispatch::{RunError, run},
+    queue::broker::Broker,
     statistics::sprt::has_run_out,
     store::{error::StoreError, file::Store, lock::RunLock, runs::NewTournament},
     submission::builds::Builds,
@@ -38,15 +38,15 @@ pub struct Arena {
     pub(crate) store: Store,
     pub(super) finder: Finder,
     pub(crate) games: Arc<Games>,
-    broker: Option<Broker>,
+    pub(super) broker: Option<Broker>,
     /// Whether the next arena of its kind on this store takes over what this one leaves unfinished.
     pub(super) is_lasting: bool,
     running: Arc<Mutex<HashMap<u64, RunHandles>>>,
     /// Why runs failed, since a store that has failed cannot say.
-    failures: Arc<Mutex<HashMap<u64, String>>>,
+    pub(super) failures: Arc<Mutex<HashMap<u64, String>>>,
     watches: Watches,
     permits: Arc<Semaphore>,
-    closing: CancellationToken,
+    pub(super) closing: CancellationToken,
     tasks: TaskTracker,
 }
 
@@ -188,6 +188,15 @@ impl Arena {
         }
     }
 
+    /// A tournament is complete a moment before its run has stopped its agents and let go of it. This waits for that.
+    pub(super) async fn outlast_if_complete(&self, id: u64) {
+        if let Some(run) = self.run_of(id)
+            && self.store.tournament(id).await.is_ok_and(|tournament| tournament.state == State::Complete)
+        {
+            run.ended.cancelled().await;
+        }
+    }
+
     /// The handles of a tournament, if this process is running it.
     pub(crate) fn run_of(&self, id: u64) -> Option<RunHandles> {
         self.running.lock().get(&id).cloned()
@@ -196,7 +205,10 @@ impl Arena {
     pub(super) fn watch(&self, request: &Request<WatchTournamentRequest>) -> BoxStream<Arc<View>> {
         let (caller, updates) =
             (caller_of(request), self.watches.join(request.get_ref().tournament_id, self.clone()));
-        Box::pin(updates.map_ok(move |update| update.seen_by(&caller)))
+        Box::pin(updates.map(move |reading| match reading {
+            Ok(update) => Ok(update.seen_by(&caller)),
+            Err(failure) => Err(redact_failure(&caller, failure)),
+        }))
     }
 
     fn permit(&self) -> Result<OwnedSemaphorePermit, Status> {
@@ -258,72 +270,13 @@ impl Arena {
         self.tasks.spawn(task.instrument(tracing::info_span!(parent: None, "tournament", id)));
         tournament
     }
-
-    /// Returns what to say if matches are left unplayed, and whether nobody meant them to be.
-    async fn play(
-        &self,
-        tournament: &Tournament,
-        connected: ConnectedEntrants,
-        cancel: &CancellationToken,
-    ) -> (String, bool) {
-        let Some(broker) = self.broker.clone() else {
-            let agents = connected.into_agents(tournament, &self.store);
-            let ending = self.until_stopped(tournament, cancel, run(tournament, &agents, &self.store)).await;
-            for agent in agents {
-                agent.close().await;
-            }
-            return ending;
-        };
-        let coordinator =
-            Arc::new(Coordinator::new(broker, self.store.clone(), tournament, connected.dismiss().await));
-        let work = async {
-            tokio::select! {
-                ran = run(tournament, &coordinator, &self.store) => ran,
-                Err(failure) = coordinator.attend() => Err(failure),
-            }
-        };
-        let ending = self.until_stopped(tournament, cancel, work).await;
-        coordinator.close().await;
-        ending
-    }
-
-    async fn until_stopped(
-        &self,
-        tournament: &Tournament,
-        cancel: &CancellationToken,
-        work: impl Future<Output = Result<String, RunError>>,
-    ) -> (String, bool) {
-        let deadline = async {
-            match tournament.options.stop_time {
-                Some(time) => {
-                    tokio::time::sleep(time.duration_since(std::time::SystemTime::now()).unwrap_or_default())
-                        .await
-                }
-                None => future::pending().await,
-            }
-        };
-        tokio::select! {
-            biased;
-            () = self.closing.cancelled() => ("the arena was shut down".to_owned(), true),
-            () = cancel.cancelled() => ("it was cancelled".to_owned(), false),
-            () = deadline => ("its deadline passed".to_owned(), false),
-            ran = work => match ran {
-                Ok(reason) => (reason, false),
-                Err(error) => {
-                    tracing::error!("the run failed: {error}");
-                    self.failures.lock().insert(tournament.id, error.to_string());
-                    (error.to_string(), true)
-                }
-            },
-        }
-    }
 }
 
 impl Source for Arena {
     async fn read(&self, id: u64) -> Result<Tournament, Status> {
         let tournament = self.store.tournament(id).await?;
         match self.failures.lock().get(&id) {
-            Some(failure) if matches!(tournament.state, State::Stopped { .. }) => {
+            Some(failure) if matches!(tournament.state, State::Stopped { .. }) && !tournament.is_closed => {
                 Err(Status::internal(format!("tournament {id} stopped, and can be resumed: {failure}")))
             }
             _ => Ok(tournament),

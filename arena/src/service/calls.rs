@@ -95,6 +95,7 @@ impl ArenaService for Arena {
         request: Request<pb::CloseTournamentRequest>,
     ) -> Reply<pb::CloseTournamentResponse> {
         let id = request.get_ref().tournament_id;
+        self.outlast_if_complete(id).await;
         self.store.close_tournament(id).await?;
         Ok(Response::new(pb::CloseTournamentResponse {
             tournament: Some((&self.store.tournament(id).await?).into()),
@@ -105,7 +106,11 @@ impl ArenaService for Arena {
         &self,
         request: Request<pb::DeleteTournamentsRequest>,
     ) -> Reply<pb::DeleteTournamentsResponse> {
-        self.store.delete_tournaments(ids_to_delete(request.into_inner().tournament_ids)?).await?;
+        let ids = ids_to_delete(request.into_inner().tournament_ids)?;
+        for &id in &ids {
+            self.outlast_if_complete(id).await;
+        }
+        self.store.delete_tournaments(ids).await?;
         Ok(Response::new(pb::DeleteTournamentsResponse {}))
     }
 

@@ -24,8 +24,10 @@ pub(super) async fn tournaments(
     request: pb::ListTournamentsRequest,
 ) -> Result<pb::ListTournamentsResponse, Status> {
     let mut page = Page::new(request.page_size, request.skip_damaged);
-    let newest = page_start(&request.page_token)?.unwrap_or(u64::MAX);
-    for id in store.tournament_ids(newest, page.size + 1, !request.without_games).await? {
+    let mut newest = page_start(&request.page_token)?.unwrap_or(u64::MAX);
+    // One by one, so that a deletion meanwhile cannot make a page look like the last.
+    while let Some(id) = store.tournament_ids(newest, 1, !request.without_games).await?.pop() {
+        newest = id - 1;
         let (stored, caller) = (store.tournament(id).await, caller.clone());
         // It has just been deleted.
         if matches!(stored, Err(StoreError::NoTournament(_))) {

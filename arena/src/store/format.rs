@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use rusqlite::{Connection, ErrorCode};
-use rusqlite_migration::{M, Migrations};
+use rusqlite::{Connection, Error::SqlInputError, ErrorCode};
+use rusqlite_migration::{Error::RusqliteError, M, Migrations};
 
 use super::error::StoreError;
 
@@ -27,5 +27,10 @@ pub(super) fn check(connection: &Connection, path: &Path) -> Result<(), StoreErr
 }
 
 pub(super) fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
-    Migrations::from_slice(MIGRATIONS).to_latest(connection).map_err(|error| StoreError::Failed(error.into()))
+    Migrations::from_slice(MIGRATIONS).to_latest(connection).map_err(|error| match error {
+        // The whole error would quote every line of the step.
+        RusqliteError { err: SqlInputError { msg, .. }, .. } => StoreError::Failed(msg.into()),
+        RusqliteError { err, .. } => err.into(),
+        other => StoreError::Failed(other.into()),
+    })
 }

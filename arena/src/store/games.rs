@@ -57,7 +57,7 @@ impl Store {
     /// It changes nothing if the game has been played to its end.
     pub(crate) async fn resign_game(&self, id: String) -> Result<(), StoreError> {
         let update = "UPDATE games SET is_resigned = 1 WHERE id = ? AND tournament IS NULL";
-        self.write(move |connection, _| Ok(connection.execute(update, [id]).map(drop)?)).await
+        self.change(move |transaction| Ok(transaction.execute(update, [id]).map(drop)?)).await
     }
 
     /// Stores a new game, or one that had so many choices `before`. If another call has moved it on since, nothing

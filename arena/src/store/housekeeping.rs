@@ -1,7 +1,8 @@
 //! Labelling, closing and deleting tournaments.
 
-use std::{fs, io};
+use std::{fs, io, path::Path};
 
+use boneyard_proto::status::shortened;
 use rusqlite::{Connection, OptionalExtension};
 use tonic::Status;
 
@@ -17,7 +18,7 @@ const TABLES: [&str; 7] =
 impl Store {
     pub(crate) async fn label(&self, id: u64, label: String) -> Result<(), StoreError> {
         let update = "UPDATE tournaments SET label = ? WHERE id = ?";
-        self.write(move |connection, _| Ok(connection.execute(update, (label, bound(id))).map(drop)?)).await
+        self.change(move |transaction| Ok(transaction.execute(update, (label, bound(id))).map(drop)?)).await
     }
 
     /// Ends a tournament for good, unless it is running.
@@ -53,12 +54,17 @@ impl Store {
             connection.pragma_update(None, "foreign_keys", true)?;
             deleted?;
             ids.iter().for_each(|&id| locks.retire(id));
-            for folder in logs {
-                fs::remove_dir_all(folder).or_else(|error| {
-                    if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) }
-                })?;
+            // Each is tried, since a repeat of the call would find no such tournaments.
+            let mut problems: Vec<_> = logs.iter().filter_map(|folder| remove_logs(folder).err()).collect();
+            problems.extend(
+                give_space_back(connection).err().map(|error| format!("the store did not shrink: {error}")),
+            );
+            match problems.first() {
+                Some(problem) => {
+                    Err(Refused(Status::internal(shortened(format_args!("they are deleted, but {problem}")))))
+                }
+                None => Ok(()),
             }
-            Ok(give_space_back(connection)?)
         })
         .await
     }
@@ -88,6 +94,13 @@ fn delete(connection: &mut Connection, ids: &[u64]) -> rusqlite::Result<()> {
         transaction.execute("DELETE FROM tournaments WHERE id = ?", [id])?;
     }
     transaction.commit()
+}
+
+fn remove_logs(folder: &Path) -> Result<(), String> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(format!("{folder:?} is left: {error}")),
+        _ => Ok(()),
+    }
 }
 
 /// A store of the first format has to be rewritten once, before it can free pages cheaply.

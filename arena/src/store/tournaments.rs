@@ -77,9 +77,9 @@ pub(super) fn ids(
             [one, other] => one?.max(other?),
         };
         let Some(id) = next.map(|id| id.min(newest)).filter(|&id| id > 0) else { break };
-        if with_games
-            || !connection.prepare_cached("SELECT 1 FROM games WHERE tournament = ?")?.exists([id])?
-        {
+        // Loading the tournament reports any damage.
+        let is_game = || connection.prepare_cached("SELECT 1 FROM games WHERE tournament = ?")?.exists([id]);
+        if with_games || !is_game().unwrap_or(false) {
             ids.push(id as u64);
         }
         newest = id - 1;
@@ -116,7 +116,7 @@ fn load_if_whole(
         let is_lost = snapshot.prepare("SELECT 1 FROM entrants WHERE tournament = ?")?.exists([bound(id)])?;
         return if is_lost { Ok(None) } else { Err(StoreError::NoTournament(id)) };
     };
-    let Tournament { settings, entrants, pairings, state, .. } = &mut tournament;
+    let Tournament { settings, entrants, pairings, state, is_closed, .. } = &mut tournament;
     *entrants =
         rows(&snapshot, "SELECT * FROM entrants WHERE tournament = ? ORDER BY position", id, entrant)?;
     *pairings =
@@ -146,7 +146,7 @@ fn load_if_whole(
     }
     if pairings.iter().all(|pairing| is_settled(settings, pairing)) {
         *state = State::Complete;
-    } else if running {
+    } else if running && !*is_closed {
         *state = State::Running;
     }
     tournament.workers = workers::load(&snapshot, id, *state == State::Running)?;

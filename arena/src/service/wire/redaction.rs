@@ -5,6 +5,7 @@ use tonic::{Code, Status};
 
 use crate::tournament::{state::Tournament, user::Caller};
 
+const FOR_ADMINS: &str = "only admins are told why";
 const PRIVATE: &str = "only its owner and admins are told why";
 
 /// A tournament as this caller may see it.
@@ -26,7 +27,7 @@ pub(crate) fn redact_tournament(caller: &Caller, tournament: &Tournament, messag
     message.entrants.iter_mut().for_each(|entrant| entrant.agent.clone_from(&entrant.name));
     message.workers.iter_mut().for_each(|worker| worker.problem.clear());
     if !message.stop_reason.is_empty() {
-        message.stop_reason = "only admins are told why".to_owned();
+        message.stop_reason = FOR_ADMINS.to_owned();
     }
 }
 
@@ -65,8 +66,16 @@ pub(crate) fn redact_offer(caller: &Caller, mut offer: pb::ListAgentsResponse) -
 pub(crate) fn redact_refusal(caller: &Caller, refusal: Status) -> Status {
     match refusal.code() {
         Code::FailedPrecondition if !caller.is_admin() => {
-            Status::failed_precondition("the agent is not ready, and only admins are told why")
+            Status::failed_precondition(format!("the agent is not ready, and {FOR_ADMINS}"))
         }
         _ => refusal,
+    }
+}
+
+/// Why a run failed is its stop reason.
+pub(crate) fn redact_failure(caller: &Caller, failure: Status) -> Status {
+    match failure.code() {
+        Code::Internal if !caller.is_admin() => Status::internal(format!("the server failed; {FOR_ADMINS}")),
+        _ => failure,
     }
 }
