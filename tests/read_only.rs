@@ -13,7 +13,7 @@ use crate::scratch::{BINARY, Finished, Running, Scratch};
 const NOBODY: u32 = 65534;
 
 /// Runs a command on `archive/store.db`. Nothing is read-only to root, so root has another user do it.
-fn as_reader(scratch: &Scratch, line: &str) -> Finished {
+pub fn as_reader(scratch: &Scratch, line: &str) -> Finished {
     let binary = scratch.path("boneyard");
     if !binary.exists() {
         // That user may be unable to reach the build's folder.

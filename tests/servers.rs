@@ -24,14 +24,19 @@ async fn reflect(server: &Server, request: MessageRequest) -> MessageResponse {
 #[tokio::test(flavor = "multi_thread")]
 async fn every_server_offers_health_and_reflection_and_stops_cleanly_on_sigterm() {
     let scratch = Scratch::new();
-    for (command, service) in [
-        ("agent serve h1", "boneyard.agent.v1.AgentService"),
-        ("arena serve", "boneyard.arena.v1.ArenaService"),
-        ("pegs serve", "boneyard.solver.v1.SolverService"),
+    let of_an_arena = [
+        "boneyard.arena.v1.ArenaService",
+        "boneyard.league.v1.LeagueService",
+        "boneyard.user.v1.UserService",
+    ];
+    for (command, services) in [
+        ("agent serve h1", &["boneyard.agent.v1.AgentService"][..]),
+        ("arena serve", &of_an_arena),
+        ("pegs serve", &["boneyard.solver.v1.SolverService"]),
     ] {
         let server = scratch.serve(command);
         let mut health = HealthClient::new(server.channel().await);
-        for name in ["", service] {
+        for &name in [""].iter().chain(services) {
             let answer = health.check(HealthCheckRequest { service: name.into() }).await.unwrap();
             assert_eq!(answer.get_ref().status(), ServingStatus::Serving);
         }
@@ -42,7 +47,7 @@ async fn every_server_offers_health_and_reflection_and_stops_cleanly_on_sigterm(
             panic!("{command} lists no services");
         };
         let names: Vec<&str> = list.service.iter().map(|listed| listed.name.as_str()).collect();
-        assert_eq!(names, [service, "grpc.health.v1.Health"]);
+        assert_eq!(names, [services, &["grpc.health.v1.Health"]].concat());
         for name in names {
             let answer = reflect(&server, MessageRequest::FileContainingSymbol(name.into())).await;
             assert!(matches!(answer, MessageResponse::FileDescriptorResponse(_)), "{name}");
