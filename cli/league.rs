@@ -137,6 +137,13 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
         Command::Close { league } => return playing::close(&location, league, json).await,
         Command::Create(settings) => {
             let league = create(&location, settings).await?;
+            if league
+                .close_time
+                .zip(league.create_time)
+                .is_some_and(|(closes, now)| closes.seconds < now.seconds)
+            {
+                output::note("Its deadline has passed, so it will take no submission.");
+            }
             print(json::league(&league), tables::league(&league))?;
         }
         Command::List => {

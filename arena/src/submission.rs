@@ -3,6 +3,7 @@
 mod build_folder;
 pub(crate) mod builds;
 pub(crate) mod code;
+mod ignoring;
 mod manifest;
 mod reading;
 

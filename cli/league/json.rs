@@ -49,7 +49,7 @@ pub fn version(version: &pb::Version) -> Value {
         "state": word_for(version.state().as_str_name()),
         "problem": unless_empty(&version.problem),
         "tournaments": version.tournament_ids,
-    "told_apart": version.lead.map(|lead| lead.low > 0.0),
+        "told_apart": version.lead.map(|lead| lead.low > 0.0),
     });
     with_results(value, version.results)
 }

@@ -15,10 +15,10 @@ pub fn of(league: &pb::League, entry: &pb::Entry, ranked: Option<(&pb::Standing,
     let mut body = vec![element("h1", &plain(&entry.name)), element("p", &tables::heading(league))];
     match ranked {
         Some((standing, rank)) => {
-            let row = [
-                vec![format!("{rank} of {}", league.standings.len()), standing.version.to_string()],
-                tables::results(standing.results),
-            ];
+            let is_rated = standing.results.is_some_and(|results| results.elo.is_some());
+            let rank =
+                if is_rated { format!("{rank} of {}", league.standings.len()) } else { "-".to_owned() };
+            let row = [vec![rank, standing.version.to_string()], tables::results(standing.results)];
             body.push(table(["rank", "version"].into_iter().chain(RESULTS), [row.concat()]));
         }
         None => body.push(element(

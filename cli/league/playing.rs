@@ -77,7 +77,9 @@ pub async fn close(location: &Location, league: String, json: bool) -> anyhow::R
             .find(|one| one.name.eq_ignore_ascii_case(league.trim()))
             .unwrap_or_default();
         Ok((
-            (now.state() == LeagueState::Closing).then(|| "The final is being played.".to_owned()),
+            (now.state() == LeagueState::Closing).then(|| {
+                "The league is closing: its last versions are played, and then the final.".to_owned()
+            }),
             !now.problem.is_empty(),
         ))
     });

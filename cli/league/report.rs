@@ -69,7 +69,13 @@ fn row(entry: &pb::Entry, ranked: Option<(&pb::Standing, usize)>, file: &str) ->
 fn file_name(entry: &str, taken: &mut HashSet<String>) -> String {
     let words: Vec<&str> =
         entry.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let stem = if words.is_empty() { "entry".to_owned() } else { words.join("-").chars().take(60).collect() };
+    let stem: String = words.join("-").chars().take(60).collect();
+    let stem = match stem.to_lowercase().trim_end_matches(char::is_numeric) {
+        _ if stem.is_empty() => "entry".to_owned(),
+        // Windows keeps these for devices, whatever follows the dot.
+        "aux" | "com" | "con" | "lpt" | "nul" | "prn" => format!("{stem}-entry"),
+        _ => stem,
+    };
     let names =
         [format!("{stem}.html")].into_iter().chain((2..).map(|number| format!("{stem}-{number}.html")));
     { names }.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()

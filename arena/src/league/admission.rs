@@ -40,10 +40,14 @@ pub(crate) fn admit(
             "it is too late: submissions closed at {closes}, and the server's clock says {now}"
         )));
     }
-    if entry.is_some_and(|entry| entry.is_anchor) {
-        return Err(Status::failed_precondition(format!(
-            "{name:?} is an anchor, which never changes; choose another name"
-        )));
+    if let Some(anchor) = entry.filter(|entry| entry.is_anchor) {
+        // This brings back one that was retired.
+        let same = anchor.current().filter(|version| version.content == *content);
+        return same.map(|version| Admission::Known(version.number)).ok_or_else(|| {
+            Status::failed_precondition(format!(
+                "{name:?} is an anchor, which never changes; choose another name"
+            ))
+        });
     }
     if let Some(number) = entry.and_then(|entry| version_with(entry, content)) {
         return Ok(Admission::Known(number));
@@ -69,22 +73,22 @@ pub(crate) fn admit(
 }
 
 /// The latest version, or the latest that may still count, if it has this code. Going back to older code makes a new one.
+/// So does the code of one that was withdrawn, whose pairings are spent.
 fn version_with(entry: &LeagueEntry, content: &Content) -> Option<u32> {
     let mut kept = entry.versions.iter().rev().filter(|version| version.state != VersionState::Replaced);
     let latest = kept.clone().next();
     let begun = kept.find(|version| matches!(version.state, VersionState::Playing | VersionState::Played));
     let same = latest.into_iter().chain(begun).find(|version| version.content == *content);
-    same.filter(|_| matches!(content, Content::Code(_))).map(|version| version.number)
+    same.filter(|version| !version.is_withdrawn && matches!(content, Content::Code(_)))
+        .map(|version| version.number)
 }
 
 /// The id of the entry to retire.
 pub(crate) fn retirable(league: &League, caller: &Caller, name: &str) -> Result<u64, Status> {
     let entry = owned(league, caller, name)?;
-    require_open(league)?;
-    if entry.is_anchor {
-        return Err(Status::failed_precondition(format!(
-            "{name:?} is an anchor, which stays for as long as the league"
-        )));
+    // An agent that has left the roster would otherwise hold up the final for good.
+    if !(league.state == LeagueState::Closing && caller.is_admin()) {
+        require_open(league)?;
     }
     Ok(entry.id)
 }

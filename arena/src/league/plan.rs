@@ -42,12 +42,22 @@ pub(crate) fn next_version(league: &League, in_hand: &HashSet<u64>) -> Option<u6
 }
 
 /// A gauntlet against the other entries' current versions that this one has not met; `None` once it has met all.
+///
+/// It also takes on those that are still playing and have met an earlier version of its entry. Otherwise a slow one would
+/// have to play each new version of a busy entry, and might never reach the table.
 pub(crate) fn gauntlet<'a>(
     league: &'a League,
     runner: Competitor<'a>,
     meetings: &[Meeting],
 ) -> Option<Plan<'a>> {
-    gauntlet_of(runner, league.current().filter(|(entry, _)| entry.id != runner.0.id), &met(meetings))
+    let met = met(meetings);
+    let has_met_the_entry = |(_, other): &Competitor| {
+        other.state == VersionState::Playing
+            && other.turn < runner.1.turn
+            && runner.0.versions.iter().any(|own| met.contains(&[own.id, other.id]))
+    };
+    let others = league.current().chain(league.pending().filter(has_met_the_entry));
+    gauntlet_of(runner, others.filter(|(entry, _)| entry.id != runner.0.id), &met)
 }
 
 /// The final, or its next part if it is too large for one tournament; `None` once all have met.

@@ -31,6 +31,7 @@ fn league(entries: &[(&str, &[VersionState])]) -> League {
             state,
             turn: (state != Waiting).then_some(100 * id + at),
             problem: None,
+            is_withdrawn: false,
         };
         let versions = states.iter().zip(0..).map(version).collect();
         LeagueEntry {
@@ -85,6 +86,25 @@ fn nobodys_many_submissions_keep_anothers_first_waiting() {
         [[101].into(), [101, 301].into()].map(|in_hand| next_version(&league, &in_hand)),
         [Some(301), None]
     );
+}
+
+#[test]
+fn a_busy_entrys_new_versions_give_a_slow_first_version_no_more_to_play() {
+    let mut league =
+        league(&[("", &[Played]), ("slow", &[Playing]), ("busy", &[Played, Playing]), ("new", &[Playing])]);
+    let mut meetings = vec![meeting([100, 0], [0, 0]), meeting([100, 200], [0, 0])];
+    let opponents = |league: &League, id: u64, meetings: &[Meeting]| {
+        let plan =
+            gauntlet(league, league.versions().find(|(_, version)| version.id == id).unwrap(), meetings);
+        plan.map(|plan| plan.members[1..].iter().map(|(_, version)| version.id).collect::<Vec<_>>())
+    };
+    assert_eq!(
+        [201, 300].map(|id| opponents(&league, id, &meetings)),
+        [Some(vec![0, 100]), Some(vec![0, 200])]
+    );
+    meetings.push(meeting([201, 100], [0, 0]));
+    league.entries[2].versions[1].state = Played;
+    assert_eq!(opponents(&league, 100, &meetings), None);
 }
 
 #[test]

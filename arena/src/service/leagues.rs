@@ -2,5 +2,6 @@
 
 pub(super) mod calls;
 mod driver;
+mod tournaments;
 mod trial;
 mod wire;

@@ -144,7 +144,9 @@ pub(super) fn load(connection: &Connection, name: &str) -> Result<League, StoreE
     };
     let mut entries = connection.prepare_cached("SELECT * FROM entries WHERE league = ? ORDER BY id")?;
     let mut versions = connection.prepare_cached(
-        "SELECT id, number, submitted_ms, hash, agent, state, turn, problem FROM versions WHERE entry = ? ORDER BY number",
+        "SELECT id, number, submitted_ms, hash, agent, state, turn, problem,
+                state = 'failed' AND EXISTS (SELECT 1 FROM entrants WHERE league_version = id) AS is_withdrawn
+         FROM versions WHERE entry = ? ORDER BY number",
     )?;
     for found in entries.query_map([league.id], entry)? {
         let mut entry = found?;
@@ -196,5 +198,6 @@ fn version(row: &Row) -> rusqlite::Result<Version> {
         state: row.get("state")?,
         turn: row.get("turn")?,
         problem: row.get("problem")?,
+        is_withdrawn: row.get("is_withdrawn")?,
     })
 }

@@ -143,8 +143,7 @@ fn store(
     if let Some(number) = known {
         // What it lacked, such as a compiler, may have been installed since.
         let retry = "UPDATE versions SET state = 'waiting', problem = NULL, log = ''
-                     WHERE entry = ? AND number = ? AND state = 'failed'
-                       AND NOT EXISTS (SELECT 1 FROM entrants WHERE league_version = id)";
+                     WHERE entry = ? AND number = ? AND state = 'failed'";
         return connection.execute(retry, (entry, number)).map(|_| (number, false));
     }
     connection.query_row(

@@ -10,19 +10,28 @@ use std::{
 
 use tokio::{task::spawn_blocking, time::sleep};
 
-use super::{code::Code, manifest::Manifest};
+use super::{
+    code::{Code, is_hash},
+    manifest::Manifest,
+};
 use crate::agent::sandbox::BUILD_BYTES;
 
 /// Each file counts as at least this.
 const BLOCK_BYTES: u64 = 4096;
 /// A build that has not been used for so long is removed, and made again if it is wanted.
 const KEPT_FOR: Duration = Duration::from_hours(14 * 24);
+const UNSANDBOXED: &str = "-unsandboxed";
 
 /// `bot` in it is what the submission sees, and the rest is ours.
 #[derive(Clone)]
-pub(super) struct BuildFolder(pub PathBuf);
+pub(super) struct BuildFolder(PathBuf);
 
 impl BuildFolder {
+    /// Nothing that was built without the sandbox is used in it.
+    pub fn within(all: &Path, hash: &str, is_sandboxed: bool) -> Self {
+        Self(all.join(format!("{hash}{}", if is_sandboxed { "" } else { UNSANDBOXED })))
+    }
+
     pub fn bot(&self) -> PathBuf {
         self.0.join("bot")
     }
@@ -61,6 +70,8 @@ impl BuildFolder {
         };
         fs::read_dir(all)?
             .flatten()
+            // Whoever named the folder may keep other things in it.
+            .filter(|other| is_hash(other.file_name().to_string_lossy().trim_end_matches(UNSANDBOXED)))
             .map(|other| other.path())
             .filter(is_stale)
             .for_each(|stale| remove(&stale));

@@ -58,6 +58,8 @@ pub enum Sandboxing {
 /// After a build that failed, the agent will most likely fail to start.
 pub(crate) struct Built {
     pub launch: Launch,
+    /// Where its files are.
+    pub folder: PathBuf,
     pub failure: Option<String>,
     /// The end of what the build printed.
     pub log: String,
@@ -74,11 +76,7 @@ impl Builds {
         fetch: impl Future<Output = Result<Vec<u8>, String>>,
     ) -> Result<Built, String> {
         let is_sandboxed = needs_sandbox || self.sandboxing == Sandboxing::All;
-        let own = BuildFolder(self.folder.join(format!(
-            "{}{}",
-            agent.hash,
-            if is_sandboxed { "" } else { "-unsandboxed" }
-        )));
+        let own = BuildFolder::within(&self.folder, agent.hash, is_sandboxed);
         let trouble =
             |error: io::Error| format!("a submission cannot be built in {:?}: {error}", self.folder);
         let _lock = own.lock().await.map_err(trouble)?;
@@ -95,6 +93,7 @@ impl Builds {
         let launch = Launch::relay(&self.program, &manifest.agent, manifest.protocol(), None, sandbox);
         Ok(Built {
             launch: self.in_its_folder(launch, &own.bot()).with_memory(agent.memory),
+            folder: own.bot(),
             failure: own.read("outcome").filter(|failure| !failure.is_empty()),
             log: own.read("log").unwrap_or_default(),
         })
@@ -132,7 +131,8 @@ impl Builds {
             None => format!("its build passed the limit of {} minutes", BUILD_TIME.as_secs() / 60),
         };
         let note = if is_sandboxed && !failure.is_empty() { "(A build has no network.)\n" } else { "" };
-        Ok((failure, format!("$ {line}\n{}{note}", log.text())))
+        let printed = format!("$ {line}\n{}", log.text());
+        Ok((failure, format!("{}\n{note}", printed.trim_end())))
     }
 
     fn sandbox(&self, bot: &Path, is_wanted: bool) -> Result<Option<Sandbox>, String> {

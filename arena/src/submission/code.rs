@@ -13,8 +13,9 @@ use prost::Message;
 use sha2::{Digest, Sha256};
 
 use super::{
+    ignoring::is_left_out,
     manifest::{self, Manifest},
-    reading::{Gathered, is_left_out, read_zip},
+    reading::{Gathered, read_zip},
 };
 use crate::tournament::limits;
 
@@ -99,6 +100,10 @@ pub(crate) fn hash_of(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+pub(super) fn is_hash(text: &str) -> bool {
+    text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 /// Code as an entrant of a tournament, whose `agent` is `code/HASH/MEMORY`.
 pub(crate) struct CodeAgent<'a> {
     pub hash: &'a str,
@@ -108,10 +113,12 @@ pub(crate) struct CodeAgent<'a> {
 impl<'a> CodeAgent<'a> {
     pub fn parse(agent: &'a str) -> Option<Self> {
         let (hash, memory) = agent.strip_prefix("code/")?.split_once('/')?;
-        let is_hash = hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
         Some(Self {
             hash,
-            memory: memory.parse().ok().filter(|memory| is_hash && limits::AGENT_MEMORY.contains(memory))?,
+            memory: memory
+                .parse()
+                .ok()
+                .filter(|memory| is_hash(hash) && limits::AGENT_MEMORY.contains(memory))?,
         })
     }
 

@@ -30,6 +30,11 @@ impl Manifest {
         if build.iter().chain([&agent]).any(|line| line.len() > limits::AGENT_BYTES || line.contains('\0')) {
             return Err(format!("a command in {NAME} is text of at most {} bytes", limits::AGENT_BYTES));
         }
+        if let Some(line) =
+            build.iter().chain([&agent]).find(|line| line.contains(char::REPLACEMENT_CHARACTER))
+        {
+            return Err(format!("{line:?} in {NAME} is not UTF-8; save the file as UTF-8"));
+        }
         Ok(Self { agent, build })
     }
 

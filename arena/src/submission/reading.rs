@@ -8,19 +8,13 @@ use std::{
 };
 
 use boneyard_proto::league::v1::File;
-use ignore::{WalkBuilder, gitignore::GitignoreBuilder};
 use zip::ZipArchive;
 
+use super::ignoring::{Ignored, LIST, is_left_out};
 use crate::tournament::limits;
 
-/// Version control's, and what systems scatter over any folder.
-const LEFT_OUT: [&str; 8] = [".git", ".hg", ".svn", ".jj", ".bzr", "__MACOSX", ".DS_Store", "__pycache__"];
 /// Of an archive, with its folders and what is left out.
 const ZIP_ENTRIES: usize = 20 * limits::CODE_FILES;
-
-pub(super) fn is_left_out(path: &str) -> bool {
-    path.split('/').any(|part| LEFT_OUT.contains(&part))
-}
 
 /// Files that stop coming once they pass the limits.
 #[derive(Default)]
@@ -49,23 +43,40 @@ impl Gathered {
 
 /// What a folder would submit. Only its own `.gitignore` files count, so that it is the same on any machine.
 pub fn read_folder(folder: &Path) -> Result<Vec<File>, String> {
-    let mut walk = WalkBuilder::new(folder);
-    walk.standard_filters(false).git_ignore(true).require_git(false).sort_by_file_name(Ord::cmp);
-    walk.filter_entry(|entry| !is_left_out(&entry.file_name().to_string_lossy()));
     let mut gathered = Gathered::default();
-    for entry in walk.build().skip(1) {
-        let entry = entry.map_err(|error| error.to_string())?;
-        let path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-        let path = path.to_str().ok_or_else(|| format!("the name {path:?} is not UTF-8"))?;
-        let metadata = entry.path().symlink_metadata().map_err(|error| unreadable(path, error))?;
-        if metadata.is_file() {
-            let content = fs::File::open(entry.path()).map_err(|error| unreadable(path, error))?;
-            gathered.add(path.to_owned(), content, metadata.permissions().mode() & 0o100 != 0)?;
-        } else if !metadata.is_dir() {
-            return Err(not_a_file(path));
+    gather(folder, "", &mut Ignored::default(), &mut gathered)?;
+    Ok(gathered.files)
+}
+
+/// `within` is the folder's path in the submission: empty, or ending in a slash.
+fn gather(folder: &Path, within: &str, ignored: &mut Ignored, gathered: &mut Gathered) -> Result<(), String> {
+    let open = |name: &str| {
+        fs::File::open(folder.join(name)).map_err(|error| unreadable(&format!("{within}{name}"), error))
+    };
+    if folder.join(LIST).symlink_metadata().is_ok_and(|list| list.is_file()) {
+        ignored.add(within, open(LIST)?)?;
+    }
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+    let mut entries = entries.map_err(|error| unreadable(&folder.to_string_lossy(), error))?;
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for entry in entries {
+        let name = entry.file_name();
+        let path = format!("{within}{}", name.display());
+        // It follows no link.
+        let metadata = entry.metadata().map_err(|error| unreadable(&path, error))?;
+        if is_left_out(&path) || ignored.covers(&path, metadata.is_dir())? {
+            continue;
+        }
+        let name = name.to_str().ok_or_else(|| format!("the name {path:?} is not UTF-8"))?;
+        if metadata.is_dir() {
+            gather(&entry.path(), &format!("{path}/"), ignored, gathered)?;
+        } else if metadata.is_file() {
+            gathered.add(path, open(name)?, metadata.permissions().mode() & 0o100 != 0)?;
+        } else {
+            return Err(not_a_file(&path));
         }
     }
-    Ok(gathered.files)
+    Ok(())
 }
 
 /// An archive of one folder gives that folder's files.
@@ -88,31 +99,22 @@ pub(super) fn read_zip(bytes: &[u8]) -> Result<Vec<File>, String> {
         .filter(|top| top.ends_with('/') && paths.iter().all(|(_, path)| path.starts_with(top)))
         .map_or(0, str::len);
 
-    // An inner .gitignore overrules an outer, and comes first.
-    let (mut lists, mut rules) = (Gathered::default(), Vec::new());
-    for (index, path) in paths.iter().filter(|(_, path)| path.rsplit('/').next() == Some(".gitignore")) {
-        lists.add(path[top..].to_owned(), archive.by_index(*index).map_err(broken)?.take(64 << 10), false)?;
+    let mut paths: Vec<_> = paths.iter().map(|(index, path)| (*index, &path[top..])).collect();
+    // The outer lists come first, and may leave out the folders of inner ones.
+    paths.sort_by_key(|(_, path)| path.len());
+    let mut ignored = Ignored::default();
+    for &(index, path) in paths.iter().filter(|(_, path)| path.rsplit('/').next() == Some(LIST)) {
+        let folder = &path[..path.len() - LIST.len()];
+        if folder.is_empty() || !ignored.covers(folder.trim_end_matches('/'), true)? {
+            ignored.add(folder, archive.by_index(index).map_err(broken)?)?;
+        }
     }
-    lists.files.sort_by_key(|list| std::cmp::Reverse(list.path.len()));
-    for File { path, content, .. } in &lists.files {
-        let mut builder = GitignoreBuilder::new(".");
-        // As in git, a line that is no pattern names nothing.
-        String::from_utf8_lossy(content).lines().for_each(|line| drop(builder.add_line(None, line)));
-        rules.extend(builder.build().map(|patterns| (path.trim_end_matches(".gitignore"), patterns)));
-    }
-    let is_ignored = |path: &str| {
-        let within =
-            rules.iter().filter_map(|(folder, patterns)| Some((path.strip_prefix(folder)?, patterns)));
-        let matches = within
-            .filter(|(rest, _)| !rest.starts_with('/'))
-            .map(|(rest, patterns)| patterns.matched_path_or_any_parents(rest, false));
-        matches.into_iter().find(|found| !found.is_none()).is_some_and(|found| found.is_ignore())
-    };
 
     let mut gathered = Gathered::default();
-    for (index, path) in
-        paths.iter().map(|(index, path)| (*index, &path[top..])).filter(|(_, path)| !is_ignored(path))
-    {
+    for (index, path) in paths {
+        if ignored.covers(path, false)? {
+            continue;
+        }
         let file = archive.by_index(index).map_err(broken)?;
         let mode = file.unix_mode().unwrap_or_default();
         // The bits of a mode that give its type: none, or a plain file's.

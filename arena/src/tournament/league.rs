@@ -57,6 +57,8 @@ pub(crate) struct Version {
     /// It rises with each version that is taken up.
     pub turn: Option<u64>,
     pub problem: Option<String>,
+    /// Whether it has failed in its gauntlet, rather than before.
+    pub is_withdrawn: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

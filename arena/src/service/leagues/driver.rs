@@ -17,27 +17,21 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-use super::trial::{entered_as, try_out};
+use super::{
+    tournaments::{play_out, start},
+    trial::try_out,
+};
 use crate::{
-    league::plan::{self, Plan},
-    service::{arena::Arena, request::TournamentRequest},
-    statistics::sprt::has_run_out,
-    tournament::{
-        entrant::Member,
-        entry::Entry,
-        league::{
-            Competitor, League, LeaguePart, LeagueState,
-            VersionState::{Checking, Failed, Played, Playing, Replaced},
-        },
-        settings::{RunOptions, Settings},
-        state::{State, Tournament},
+    league::plan,
+    service::arena::Arena,
+    tournament::league::{
+        League, LeaguePart, LeagueState,
+        VersionState::{Checking, Failed, Played, Playing, Replaced},
     },
 };
 
 /// The store is asked for work this often, which also finds what other processes have added.
 const INTERVAL: Duration = Duration::from_millis(200);
-/// How often a tournament in play is looked at.
-const LOOK: Duration = Duration::from_secs(3);
 /// The wait after trouble that is no version's fault.
 const RETRY: Duration = Duration::from_secs(5);
 
@@ -47,7 +41,8 @@ impl Arena {
     pub fn play_leagues(&self, only: Option<&str>) {
         let (arena, only) = (self.clone(), only.map(|name| name.trim().to_owned()));
         self.in_background(async move {
-            let (mut drivers, mut driven, mut passed_over) = (JoinSet::new(), HashMap::new(), HashSet::new());
+            let (mut drivers, mut driven) = (JoinSet::new(), HashMap::new());
+            let (mut passed_over, mut begun) = (HashSet::new(), HashSet::new());
             loop {
                 while let Some(ended) = drivers.try_join_next_with_id() {
                     driven.remove(&ended.map_or_else(|error| error.id(), |(task, ())| task));
@@ -62,8 +57,16 @@ impl Arena {
                     let Ok(league) = arena.store.league(&name).await else { continue };
                     if let Err(refusal) = arena.can_play(&league) {
                         tracing::warn!(league = ?name, "a league is left as it is: {}", refusal.message());
+                        let _ = arena
+                            .store
+                            .set_league_problem(league.id, Some(refusal.message().to_owned()))
+                            .await;
                         passed_over.insert(name);
                     } else if let Ok(Some(lock)) = arena.store.claim_league(league.id).await {
+                        // What held up another process may not hold up this one.
+                        if begun.insert(league.id) {
+                            let _ = arena.store.set_league_problem(league.id, None).await;
+                        }
                         let driver = Arc::new(Driver {
                             arena: arena.clone(),
                             id: league.id,
@@ -174,7 +177,7 @@ impl Driver {
                     None => match plan::gauntlet(&league, (entry, version), &store.meetings(part).await?) {
                         Some(plan) => {
                             drop(promoting);
-                            self.arena.start(request(&league, part, &plan)).await?.id
+                            start(&self.arena, &league, part, &plan).await?
                         }
                         None => {
                             return Ok(store
@@ -185,7 +188,8 @@ impl Driver {
                 },
                 _ => return Ok(()),
             };
-            let Some(ended) = replaced.run_until_cancelled(self.play_out(tournament)).await.transpose()?
+            let Some(ended) =
+                replaced.run_until_cancelled(play_out(&self.arena, self.id, tournament)).await.transpose()?
             else {
                 self.arena.cancel(tournament).await;
                 return Ok(store.close_tournament(tournament).await?);
@@ -205,76 +209,12 @@ impl Driver {
             let tournament = match store.unclosed_tournament(self.id, None).await? {
                 Some(tournament) => tournament,
                 None => match plan::final_part(league, &store.meetings(part).await?) {
-                    Some(plan) => self.arena.start(request(league, part, &plan)).await?.id,
+                    Some(plan) => start(&self.arena, league, part, &plan).await?,
                     None => return Ok(store.end_closing(self.id).await?),
                 },
             };
-            self.play_out(tournament).await?;
+            play_out(&self.arena, self.id, tournament).await?;
             store.close_tournament(tournament).await?;
         }
-    }
-
-    /// Returns the tournament once all is played that its agents allow. What only the machine or the workers have left unplayed is an error.
-    async fn play_out(&self, id: u64) -> Result<Tournament, Status> {
-        let is_over = |tournament: &Tournament| tournament.is_closed || has_run_out(tournament);
-        if self.arena.run_of(id).is_none() && !is_over(&self.arena.store.tournament(id).await?) {
-            self.arena.resume(id, None).await?;
-        }
-        if let Some(run) = self.arena.run_of(id) {
-            let mut played = self.matches_of(id).await?.0;
-            while timeout(LOOK, run.ended.cancelled()).await.is_err() {
-                let (now, lacks_workers) = self.matches_of(id).await?;
-                if lacks_workers || now > played {
-                    self.arena
-                        .store
-                        .set_league_problem(self.id, lacks_workers.then(|| "no worker is live".to_owned()))
-                        .await?;
-                }
-                played = now;
-            }
-        }
-        let tournament = self.arena.store.tournament(id).await?;
-        match &tournament.state {
-            State::Stopped { reason } if !is_over(&tournament) => {
-                Err(Status::unavailable(format!("tournament {id} has stopped: {reason}")))
-            }
-            State::Running => Err(Status::unavailable(format!("another process is running tournament {id}"))),
-            _ => Ok(tournament),
-        }
-    }
-
-    /// How many have been played, and whether it is waiting for a worker.
-    async fn matches_of(&self, id: u64) -> Result<(u64, bool), Status> {
-        let Tournament { pairings, options, workers, .. } = self.arena.store.tournament(id).await?;
-        let played = pairings.iter().map(|pairing| u64::from(pairing.played())).sum();
-        Ok((played, options.is_distributed && !workers.iter().any(|worker| worker.is_live)))
-    }
-}
-
-fn request(league: &League, part: LeaguePart, plan: &Plan) -> TournamentRequest {
-    let settings = &league.settings;
-    let entry = |&(entry, version): &Competitor| Entry {
-        agent: entered_as(settings, &version.content),
-        name: format!("{} v{}", entry.name, version.number),
-        move_time: None,
-        member: Some(Member { version: version.id, owner: entry.owner.clone() }),
-    };
-    let entries: Vec<Entry> = plan.members.iter().map(entry).collect();
-    TournamentRequest {
-        settings: Settings {
-            rules: settings.rules,
-            matches_per_pairing: settings.matches_per_pairing,
-            seed: rand::random::<u128>().into(),
-            move_time: settings.move_time,
-            test: None,
-        },
-        has_chosen_seed: false,
-        options: RunOptions::default(),
-        gauntlet: Vec::from_iter(plan.is_gauntlet.then(|| entries[0].name.clone())),
-        keep_going: true,
-        request_id: None,
-        label: format!("{}: {}", league.name, if part.is_final { "final" } else { &entries[0].name }),
-        league: Some(part),
-        entries,
     }
 }
