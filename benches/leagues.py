@@ -12,6 +12,7 @@ import itertools
 import json
 import os
 import random
+import secrets
 import subprocess
 import time
 from collections import Counter
@@ -22,7 +23,7 @@ from statistics import median
 from typing import Any
 
 from audit import check_rows, count_wins, entrant, require
-from harness import BINARY, ROOT, children_cpu_seconds, main, serving
+from harness import BINARY, ROOT, main, serving
 from workers import cluster
 
 LEAGUE, ANCHOR = "class", "h2"
@@ -47,8 +48,9 @@ class Server(contextlib.ExitStack):
 
     def __init__(self, store: Path, *options: str) -> None:
         super().__init__()
-        self.store, self.command = store, ["arena", "serve", "--users", *options]
-        self.admin = boneyard("user", "add", "teacher", "--role", "admin", "--db", store).strip()
+        self.store, self.admin, token_file = store, secrets.token_hex(), store.with_name("token")
+        token_file.write_text(self.admin)
+        self.command = ["arena", "serve", "--users", "--token-file", str(token_file), *options]
         self.start()
 
     def start(self) -> None:
@@ -61,18 +63,24 @@ class Server(contextlib.ExitStack):
     def ask(self, *arguments: str | Path, token: str | None = None) -> Any:
         return json.loads(self.text(*arguments, "--json", token=token))
 
+    def create_league(self, rules: str, matches: int) -> None:
+        self.ask("league", "create", LEAGUE, "--rules", rules, "--matches", str(matches), "--anchor", ANCHOR)
+
     def export(self, tournament: int) -> list[Any]:
         return [json.loads(line) for line in self.text("arena", "export", str(tournament)).splitlines()]
 
+    def pending_states(self) -> set[str]:
+        return {version["state"] for version in self.ask("league", "show", LEAGUE)["pending"]}
+
     def is_idle(self) -> bool:
-        return not self.ask("league", "show", LEAGUE)["pending"]
+        return not self.pending_states()
 
     def kill_and_restart(self) -> None:
         self.process.kill()
         self.close()
         pending = json.loads(boneyard("league", "show", LEAGUE, "--db", self.store, "--json"))["pending"]
-        require(pending, "the server was killed with nothing in hand")
         states = Counter(version["state"] for version in pending)
+        require(states["checking"] or states["playing"], "the server was killed with nothing in hand")
         begun = partly_played(json.loads(boneyard("arena", "list", "--db", self.store, "--json")))
         print(f"killed with versions {listed(states)}; gauntlets partly played: {len(begun)}", flush=True)
         self.start()
@@ -135,10 +143,11 @@ def submit_in_waves(server: Server, folder: Path, tokens: dict[str, str], versio
                 # Whether it had begun to play is a race, which the later submission has settled.
                 earlier = server.ask("league", "history", LEAGUE, player)["versions"][-2]
                 submissions[-2].is_replaced = earlier["state"] == "replaced"
-        # The first kill follows a receipt at once, and the second comes in the middle of a gauntlet.
+        if wave == 1:
+            wait_until(lambda: "checking" in server.pending_states(), "a check to begin", 0.05)
+            server.kill_and_restart()
         if wave == 2:
             wait_until(lambda: partly_played(server.ask("arena", "list")), "a gauntlet to begin", 0.05)
-        if wave > 0:
             server.kill_and_restart()
         wait_until(server.is_idle, f"wave {wave + 1} to be played")
     return submissions
@@ -204,9 +213,7 @@ def course(folder: Path, players: int = 30, versions: int = 100, matches: int = 
             for number in range(players)
         ]
         tokens = {name: server.text("user", "add", name, "--role", "player").strip() for name in names}
-        server.ask(
-            "league", "create", LEAGUE, "--rules", "block", "--matches", str(matches), "--anchor", ANCHOR
-        )
+        server.create_league("block:target=30", matches)
         submissions = submit_in_waves(server, folder, tokens, versions)
         print(f"{players} players' versions were played in {time.monotonic() - started:.0f} s", flush=True)
         require(any(one.is_replaced for one in submissions), "no version was replaced")
@@ -220,7 +227,7 @@ def course(folder: Path, players: int = 30, versions: int = 100, matches: int = 
         check_table(final, submissions, matches, exports)
         agreement = check_rows(final["standings"], count_wins(exports, matches), f"{ANCHOR} v1")
         print(f"the final took {seconds:.0f} s for {sum(map(len, exports)):,} matches; {agreement}")
-    print(f"{time.monotonic() - started:.0f} s, and {children_cpu_seconds():.0f} CPU-seconds")
+    print(f"{time.monotonic() - started:.0f} s in all")
 
 
 def time_table(how: str, show: Callable[[], str], entries: int) -> None:
@@ -234,14 +241,12 @@ def time_table(how: str, show: Callable[[], str], entries: int) -> None:
 
 
 def table(folder: Path, entries: int = 200, matches: int = 2) -> None:
-    """The entries share five agents' addresses, so that a gauntlet need not start a process for each."""
+    """To be made quickly, its matches are of one round, and its entries share five agents' addresses."""
     store, started = folder / "store.db", time.monotonic()
     with Server(store, "--allow-addresses") as server:
         agents = ["h1", "h2", "blocker", "heavy", "random"]
         places = [server.enter_context(serving(["agent", "serve", agent]))[1] for agent in agents]
-        server.ask(
-            "league", "create", LEAGUE, "--rules", "block", "--matches", str(matches), "--anchor", ANCHOR
-        )
+        server.create_league("block:target=1", matches)
         for number, place in zip(range(1, entries), itertools.cycle(places)):
             server.ask("league", "add", LEAGUE, f"entry-{number}=http://{place}")
         wait_until(server.is_idle, "the entries to be played")
