@@ -3,7 +3,10 @@
 use std::{fs, path::Path, time::Duration};
 
 use boneyard_dominoes::{Match, Rules};
-use boneyard_proto::{agent::v1::DecideRequest, arena::v1 as arena, solver::v1 as solver};
+use boneyard_fuzz::zipped;
+use boneyard_proto::{
+    agent::v1::DecideRequest, arena::v1 as arena, league::v1 as league, solver::v1 as solver,
+};
 use boneyard_solver::Problem;
 use prost::Message;
 
@@ -37,6 +40,8 @@ fn texts() {
             "expert:samples=9",
             "h1:count=max",
             "58454204609y 999ms",
+            "2027-03-01T17:00-05:00",
+            "2027-03-14 02:30[America/New_York]",
             "ann=http://127.0.0.1:1,https://[::1]:2/",
             "cmd:python3 'a b.py'",
             "block:hand=5,target=150",
@@ -105,9 +110,49 @@ fn requests() {
         serde_json::from_str(include_str!("../../tests/released/1/game.json")).unwrap();
     let play =
         arena::PlayMoveRequest { game_id: game["id"].as_str().unwrap().into(), turn: 2, move_index: 0 };
+    let create_league = league::CreateLeagueRequest {
+        name: "class".into(),
+        rules: "block".into(),
+        move_time: time,
+        close_time: Some(Default::default()),
+        anchors: vec![arena::Entry { agent: "h2".into(), ..Default::default() }],
+        ..Default::default()
+    };
+    let submit = league::SubmitRequest {
+        league: "class".into(),
+        entry: "ann".into(),
+        code: Some(league::submit_request::Code::Folder(bot())),
+    };
+    let version = league::GetVersionRequest { league: "class".into(), entry: "ann".into(), number: 1 };
     write(
         "an_arena_answers_or_refuses",
-        [create.encode_to_vec(), list.encode_to_vec(), play.encode_to_vec()],
+        [
+            create.encode_to_vec(),
+            list.encode_to_vec(),
+            play.encode_to_vec(),
+            create_league.encode_to_vec(),
+            submit.encode_to_vec(),
+            version.encode_to_vec(),
+        ],
+    );
+}
+
+const MANIFEST: &str = "agent = \"stdio:python3 'a b.py'\"\nbuild = 'make'\n";
+
+fn bot() -> league::Folder {
+    let files = [("boneyard.toml", MANIFEST), (".gitignore", "*.log\n!/src/**\n"), ("src/a.log", "a")];
+    let file = |(path, text): (&str, &str)| league::File {
+        path: path.into(),
+        content: text.into(),
+        is_executable: false,
+    };
+    league::Folder { files: files.map(file).into() }
+}
+
+fn submissions() {
+    write(
+        "a_submission_stays_in_its_folder",
+        [MANIFEST.into(), bot().encode_to_vec(), zipped(&bot()).unwrap()],
     );
 }
 
@@ -115,4 +160,5 @@ fn main() {
     texts();
     dominoes();
     requests();
+    submissions();
 }

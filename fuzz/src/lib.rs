@@ -1,15 +1,32 @@
 //! What the fuzz targets share.
 
-use std::{fs, path::Path, sync::LazyLock};
+use std::{
+    fs,
+    io::{Cursor, Write},
+    path::Path,
+    sync::LazyLock,
+};
 
+use boneyard_proto::league::v1::Folder;
 use tempfile::NamedTempFile;
 use tokio::runtime::{Builder, Runtime};
 use tonic::{Code, Response, Status};
+use zip::{ZipWriter, write::SimpleFileOptions};
 
 pub fn in_a_file<T>(bytes: &[u8], read: impl FnOnce(&Path) -> T) -> T {
     let file = NamedTempFile::new().unwrap();
     fs::write(&file, bytes).unwrap();
     read(file.path())
+}
+
+/// `None` if no archive can hold these paths.
+pub fn zipped(folder: &Folder) -> Option<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for file in &folder.files {
+        archive.start_file(file.path.as_str(), SimpleFileOptions::default()).ok()?;
+        archive.write_all(&file.content).ok()?;
+    }
+    Some(archive.finish().ok()?.into_inner())
 }
 
 pub fn block_on<T>(work: impl Future<Output = T>) -> T {

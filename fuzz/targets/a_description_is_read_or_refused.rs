@@ -1,4 +1,4 @@
-//! Any text, as an AGENT argument, a rule set, a time, addresses and a tournament file. Nothing is started or dialled.
+//! Any text, as an AGENT argument, a rule set, a time, a moment, addresses and a tournament file. Nothing is started or dialled.
 #![no_main]
 
 #[path = "../../cli"]
@@ -29,6 +29,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(game.winner().is_some());
     }
     assert_eq!(time::from_wire(time::to_wire(time::parse(text).ok())), time::parse(text).ok());
+    if let Ok(moment) = time::parse_moment(text) {
+        assert!((0..1_000_000_000).contains(&moment.nanos));
+        if let Some(written) = time::moment(Some(moment)) {
+            assert_eq!(time::parse_moment(&written).unwrap().seconds, moment.seconds);
+        }
+    }
     if let Ok(agent) = text.parse::<roster::AgentArg>() {
         let is_builtin = Builtin::without_files(&agent.what).is_ok();
         assert!(!is_builtin || agent.check_remote().is_ok());

@@ -1,34 +1,75 @@
-//! The bytes are read as each of the arena's requests. It has a released store and an empty roster, so it starts
-//! and dials nothing.
+//! The bytes are read as each request of the Arena, League and User services, on a released store. Tournaments and games
+//! have an empty roster, and nobody plays the leagues, so nothing is built, started or dialled.
 #![no_main]
 
-use std::{fs, sync::LazyLock};
+use std::{fs, sync::Mutex};
 
-use boneyard_arena::{Arena, Roster, Store};
+use boneyard_arena::{
+    Access, Arena, Launch, Roster, Source, Store,
+    submission::{Builds, Sandboxing},
+};
 use boneyard_fuzz::{answer, block_on};
-use boneyard_proto::arena::v1::arena_service_server::ArenaService;
+use boneyard_proto::{
+    Channel,
+    arena::v1::{DeleteTournamentsRequest, arena_service_server::ArenaService},
+    league::v1::{CreateLeagueRequest, league_service_client::LeagueServiceClient},
+    user::v1::user_service_client::UserServiceClient,
+};
 use prost::Message;
 use tempfile::TempDir;
 use tonic::Request;
 
-static ARENA: LazyLock<(Arena, TempDir)> = LazyLock::new(|| {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("store.db");
-    fs::write(&path, include_bytes!("../../tests/released/1/store.db")).unwrap();
-    (Arena::new(Store::open(&path).unwrap(), Roster::default()), folder)
-});
+struct Services {
+    arena: Arena,
+    leagues: LeagueServiceClient<Channel>,
+    users: UserServiceClient<Channel>,
+    _folder: TempDir,
+}
 
+async fn services() -> Services {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, absent) = (folder.path().join("store.db"), folder.path().join("absent"));
+    fs::write(&path, include_bytes!("../../tests/released/1/store.db")).unwrap();
+    let (store, mut anchors) = (Store::open(&path).unwrap(), Roster::default());
+    anchors.add("h2", [Source::Command(Launch::new(&absent, ["h2"]))]);
+    let builds = Builds {
+        program: absent,
+        folder: folder.path().join("builds"),
+        sandboxing: Sandboxing::All,
+        shared: Vec::new(),
+        variables: Vec::new(),
+    };
+    let channel = Arena::new(store.clone(), anchors).with_builds(builds).channel(Access::default());
+    let (mut leagues, users) = (LeagueServiceClient::new(channel.clone()), UserServiceClient::new(channel));
+    leagues.create_league(CreateLeagueRequest { name: "class".into(), ..Default::default() }).await.unwrap();
+    Services { arena: Arena::new(store, Roster::default()), leagues, users, _folder: folder }
+}
+
+/// Whether any of the calls was answered.
 macro_rules! call_each {
-    ($bytes:ident: $($method:ident)*) => {
-        $(if let Ok(request) = Message::decode($bytes) {
-            answer(block_on(ARENA.0.$method(Request::new(request))));
-        })*
+    ($service:ident, $bytes:ident: $($method:ident)*) => {
+        [$(Message::decode($bytes).is_ok_and(|request| answer(block_on($service.$method(Request::new(request)))).is_some())),*]
+            .contains(&true)
     };
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    call_each!(bytes:
+    static SERVICES: Mutex<Option<Services>> = Mutex::new(None);
+    let mut kept = SERVICES.lock().unwrap();
+    let Services { arena, leagues, users, .. } = kept.get_or_insert_with(|| block_on(services()));
+    let _ = call_each!(arena, bytes:
         create_tournament resume_tournament get_tournament list_tournaments cancel_tournament list_matches get_match
-        create_game get_game play_move
+        create_game get_game play_move list_games label_tournament
     );
+    let _ = call_each!(users, bytes: add_user replace_token list_users remove_user);
+    let _ = call_each!(leagues, bytes:
+        create_league list_leagues submit add_agent get_league get_entry get_version get_log get_code retire_entry
+    );
+    // These end what later inputs need, so those get a new store.
+    let has_ids =
+        DeleteTournamentsRequest::decode(bytes).is_ok_and(|request| !request.tournament_ids.is_empty());
+    let is_spent = call_each!(arena, bytes: resign_game close_tournament)
+        | (call_each!(arena, bytes: delete_tournaments) && has_ids)
+        | call_each!(leagues, bytes: close_league);
+    kept.take_if(|_| is_spent);
 });
