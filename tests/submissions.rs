@@ -96,7 +96,8 @@ fn what_is_left_out_of_a_folder_makes_no_new_version() {
     for name in [".git/HEAD", "data/.hg/store", ".SVN/entries", "run.log", "data/run.log", "venv/kept"] {
         scratch.write(&format!("ann/{name}"), "secret");
     }
-    scratch.shell("ln -s /bin/sh ann/venv/sh; touch ann/bot.sh");
+    scratch.write("ann/my env/pyvenv.cfg", "");
+    scratch.shell("ln -s /bin/sh ann/venv/sh; ln -s /bin/sh 'ann/my env/python'; touch ann/bot.sh");
     let again = scratch.json("league submit class ann/. --as ANN");
     assert_eq!([&first["is_new"], &again["is_new"]], [true, false]);
     assert_eq!([&again["hash"], &again["tournaments"]], [&first["hash"], &json!([1])]);
@@ -132,6 +133,45 @@ fn a_folder_with_a_link_a_pipe_or_too_much_is_refused() {
     let _socket = UnixListener::bind(scratch.path("ann/odd")).unwrap();
     scratch.refuses("league submit class ann", 2, "\"odd\" is a link or a device");
     scratch.refuses("league history class ann", 2, "no entry");
+}
+
+#[test]
+fn a_build_of_several_lines_runs_as_windows_saves_it() {
+    let scratch = with_league();
+    scratch.write("ann/source", FIRST);
+    scratch.write(
+        "ann/boneyard.toml",
+        "agent = 'stdio:sh bot.sh'\r\nbuild = '''\r\ncp source bot.sh\r\ntrue\r\n'''\r\n",
+    );
+    assert_eq!(scratch.json("league submit class ann")["state"], "played");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_build_that_nests_folders_without_end_fails_alone() {
+    let scratch = with_league();
+    // Made beforehand, since a build is stopped at the first look that finds it too deep.
+    scratch.shell("mkdir -p $(yes d/ | head -n 15000 | tr -d '\\n')");
+    bot(&scratch, "ann", FIRST, &format!("mv '{}' .", scratch.path("d").display()));
+    let finished = scratch.run("league submit class ann");
+    assert!(
+        finished.code == Some(1) && finished.out.contains("a folder that cannot be read"),
+        "{finished:?}"
+    );
+    assert_eq!(scratch.shell("find store.db-builds -name d -prune"), "");
+}
+
+#[test]
+fn the_builds_of_versions_that_will_not_play_again_are_cleared() {
+    let scratch = with_league();
+    for (mark, script) in [FIRST, FIRST, FIRST, "exit 1", FIRST].iter().enumerate() {
+        bot(&scratch, "ann", script, &format!("echo {} >mark", mark + 1));
+        scratch.run("league submit class ann");
+    }
+    assert_eq!(scratch.shell("sort store.db-builds/*/bot/mark | xargs"), "2 3 5\n");
+    bot(&scratch, "ann", FIRST, "echo 1 >mark");
+    scratch.text("league submit class ann");
+    assert_eq!(scratch.shell("sort store.db-builds/*/bot/mark | xargs"), "1 3 5\n");
 }
 
 #[test]

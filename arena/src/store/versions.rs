@@ -1,6 +1,6 @@
 //! Versions and their code in the store.
 
-use std::time::SystemTime;
+use std::{collections::HashSet, time::SystemTime};
 
 use rusqlite::{Connection, OptionalExtension};
 use tonic::Status;
@@ -100,6 +100,24 @@ impl Store {
         let (select, hash) =
             ("SELECT NOT EXISTS (SELECT 1 FROM code WHERE hash = ? AND NOT needs_sandbox)", hash.to_owned());
         self.read(move |connection, _| Ok(connection.query_row(select, [hash], |row| row.get(0))?)).await
+    }
+
+    /// The hashes of the code that may still be started. An entry's last played version but one is among them, since a tournament
+    /// that is just being made may have chosen it.
+    pub(crate) async fn code_in_use(&self) -> Result<HashSet<String>, StoreError> {
+        let select = "SELECT hash FROM versions WHERE hash IS NOT NULL AND id IN (
+                          SELECT id FROM versions WHERE state IN ('waiting', 'checking', 'playing')
+                          UNION SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY entry ORDER BY number DESC) AS age
+                                                FROM versions WHERE state = 'played') WHERE age <= 2
+                          UNION SELECT league_version FROM tournaments CROSS JOIN entrants ON tournament = tournaments.id
+                                WHERE league IS NOT NULL AND NOT is_closed)";
+        self.read(move |connection, _| {
+            Ok(connection
+                .prepare_cached(select)?
+                .query_map([], |row| row.get(0))?
+                .collect::<Result<_, _>>()?)
+        })
+        .await
     }
 
     pub(crate) async fn code(&self, hash: &str) -> Result<Vec<u8>, StoreError> {

@@ -5,6 +5,7 @@ use std::{
     io,
     os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
+    process::Command,
     time::{Duration, SystemTime},
 };
 
@@ -30,6 +31,14 @@ impl BuildFolder {
     /// Nothing that was built without the sandbox is used in it.
     pub fn within(all: &Path, hash: &str, is_sandboxed: bool) -> Self {
         Self(all.join(format!("{hash}{}", if is_sandboxed { "" } else { UNSANDBOXED })))
+    }
+
+    /// With their hashes. Whoever named the folder may keep other things in it.
+    pub fn each_in(all: &Path) -> impl Iterator<Item = (String, Self)> + use<> {
+        fs::read_dir(all).into_iter().flatten().flatten().filter_map(|entry| {
+            let hash = entry.file_name().to_str()?.trim_end_matches(UNSANDBOXED).to_owned();
+            is_hash(&hash).then(|| (hash, Self(entry.path())))
+        })
     }
 
     pub fn bot(&self) -> PathBuf {
@@ -64,21 +73,19 @@ impl BuildFolder {
     }
 
     pub fn unpack(&self, code: &Code, all: &Path) -> io::Result<()> {
-        let is_stale = |other: &PathBuf| {
-            let used = other.join("lock").metadata().and_then(|lock| lock.modified());
+        let is_stale = |other: &Self| {
+            let used = other.0.join("lock").metadata().and_then(|lock| lock.modified());
             used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_FOR))
         };
-        fs::read_dir(all)?
-            .flatten()
-            // Whoever named the folder may keep other things in it.
-            .filter(|other| is_hash(other.file_name().to_string_lossy().trim_end_matches(UNSANDBOXED)))
-            .map(|other| other.path())
-            .filter(is_stale)
-            .for_each(|stale| remove(&stale));
-        // The outcome goes first, so that a build that is cut short is never taken for whole.
+        Self::each_in(all).map(|(_, other)| other).filter(is_stale).for_each(|stale| remove(&stale.0));
+        self.clear();
+        code.unpack(&self.bot())
+    }
+
+    /// The outcome goes first, so that a build that is cut short is never taken for whole.
+    pub fn clear(&self) {
         let _ = fs::remove_file(self.0.join("outcome"));
         remove(&self.bot());
-        code.unpack(&self.bot())
     }
 
     pub fn finish(&self, manifest: &Manifest, failure: &str, log: &str) -> io::Result<()> {
@@ -93,12 +100,16 @@ impl BuildFolder {
     }
 }
 
-/// A build may have taken away its owner's rights to a folder, as Go does with its cache.
+/// A build may have taken away its owner's rights to a folder, as Go does with its cache. It may also have nested folders so
+/// deeply that `fs::remove_dir_all`, which recurses, would overflow the stack.
 fn remove(folder: &Path) {
-    if fs::remove_dir_all(folder).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
-        let _ = std::process::Command::new("chmod").args(["-R", "u+rwX"]).arg(folder).output();
+    let run = |program: &str, options: &[&str]| {
+        Command::new(program).args(options).arg(folder).output().is_ok_and(|output| output.status.success())
+    };
+    if folder.exists() && !run("rm", &["-rf"]) {
+        run("chmod", &["-R", "u+rwX"]);
         // What stays is in the way of nothing but this build, which then says so.
-        let _ = fs::remove_dir_all(folder);
+        run("rm", &["-rf"]);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Building each submission once on this machine, and saying how to start it.
 
 use std::{
+    collections::HashSet,
     io,
     path::{Path, PathBuf},
     time::Duration,
@@ -86,7 +87,9 @@ impl Builds {
             let unpacked = spawn_blocking(move || target.unpack(&code, &all).map(|()| code.manifest)).await;
             let manifest = unpacked.map_err(io::Error::from).flatten().map_err(trouble)?;
             let (failure, log) = self.build(&manifest, &own.bot(), is_sandboxed).await?;
-            own.finish(&manifest, &failure, &log).map_err(trouble)?;
+            let target = own.clone();
+            let finished = spawn_blocking(move || target.finish(&manifest, &failure, &log)).await;
+            finished.map_err(io::Error::from).flatten().map_err(trouble)?;
         }
         let manifest = Manifest { agent: own.read("agent").unwrap_or_default(), build: None };
         let sandbox = self.sandbox(&own.bot(), is_sandboxed)?;
@@ -97,6 +100,29 @@ impl Builds {
             failure: own.read("outcome").filter(|failure| !failure.is_empty()),
             log: own.read("log").unwrap_or_default(),
         })
+    }
+
+    /// Removes the builds of all code but that whose hashes `wanted` gives.
+    pub(crate) async fn clear<E, F: Future<Output = Result<HashSet<String>, E>>>(
+        &self,
+        wanted: impl Fn() -> F,
+    ) -> Result<(), E> {
+        let (kept, all): (_, Vec<_>) = (wanted().await?, BuildFolder::each_in(&self.folder).collect());
+        for (hash, folder) in all {
+            if kept.contains(&hash) || !folder.bot().exists() {
+                continue;
+            }
+            let Ok(lock) = folder.lock().await else { continue };
+            // The same code may have been submitted since.
+            if !wanted().await?.contains(&hash) {
+                let clearing = spawn_blocking(move || {
+                    folder.clear();
+                    drop(lock);
+                });
+                let _ = clearing.await;
+            }
+        }
+        Ok(())
     }
 
     /// Why it failed, or else nothing; and its output.
@@ -124,7 +150,10 @@ impl Builds {
         let failure = match ended {
             Some(Err(Unavailable::Machine(lack))) => return Err(lack),
             _ if !is_within_size(bot).await => {
-                format!("its build passed the limit of {} GiB of files", BUILD_BYTES >> 30)
+                format!(
+                    "its build passed the limit of {} GiB of files, or made a folder that cannot be read",
+                    BUILD_BYTES >> 30
+                )
             }
             Some(Ok(())) => String::new(),
             Some(Err(Unavailable::Agent(problem))) => format!("its build failed{problem}"),

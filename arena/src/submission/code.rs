@@ -173,6 +173,8 @@ mod tests {
             ("my bot\\src\\kept.log", "a"),
             ("my bot/run.log", ""),
             ("my bot/build/python", "-> /usr/bin/python3"),
+            ("my bot/env/bin/python", "-> /usr/bin/python3"),
+            ("my bot/env/pyvenv.cfg", ""),
             ("__MACOSX/my bot/._boneyard.toml", ""),
         ];
         assert_eq!(zipped(&within).unwrap().frozen().0, hash);

@@ -1,6 +1,9 @@
 //! What is no part of a submission. A folder and an archive of it are judged alike.
 
-use std::{collections::HashMap, io::Read};
+use std::{
+    collections::{HashMap, HashSet},
+    io::Read,
+};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -8,6 +11,8 @@ use super::manifest;
 use crate::tournament::limits;
 
 pub(super) const LIST: &str = ".gitignore";
+/// It marks a virtual environment of Python's, which works only where it was made.
+pub(super) const ENVIRONMENT: &str = "pyvenv.cfg";
 /// Of all lists together, since a pattern takes far more memory than its text.
 const LIST_BYTES: usize = 256 << 10;
 /// Version control's, and what systems scatter over any folder.
@@ -18,12 +23,14 @@ pub(super) fn is_left_out(path: &str) -> bool {
     path.split('/').any(|part| LEFT_OUT.iter().any(|name| name.eq_ignore_ascii_case(part)))
 }
 
-/// The patterns of a submission's `.gitignore` files.
+/// What a submission's own files leave out of it.
 #[derive(Default)]
 pub(super) struct Ignored {
     /// By folder, which is empty or ends in a slash.
     patterns: HashMap<String, Gitignore>,
     bytes: usize,
+    /// The folders within it that hold an [`ENVIRONMENT`].
+    pub environments: HashSet<String>,
 }
 
 impl Ignored {
@@ -64,7 +71,8 @@ impl Ignored {
         let folders = [0].into_iter().chain(slashes(path).map(|at| at + 1));
         let matches =
             folders.filter_map(|end| Some(self.patterns.get(&path[..end])?.matched(&path[end..], is_folder)));
-        matches.filter(|found| !found.is_none()).last().is_some_and(|found| found.is_ignore())
+        self.environments.contains(path)
+            || matches.filter(|found| !found.is_none()).last().is_some_and(|found| found.is_ignore())
     }
 }
 

@@ -17,7 +17,8 @@ pub(super) struct Manifest {
 
 impl Manifest {
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
-        let text = encoding_rs::UTF_8.decode(bytes).0;
+        // TOML keeps the line ends within a string, and `sh` takes a carriage return for a letter.
+        let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
         let Self { agent, build } =
             toml::from_str(&text).map_err(|error| format!("{NAME} cannot be read: {error}"))?;
         let agent = agent.trim().to_owned();

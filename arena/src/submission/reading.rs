@@ -10,7 +10,7 @@ use std::{
 use boneyard_proto::league::v1::File;
 use zip::ZipArchive;
 
-use super::ignoring::{Ignored, LIST, is_left_out};
+use super::ignoring::{ENVIRONMENT, Ignored, LIST, is_left_out};
 use crate::tournament::limits;
 
 /// Of an archive, with its folders and what is left out.
@@ -64,7 +64,8 @@ fn gather(folder: &Path, within: &str, ignored: &mut Ignored, gathered: &mut Gat
         let path = format!("{within}{}", name.display());
         // It follows no link.
         let metadata = entry.metadata().map_err(|error| unreadable(&path, error))?;
-        if is_left_out(&path) || ignored.covers(&path, metadata.is_dir())? {
+        let is_environment = metadata.is_dir() && entry.path().join(ENVIRONMENT).is_file();
+        if is_left_out(&path) || is_environment || ignored.covers(&path, metadata.is_dir())? {
             continue;
         }
         let name = name.to_str().ok_or_else(|| format!("the name {path:?} is not UTF-8"))?;
@@ -103,6 +104,8 @@ pub(super) fn read_zip(bytes: &[u8]) -> Result<Vec<File>, String> {
     // The outer lists come first, and may leave out the folders of inner ones.
     paths.sort_by_key(|(_, path)| path.len());
     let mut ignored = Ignored::default();
+    let environments = paths.iter().filter_map(|(_, path)| path.strip_suffix(ENVIRONMENT)?.strip_suffix('/'));
+    ignored.environments.extend(environments.map(str::to_owned));
     for &(index, path) in paths.iter().filter(|(_, path)| path.rsplit('/').next() == Some(LIST)) {
         let folder = &path[..path.len() - LIST.len()];
         if folder.is_empty() || !ignored.covers(folder.trim_end_matches('/'), true)? {

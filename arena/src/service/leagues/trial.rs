@@ -26,6 +26,7 @@ pub(super) async fn try_out(
             Err(problem) => Ok((Some(problem), String::new())),
         };
     };
+    finder.builds()?.clear(|| finder.store.code_in_use()).await?;
     let Built { launch, folder, failure, log: built } = finder.build(&code, true).await?;
     let (failure, checked) = match failure {
         None => check(&FoundAgent::started(launch, Log::tail()), settings).await?,
