@@ -65,7 +65,11 @@ enum Command {
     /// Print a league's table, and what it has still to play
     Show { league: String },
     /// Print an entry's versions, with their ratings
-    History { league: String, entry: String },
+    History {
+        league: String,
+        /// [default: your user's name]
+        entry: Option<String>,
+    },
     /// Print why a version failed, its faults, and what it has printed
     Log(Chosen),
     /// Write a version's files to a new folder
@@ -115,7 +119,8 @@ struct Settings {
 #[derive(clap::Args)]
 struct Chosen {
     league: String,
-    entry: String,
+    /// [default: your user's name]
+    entry: Option<String>,
     /// The version's number [default: the latest]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     version: Option<u32>,
@@ -126,6 +131,7 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
         true => output::write_json(io::stdout(), &value),
         false => output::print(&paragraphs),
     };
+    location.note_unused_token();
     let reader = Client::for_reading(&location);
     match command {
         Command::Submit { league, dir, entry, sandbox, playing } => {
@@ -159,11 +165,14 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
             print(json::league(&league), tables::league(&league))?;
         }
         Command::History { league, entry } => {
-            let entry = reader.await?.entry(&league, &entry).await?;
+            let mut client = reader.await?;
+            let entry = client.or_own(entry).await?;
+            let entry = client.entry(&league, &entry).await?;
             print(json::entry(&entry), tables::history(&entry))?;
         }
         Command::Log(Chosen { league, entry, version }) => {
             let mut client = reader.await?;
+            let entry = client.or_own(entry).await?;
             let (log, entry) = (
                 client.log(&league, &entry, version.unwrap_or(0)).await?,
                 client.entry(&league, &entry).await?,
@@ -171,8 +180,10 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
             print(json::log(&log), tables::log(&log, Some(&entry)))?;
         }
         Command::Fetch { chosen: Chosen { league, entry, version }, out } => {
+            let mut client = reader.await?;
+            let entry = client.or_own(entry).await?;
             let request = pb::GetCodeRequest { league, entry, number: version.unwrap_or(0) };
-            let answer = reader.await?.rpc.get_code(request).await?.into_inner();
+            let answer = client.rpc.get_code(request).await?.into_inner();
             code::write(answer.folder.unwrap_or_default(), &out)?;
             let version = answer.version.unwrap_or_default();
             output::confirm(

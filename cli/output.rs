@@ -2,8 +2,12 @@
 
 use std::io::{self, Write};
 
-use comfy_table::{CellAlignment, ContentLineStyle, LineStyle, Table, TableStyle};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, Table, TableStyle, Width};
 use serde::Serialize;
+
+const TERMINAL_COLUMNS: u16 = 80;
+/// A column of names is made no narrower than this.
+const NAME_COLUMNS: u16 = 16;
 
 const STYLE: TableStyle = TableStyle::new()
     .header_lines(ContentLineStyle::none())
@@ -35,6 +39,34 @@ pub fn table(
     numeric: impl IntoIterator<Item = usize>,
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> String {
+    filled(header, numeric, rows).trim_fmt()
+}
+
+/// The same, where the column `names` wraps if the table would be wider than a terminal.
+pub fn fitted_table(
+    header: impl IntoIterator<Item = impl ToString>,
+    numeric: impl IntoIterator<Item = usize>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+    names: usize,
+) -> String {
+    let mut table = filled(header, numeric, rows);
+    let widths = table.column_max_content_widths();
+    let others = widths.iter().enumerate().filter(|&(index, _)| index != names);
+    // Each column has a space on either side.
+    let room = others
+        .fold(TERMINAL_COLUMNS, |room, (_, &width)| room.saturating_sub(width.max(1)).saturating_sub(2));
+    if let Some((column, width)) = table.column_mut(names).zip(widths.get(names)) {
+        let width = width.saturating_add(2).min(room.max(NAME_COLUMNS));
+        column.set_constraint(ColumnConstraint::Absolute(Width::Fixed(width)));
+    }
+    table.trim_fmt()
+}
+
+fn filled(
+    header: impl IntoIterator<Item = impl ToString>,
+    numeric: impl IntoIterator<Item = usize>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> Table {
     let mut table = Table::new();
     table.load_style(STYLE).set_header(header.into_iter().map(|name| name.to_string())).add_rows(rows);
     for index in numeric {
@@ -42,7 +74,7 @@ pub fn table(
             column.set_cell_alignment(CellAlignment::Right);
         }
     }
-    table.trim_fmt()
+    table
 }
 
 /// Writes paragraphs to standard output. Unlike `println!`, it reports a closed pipe as an error.

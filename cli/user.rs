@@ -52,6 +52,7 @@ enum Role {
 }
 
 pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outcome> {
+    location.note_unused_token();
     let client = match command {
         Command::Add { .. } => Client::for_writing(&location).await?,
         Command::List if location.missing_store()?.is_some() => return list(&[], json),

@@ -119,6 +119,7 @@ fn the_final_table_is_from_a_round_robin_of_the_last_versions_alone() {
     // So few matches cannot tell four apart.
     let shown = scratch.text("league show class");
     assert!(shown.contains("the final table") && shown.contains("≈ is not yet told apart"), "{shown}");
+    assert!(!shown.contains("unplayed"), "{shown}");
 
     assert_eq!(scratch.json("league close class"), closed);
     assert_eq!(each(&scratch.json("league list"), "state"), json!(["closed"]));
@@ -218,6 +219,47 @@ fn a_report_has_a_row_and_a_page_for_each_entry_whatever_its_name() {
     );
     assert!(rude.contains("of the kind error: 2") && rude.contains("&lt;i&gt;no"), "{rude}");
     assert!(!rude.contains("<script") && !rude.contains("<i>") && broken.contains("its build failed"));
+}
+
+#[test]
+fn a_final_table_says_so_if_matches_are_missing_from_it() {
+    let scratch = Scratch::new();
+    scratch.text(&format!("league create class {QUICK} --matches 2 --anchor h1 --anchor h2"));
+    bot(&scratch, "ann", &format!("test -e '{}' || exit; {FIRST}", scratch.path("library").display()), "");
+    scratch.write("library", "");
+    scratch.text("league submit class ann");
+    fs::remove_file(scratch.path("library")).unwrap();
+    let gaps = "The final left matches unplayed: ann has 0 of its 4. `boneyard arena show 2` says why.";
+    assert!(scratch.text("league close class").contains(gaps));
+    assert!(scratch.run("league report class --out out").err.contains(gaps));
+    assert!(scratch.shell("cat out/ann.html").contains(gaps));
+}
+
+#[test]
+fn a_user_with_a_long_name_need_not_type_it_and_is_told_of_a_forgotten_address() {
+    let (scratch, name) = (Scratch::new(), "María del Carmen Fernández de la Vega-Sanz");
+    scratch.text(&format!("league create class {QUICK} --matches 100"));
+    scratch.write("token", scratch.text(&format!("user add '{name}' --role player")));
+    scratch.text(&format!("league add class '{name}=h1'"));
+    let server = scratch.serve("arena serve --users");
+    let own = |line: &str| scratch.text(&format!("league {line} --arena {} --token-file token", server.url));
+    assert!(own("log class").starts_with(&format!("{name} v1 has played")));
+    for shown in [own("show class"), own("history class")] {
+        let rule = shown.lines().find(|line| line.starts_with('─')).unwrap();
+        assert!(rule.chars().count() <= 80, "{shown}");
+    }
+    assert!(name.split(' ').all(|word| own("show class").contains(word)));
+    own("report class --out out");
+    assert!(scratch.shell("cat out/Mar*.html").contains(&format!("Its owner is {name}.")));
+
+    scratch.refuses("league history class", 2, "so name the entry");
+    scratch.refuses("league show other", 2, "with --arena for a server's leagues");
+    for (line, is_warned) in
+        [("league list", true), ("user list", true), ("league list --db store.db", false)]
+    {
+        let finished = Running::of(scratch.command(line).env("BONEYARD_TOKEN", "secret")).finish();
+        assert_eq!(finished.err.contains("without --arena, this goes to no server"), is_warned, "{line}");
+    }
 }
 
 #[test]

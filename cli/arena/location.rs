@@ -1,6 +1,6 @@
 //! The options that say which arena, or which store, a command uses.
 
-use std::path::PathBuf;
+use std::{env, path::PathBuf};
 
 use anyhow::Context;
 use boneyard_arena::Store;
@@ -14,6 +14,7 @@ use crate::{
     access::{self, Access},
     default_store,
     exit::wrong_usage,
+    output,
 };
 
 /// Which arena a command speaks to.
@@ -36,6 +37,18 @@ impl Location {
 
     pub fn is_remote(&self) -> bool {
         self.arena.is_some()
+    }
+
+    /// Whoever has a token and names no store has most likely forgotten `--arena`.
+    pub fn note_unused_token(&self) {
+        if !self.is_given()
+            && env::var_os(access::TOKEN_VARIABLE).is_some_and(|token| !token.is_empty())
+            && let Ok(path) = self.store_path()
+        {
+            output::note(&format!(
+                "warning: without --arena, this goes to no server, but to the store {path:?}"
+            ));
+        }
     }
 
     /// `None` without `--arena`.
@@ -83,7 +96,7 @@ impl Location {
     pub fn require_store(&self) -> anyhow::Result<()> {
         self.missing_store()?.map_or(Ok(()), |path| {
             Err(wrong_usage(format_args!(
-                "there is no store at {path:?}; `boneyard arena run` creates one, and --arena names a server"
+                "there is no store at {path:?}; name a server with --arena, or another store with --db. `boneyard arena run` and `boneyard league create` make one"
             )))
         })
     }

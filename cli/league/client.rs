@@ -4,10 +4,12 @@ use boneyard_arena::submission::Sandboxing;
 use boneyard_proto::{
     Channel,
     league::v1::{self as pb, league_service_client::LeagueServiceClient},
+    user::v1::{GetCallerRequest, user_service_client::UserServiceClient},
 };
 
 use crate::{
     arena::{self, Location},
+    exit::wrong_usage,
     roster,
 };
 
@@ -40,6 +42,16 @@ impl Client {
 
     fn of(arena: arena::Client) -> Self {
         Self { rpc: LeagueServiceClient::new(arena.channel()).max_decoding_message_size(ANSWER_BYTES), arena }
+    }
+
+    /// The entry that was named, or else the one that is named after the caller.
+    pub async fn or_own(&mut self, entry: Option<String>) -> anyhow::Result<String> {
+        if let Some(entry) = entry {
+            return Ok(entry);
+        }
+        let caller = UserServiceClient::new(self.arena.channel()).get_caller(GetCallerRequest {}).await?;
+        let name = caller.into_inner().user.map(|user| user.name).filter(|name| !name.is_empty());
+        name.ok_or_else(|| wrong_usage("you are no user of a server, so name the entry"))
     }
 
     pub async fn leagues(&mut self) -> anyhow::Result<Vec<pb::League>> {

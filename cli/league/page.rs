@@ -13,6 +13,11 @@ th, td { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #8884
 /// `ranked` is its row of the table, and its rank.
 pub fn of(league: &pb::League, entry: &pb::Entry, ranked: Option<(&pb::Standing, usize)>) -> String {
     let mut body = vec![element("h1", &plain(&entry.name)), element("p", &tables::heading(league))];
+    // An entry's name is its submitter's choice, so it does not say whom to hand the page to.
+    body.extend(
+        (!entry.owner.is_empty()).then(|| element("p", &format!("Its owner is {}.", plain(&entry.owner)))),
+    );
+    body.extend(tables::gaps(league).map(|gaps| element("p", &gaps)));
     match ranked {
         Some((standing, rank)) => {
             let is_rated = standing.results.is_some_and(|results| results.elo.is_some());
@@ -36,7 +41,7 @@ pub fn of(league: &pb::League, entry: &pb::Entry, ranked: Option<(&pb::Standing,
         };
         body.extend([
             element("h2", "Opponents"),
-            table(["opponent", "won", "lost", "forfeited", "tournament"], entry.opponents.iter().map(row)),
+            table(["opponent", "won", "lost", "faults", "tournament"], entry.opponents.iter().map(row)),
         ]);
     }
     body.extend(

@@ -6,7 +6,7 @@ use anyhow::Context;
 use boneyard_proto::{arena::v1::Estimate, league::v1 as pb};
 use serde_json::json;
 
-use super::{client::Client, page};
+use super::{client::Client, page, tables};
 use crate::{
     arena::{as_text, rounded},
     output, time,
@@ -33,6 +33,7 @@ pub async fn write(client: &mut Client, league: &str, out: &Path, json: bool) ->
         pages.push(file);
     }
     save("standings.csv", &csv.into_inner()?)?;
+    tables::gaps(&league).iter().for_each(|gaps| output::note(gaps));
     let note = format!("Wrote standings.csv and {} pages to {out:?}.", pages.len());
     Ok(output::confirm(json, &json!({"standings": "standings.csv", "pages": pages}), &note)?)
 }

@@ -4,12 +4,12 @@ use boneyard_proto::league::v1::{self as pb, LeagueState, VersionState};
 
 use crate::{
     arena::{faults, signed_elo},
-    output::{indented, plain, table, word_for},
+    output::{fitted_table, indented, plain, table, word_for},
     time,
 };
 
 const LISTED_PENDING: usize = 8;
-pub const RESULTS: [&str; 5] = ["Elo", "95% interval", "won", "lost", "forfeited"];
+pub const RESULTS: [&str; 5] = ["Elo", "95% interval", "won", "lost", "faults"];
 
 pub fn name(version: &pb::Version) -> String {
     format!("{} v{}", plain(&version.entry), version.number)
@@ -55,12 +55,17 @@ pub fn league(league: &pb::League) -> Vec<String> {
         ];
         [start.to_vec(), results(row.results)].concat()
     });
-    let mut standings =
-        table(["#", "", "entry", "version"].into_iter().chain(RESULTS), [0, 3, 4, 5, 6, 7, 8], rows);
+    let mut standings = fitted_table(
+        ["#", "", "entry", "version"].into_iter().chain(RESULTS),
+        [0, 3, 4, 5, 6, 7, 8],
+        rows,
+        2,
+    );
     if league.standings.iter().any(is_close) {
         standings += "\n≈ is not yet told apart from the next below it.";
     }
     let mut paragraphs = vec![heading(league), standings];
+    paragraphs.extend(gaps(league));
     if !league.pending.is_empty() || league.unplayed > 0 {
         let mut lines = vec![format!("About {} matches are still to be played.", league.unplayed)];
         lines.extend(league.pending.iter().take(LISTED_PENDING).map(progress));
@@ -74,6 +79,22 @@ pub fn league(league: &pb::League) -> Vec<String> {
         (!league.problem.is_empty()).then(|| format!("It is held up: {}", indented(&league.problem))),
     );
     paragraphs
+}
+
+/// Says so if a final table rests on less than a whole round robin.
+pub fn gaps(league: &pb::League) -> Option<String> {
+    let each = league.standings.len().saturating_sub(1) as u64 * u64::from(league.matches_per_pairing);
+    let played =
+        |row: &pb::Standing| row.results.map_or(0, |results| results.wins.saturating_add(results.losses));
+    let least = league.standings.iter().rev().min_by_key(|row| played(row))?;
+    let id = league.final_tournament_ids.first()?;
+    (league.state() == LeagueState::Closed && played(least) < each).then(|| {
+        format!(
+            "The final left matches unplayed: {} has {} of its {each}. `boneyard arena show {id}` says why.",
+            plain(&least.entry),
+            played(least)
+        )
+    })
 }
 
 pub fn list(leagues: &[pb::League]) -> String {
@@ -109,14 +130,13 @@ pub fn progress(version: &pb::Version) -> String {
     }
 }
 
-pub const VERSIONS: [&str; 4] = ["version", "submitted", "hash", "state"];
+pub const VERSIONS: [&str; 3] = ["version", "submitted", "state"];
 
 /// The cells under [`VERSIONS`] and [`RESULTS`].
 pub fn version_row(version: &pb::Version) -> Vec<String> {
     let start = [
         version.number.to_string(),
         time::moment(version.submit_time).unwrap_or_default(),
-        plain(&version.hash.chars().take(8).collect::<String>()),
         word_for(version.state().as_str_name()),
     ];
     [start.to_vec(), results(version.results)].concat()
@@ -125,7 +145,7 @@ pub fn version_row(version: &pb::Version) -> Vec<String> {
 pub fn history(entry: &pb::Entry) -> Vec<String> {
     let mut paragraphs = vec![table(
         VERSIONS.into_iter().chain(RESULTS),
-        [0, 4, 5, 6, 7, 8],
+        [0, 3, 4, 5, 6, 7],
         entry.versions.iter().map(version_row),
     )];
     let mut rated: Vec<_> =

@@ -95,7 +95,10 @@ pub(crate) fn retirable(league: &League, caller: &Caller, name: &str) -> Result<
 
 pub(crate) fn named<'a>(league: &'a League, name: &str) -> Result<&'a LeagueEntry, Status> {
     league.entry(name).ok_or_else(|| {
-        Status::not_found(shortened(format_args!("the league {:?} has no entry named {name:?}", league.name)))
+        Status::not_found(shortened(format_args!(
+            "the league {:?} has no entry named {name:?}; `boneyard league show` has the names",
+            league.name
+        )))
     })
 }
 

@@ -140,7 +140,9 @@ pub(super) fn load(connection: &Connection, name: &str) -> Result<League, StoreE
         .query_row([name.trim()], league)
         .optional()?;
     let Some(mut league) = found else {
-        return Err(Refused(Status::not_found(shortened(format_args!("there is no league named {name:?}")))));
+        return Err(Refused(Status::not_found(shortened(format_args!(
+            "there is no league named {name:?}; see `boneyard league list`, with --arena for a server's leagues"
+        )))));
     };
     let mut entries = connection.prepare_cached("SELECT * FROM entries WHERE league = ? ORDER BY id")?;
     let mut versions = connection.prepare_cached(
