@@ -2,9 +2,10 @@
 
 use std::{env, error::Error, fs, path::PathBuf};
 
-const CONTRACTS: [&str; 7] = [
+const CONTRACTS: [&str; 8] = [
     "boneyard/dominoes/v1/dominoes.proto",
     "boneyard/agent/v1/agent.proto",
+    "boneyard/advice/v1/advice.proto",
     "boneyard/arena/v1/arena.proto",
     "boneyard/league/v1/league.proto",
     "boneyard/user/v1/user.proto",

@@ -1,6 +1,6 @@
 //! Strategies that look no further than the list of moves.
 
-use boneyard_dominoes::Observation;
+use boneyard_dominoes::{Observation, Rules};
 
 use crate::strategy::{Strategy, best_move};
 
@@ -10,6 +10,10 @@ impl Strategy for First {
     fn choose(&self, _: &Observation) -> usize {
         0
     }
+
+    fn plays(&self, _: &Rules) -> bool {
+        true
+    }
 }
 
 pub(crate) struct Random;
@@ -18,6 +22,10 @@ impl Strategy for Random {
     fn choose(&self, seen: &Observation) -> usize {
         (seen.random() % seen.moves().len() as u64) as usize
     }
+
+    fn plays(&self, _: &Rules) -> bool {
+        true
+    }
 }
 
 pub(crate) struct Heavy;
@@ -25,5 +33,9 @@ pub(crate) struct Heavy;
 impl Strategy for Heavy {
     fn choose(&self, seen: &Observation) -> usize {
         best_move(seen, |_| ())
+    }
+
+    fn plays(&self, _: &Rules) -> bool {
+        true
     }
 }

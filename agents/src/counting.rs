@@ -2,12 +2,12 @@
 
 use std::ops::Index;
 
-use boneyard_dominoes::{Observation, Tile};
+use boneyard_dominoes::{Observation, Rules, Tile};
 
 use crate::strategy::{Strategy, best_move};
 
 /// How many halves show each number, so a double counts twice.
-pub(crate) struct Counts([u8; Tile::HIGHEST_NUMBER as usize + 1]);
+pub(crate) struct Counts([u8; Rules::CUBAN.highest_number() as usize + 1]);
 
 impl Counts {
     pub(crate) fn of(tiles: impl Iterator<Item = Tile>) -> Self {
@@ -68,6 +68,10 @@ impl Strategy for Heuristic {
             }
         })
     }
+
+    fn plays(&self, _: &Rules) -> bool {
+        true
+    }
 }
 
 /// Exposes the number of which the fewest halves are unseen, so the opponent is least likely to hold it.
@@ -80,5 +84,9 @@ impl Strategy for Blocker {
             Some(number) => counts[number],
             None => counts[play.tile().high()].max(counts[play.tile().low()]),
         })
+    }
+
+    fn plays(&self, _: &Rules) -> bool {
+        true
     }
 }

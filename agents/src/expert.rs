@@ -2,8 +2,11 @@
 
 mod endgame;
 mod features;
+mod fitting;
 mod inference;
+mod layout;
 mod learning;
+mod outlook;
 mod policy;
 mod search;
 mod stakes;
@@ -15,18 +18,20 @@ use std::time::{Duration, Instant};
 
 use boneyard_dominoes::{Observation, Rules};
 
-pub use self::learning::learn;
+pub use self::{fitting::fit, learning::learn};
 use self::{
     inference::Inference,
+    layout::Play,
     policy::{Policy, WEIGHTS},
     search::{Candidate, Search},
     stakes::Stakes,
-    table::Play,
 };
-use crate::strategy::{Strategy, fingerprint};
+use crate::strategy::{Adviser, Strategy, fingerprint};
 
 pub(crate) const DEFAULT_SAMPLES: u32 = 500;
 pub(crate) const MAX_SAMPLES: u32 = 1_000_000;
+/// The policy alone can choose a move, but not give a chance.
+const LEAST_SAMPLES_FOR_ADVICE: u32 = 32;
 
 pub(crate) struct Expert {
     pub(crate) samples: u32,
@@ -44,7 +49,7 @@ impl Strategy for Expert {
         let mut ratings = Vec::new();
         policy.rate(&inference.table, inference.hand, |play, rating| ratings.push((play, rating)));
         let candidates = seen.moves().iter().enumerate().filter_map(|(index, &play)| {
-            let &(play, rating) = ratings.iter().find(|rated| rated.0 == Play::of(play, seen.ends()))?;
+            let &(play, rating) = ratings.iter().find(|rated| rated.0 == Play::of(play, seen.rules()))?;
             Some(Candidate { index, play, rating: rating.into(), total: 0.0 })
         });
         let mut candidates: Vec<Candidate> = candidates.collect();
@@ -55,6 +60,14 @@ impl Strategy for Expert {
         search.solve(&candidates).unwrap_or_else(|| search.race(candidates, seen.random()))
     }
 
+    fn plays(&self, _: &Rules) -> bool {
+        true
+    }
+
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        Some(self)
+    }
+
     fn max_batch(&self) -> u32 {
         16
     }
@@ -63,8 +76,29 @@ impl Strategy for Expert {
         Rules::ALL.iter().for_each(|rules| _ = Policy::learned(rules));
     }
 
+    /// Stored results have this version, so it leaves out the weights that came later. A test pins those.
     fn fingerprint(&self) -> Option<String> {
-        Some(fingerprint(WEIGHTS))
+        let released = Rules::ALL.iter().filter(|rules| rules.is_of_the_first_four());
+        Some(fingerprint(released.map(|rules| WEIGHTS[rules.index()])))
+    }
+}
+
+impl Adviser for Expert {
+    /// It takes nothing from the observation's random number or time limit, which differ where the positions do not.
+    fn advise(&self, seen: &Observation) -> Result<Vec<f64>, String> {
+        let plays: Vec<Play> = seen.moves().iter().map(|&play| Play::of(play, seen.rules())).collect();
+        let chances = Inference::new(seen).and_then(|inference| {
+            let search = Search {
+                inference,
+                policy: Policy::learned(seen.rules()),
+                stakes: Stakes::chance(seen.rules(), seen.seat() % 2),
+                samples: self.samples.max(LEAST_SAMPLES_FOR_ADVICE),
+                started: Instant::now(),
+                time: Duration::MAX,
+            };
+            search.values(&plays)
+        });
+        chances.ok_or_else(|| "found no deal of the hidden tiles that fits this history".to_owned())
     }
 }
 

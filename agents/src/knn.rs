@@ -7,7 +7,7 @@ mod index;
 mod row;
 mod training;
 
-use boneyard_dominoes::{Observation, Tile};
+use boneyard_dominoes::{Observation, Rules, Tile};
 
 use self::index::Index;
 pub use self::{
@@ -20,6 +20,11 @@ use crate::strategy::{Strategy, best_move, fingerprint};
 
 pub(crate) const PAPER_K: u32 = 10;
 pub(crate) const MAX_K: u32 = 10_000;
+
+/// Whether the paper's features fit a rule set. They rank seven numbers, and count two ends.
+pub fn describes(rules: &Rules) -> bool {
+    rules.highest_number() == Tile::HIGHEST_NUMBER && !rules.has_spinner()
+}
 
 /// Plays the move whose resulting position has the most wins among its `k` nearest rows.
 pub(crate) struct Knn {
@@ -49,6 +54,10 @@ impl Strategy for Knn {
             let position = Features::of(&hand, table, opponent, seen.ends().after(play));
             self.index.nearest(position, self.k).filter(|&row| self.won[row]).count()
         })
+    }
+
+    fn plays(&self, rules: &Rules) -> bool {
+        describes(rules)
     }
 
     fn fingerprint(&self) -> Option<String> {

@@ -5,7 +5,7 @@ mod tree;
 
 use std::{sync::OnceLock, thread, time::Duration};
 
-use boneyard_dominoes::{Ending, Match, MatchKey, Observation, Rules, Seed};
+use boneyard_dominoes::{Ending, Match, MatchKey, Observation, Rules, Scoring, Seed};
 
 pub(crate) use self::effect::Groups;
 use self::tree::Tree;
@@ -34,9 +34,13 @@ impl KnnPlus {
     }
 
     fn tree(&self, rules: &Rules) -> &Tree {
-        let rules = Rules::ALL[rules.index()];
-        self.trees[rules.index()]
-            .get_or_init(|| (0..self.matches).flat_map(|index| self.rows(rules, index)).collect())
+        self.trees[rules.index()].get_or_init(|| {
+            let rules = Rules::ALL[rules.index()];
+            // It learns from rounds, and a match of six-love has many times as many as the others.
+            let matches =
+                if rules.scoring() == Scoring::SixLove { self.matches.div_ceil(8) } else { self.matches };
+            (0..matches).flat_map(|index| self.rows(rules, index)).collect()
+        })
     }
 
     /// Each choice of a generated match, and whether its side won the round. A third of the choices are
@@ -64,6 +68,10 @@ impl Strategy for KnnPlus {
             let votes = tree.nearest(view.effect(play), self.k);
             (u64::from(votes.wins) << 32) / u64::from(votes.rows.max(1))
         })
+    }
+
+    fn plays(&self, _: &Rules) -> bool {
+        true
     }
 
     fn warm_up(&self) {

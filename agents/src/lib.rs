@@ -26,6 +26,6 @@ mod tile_set;
 
 pub use builtin::{BadAgent, Builtin, Listing};
 #[doc(hidden)]
-pub use expert::learn as learn_policy;
+pub use expert::{fit as fit_outlook, learn as learn_policy};
 pub use service::Agent;
-pub use strategy::{Strategy, play_match};
+pub use strategy::{Adviser, Strategy, play_match};

@@ -1,4 +1,4 @@
-//! The Agent service, around any strategy.
+//! The Agent and Advice services, around any strategy.
 
 use std::{
     sync::Arc,
@@ -7,6 +7,10 @@ use std::{
 
 use boneyard_dominoes::{Observation, Rules};
 use boneyard_proto::{
+    advice::v1::{
+        Advice, AdviseRequest, AdviseResponse,
+        advice_service_server::{AdviceService, AdviceServiceServer},
+    },
     agent::v1::{
         DecideRequest, DecideResponse, Decision, DescribeRequest, DescribeResponse,
         agent_service_server::{AgentService, AgentServiceServer},
@@ -27,7 +31,7 @@ pub struct Agent {
 }
 
 impl Agent {
-    /// An agent that claims every rule set. It warms the strategy up.
+    /// An agent that claims the rule sets that its strategy [plays](Strategy::plays). It warms the strategy up.
     pub fn new(name: &str, version: &str, strategy: Arc<dyn Strategy>) -> Self {
         strategy.warm_up();
         let description = DescribeResponse {
@@ -36,7 +40,11 @@ impl Agent {
                 Some(fingerprint) => format!("{version}+{fingerprint}"),
                 None => version.to_owned(),
             },
-            rule_sets: Rules::ALL.iter().map(|rules| rules.name().to_owned()).collect(),
+            rule_sets: Rules::ALL
+                .iter()
+                .filter(|rules| strategy.plays(rules))
+                .map(|rules| rules.name().to_owned())
+                .collect(),
             max_batch: strategy.max_batch(),
         };
         Self { description, strategy }
@@ -46,6 +54,12 @@ impl Agent {
     /// [`in_process`](boneyard_proto::in_process).
     pub fn service(&self) -> AgentServiceServer<Self> {
         AgentServiceServer::new(self.clone())
+    }
+
+    /// The Advice service, for [`Listener::serve_both`](boneyard_proto::Listener::serve_both). It refuses every call
+    /// unless the strategy has an [adviser](Strategy::adviser).
+    pub fn advice_service(&self) -> AdviceServiceServer<Self> {
+        AdviceServiceServer::new(self.clone())
     }
 }
 
@@ -71,19 +85,54 @@ impl AgentService for Agent {
     async fn decide(&self, request: Request<DecideRequest>) -> Result<Response<DecideResponse>, Status> {
         let (strategy, batch) = (self.strategy.clone(), request.into_inner());
         let mut clock = Clock { started: Instant::now(), observations_left: batch.len() as u32 };
-        // Thinking stays off the runtime, which must go on answering health checks and cancels.
-        // If the caller leaves, this future is dropped, and the rest of the batch is skipped.
-        let caller = Arc::new(());
-        let waiting = Arc::downgrade(&caller);
-        let thinking = tokio::task::spawn_blocking(move || {
-            batch.map(|wire| {
-                waiting.upgrade().map(|_| decide(&*strategy, wire, &mut clock)).unwrap_or_default()
-            })
+        let thinking = think(move |is_awaited| {
+            batch.map(
+                |wire| if is_awaited() { decide(&*strategy, wire, &mut clock) } else { Decision::default() },
+            )
         });
-        let decisions = thinking.await.map_err(|panic| Status::internal(panic.to_string()))?;
-        let decisions = decisions.map_err(|error| invalid("observations", error))?;
+        let decisions = thinking.await?.map_err(|error| invalid("observations", error))?;
         Ok(Response::new(DecideResponse { decisions }))
     }
+}
+
+#[tonic::async_trait]
+impl AdviceService for Agent {
+    async fn advise(&self, request: Request<AdviseRequest>) -> Result<Response<AdviseResponse>, Status> {
+        let (strategy, observations) = (self.strategy.clone(), request.into_inner().observations);
+        let thinking = think(move |is_awaited| {
+            let adviser = strategy.adviser()?;
+            let each = observations.iter().take_while(|_| is_awaited()).map(|wire| {
+                match known(&*strategy, wire).and_then(|seen| adviser.advise(&seen)) {
+                    Ok(win_chances) => Advice { win_chances, ..Default::default() },
+                    Err(error) => Advice { error, ..Default::default() },
+                }
+            });
+            Some(each.collect())
+        });
+        let none = || Status::unimplemented(format!("{} gives no advice", self.description.name));
+        Ok(Response::new(AdviseResponse { advice: thinking.await?.ok_or_else(none)? }))
+    }
+}
+
+/// Thinking stays off the runtime, which must go on answering health checks and cancels. If the caller leaves, this
+/// future is dropped. `work` is given a way to ask, so that it can skip the rest of its batch.
+async fn think<T: Send + 'static>(
+    work: impl FnOnce(&dyn Fn() -> bool) -> T + Send + 'static,
+) -> Result<T, Status> {
+    let caller = Arc::new(());
+    let waiting = Arc::downgrade(&caller);
+    let thinking = tokio::task::spawn_blocking(move || work(&|| waiting.strong_count() > 0));
+    thinking.await.map_err(|panic| Status::internal(panic.to_string()))
+}
+
+/// The observation, if it is possible, and of a game that the strategy knows.
+#[inline]
+fn known(strategy: &dyn Strategy, wire: &pb::Observation) -> Result<Observation, String> {
+    let seen = Observation::try_from(wire).map_err(|error| format!("impossible observation: {error}"))?;
+    if !strategy.plays(seen.rules()) {
+        return Err(format!("this agent does not play {}", seen.rules().name()));
+    }
+    Ok(seen)
 }
 
 /// Shares a call's time among its observations.
@@ -102,12 +151,12 @@ impl Clock {
 }
 
 fn decide(strategy: &dyn Strategy, wire: &pb::Observation, clock: &mut Clock) -> Decision {
-    let answer = match Observation::try_from(wire) {
+    let answer = match known(strategy, wire) {
         Ok(seen) => {
             let index = strategy.choose_within(&seen, clock.next_share(seen.move_time()));
             Answer::MoveIndex(index.try_into().unwrap_or(u32::MAX))
         }
-        Err(error) => Answer::Error(format!("impossible observation: {error}")),
+        Err(error) => Answer::Error(error),
     };
     Decision { answer: Some(answer) }
 }

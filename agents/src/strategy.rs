@@ -18,6 +18,17 @@ pub trait Strategy: Send + Sync {
         self.choose(seen)
     }
 
+    /// Whether it knows a rule set, whatever its options. It is sent no other. Unless it says so, it knows `burrinho`,
+    /// `block`, `draw` and `partners`, which all have the double-six set and two ends.
+    fn plays(&self, rules: &Rules) -> bool {
+        rules.is_of_the_first_four()
+    }
+
+    /// What judges moves for it, if it offers the Advice service.
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        None
+    }
+
     /// The most observations that it wants in one call; 0 leaves that to the arena.
     fn max_batch(&self) -> u32 {
         0
@@ -30,6 +41,12 @@ pub trait Strategy: Send + Sync {
     fn fingerprint(&self) -> Option<String> {
         None
     }
+}
+
+/// A way of judging moves by what their seat could know.
+pub trait Adviser {
+    /// For each of [`Observation::moves`], the chance from 0 to 1 that its side wins the match after it; or why there is none.
+    fn advise(&self, seen: &Observation) -> Result<Vec<f64>, String>;
 }
 
 /// The move with the greatest score; among equals the heaviest tile, and then the earliest move.

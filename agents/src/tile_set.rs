@@ -5,92 +5,149 @@ use std::{
     ops::{BitAnd, BitOr, Sub},
 };
 
-use boneyard_dominoes::Tile;
+use boneyard_dominoes::{Rules, Tile};
 
-/// A symmetric matrix: the tile a-b is bit `b` of byte `a`, and bit `a` of byte `b`.
+/// A bit for each tile, at its [`Tile::index`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct TileSet(u64);
+pub(crate) struct TileSet(pub u64);
 
 /// A tile's two numbers, in either order.
 pub(crate) type Halves = [u8; 2];
 
-const EACH_BYTE: u64 = 0x0001_0101_0101_0101;
-const DOUBLES: u64 = 0x0040_2010_0804_0201;
-/// One of the two bits of each tile.
-const HIGH_FIRST: u64 = 0x007f_3f1f_0f07_0301;
+/// The largest set, and 0-0 for the indexes past it.
+static TILES: [Tile; 64] = {
+    let (mut tiles, set) = ([Tile::ALL[0]; 64], Rules::CUBAN.tiles());
+    tiles.split_at_mut(set.len()).0.copy_from_slice(set);
+    tiles
+};
+
+/// By a tile's two numbers. Sixteen of each spare a check of the bounds.
+static INDEXES: [[u8; 16]; 16] = {
+    let (mut indexes, mut index) = ([[0; 16]; 16], 0);
+    while index < Rules::CUBAN.tiles().len() {
+        let (high, low) = (TILES[index].high() as usize, TILES[index].low() as usize);
+        (indexes[high][low], indexes[low][high]) = (index as u8, index as u8);
+        index += 1;
+    }
+    indexes
+};
+
+static SUITS: [u64; 16] = {
+    let (mut suits, mut index) = ([0; 16], 0);
+    while index < Rules::CUBAN.tiles().len() {
+        suits[TILES[index].high() as usize] |= 1 << index;
+        suits[TILES[index].low() as usize] |= 1 << index;
+        index += 1;
+    }
+    suits
+};
+
+/// The tally of each value of each byte of a set.
+static TALLIES: [[u64; 256]; 7] = {
+    let (mut tallies, mut entry) = ([[0; 256]; 7], 0_usize);
+    while entry < 7 * 256 {
+        let (byte, bits) = (entry / 256, entry % 256);
+        if bits > 0 {
+            let tile = TILES[8 * byte + bits.trailing_zeros() as usize];
+            tallies[byte][bits] = tallies[byte][bits & (bits - 1)] + Tally::of([tile.high(), tile.low()]).0;
+        }
+        entry += 1;
+    }
+    tallies
+};
+
+pub(crate) fn tile_at(index: u8) -> Tile {
+    TILES[usize::from(index % 64)]
+}
+
+pub(crate) fn tile_of([a, b]: Halves) -> Tile {
+    tile_at(INDEXES[usize::from(a % 16)][usize::from(b % 16)])
+}
 
 impl TileSet {
-    pub const ALL: Self = Self(EACH_BYTE * 0x7f);
-
-    pub fn one([a, b]: Halves) -> Self {
-        Self(1 << (8 * a + b) | 1 << (8 * b + a))
+    pub fn all(rules: &Rules) -> Self {
+        Self((1 << rules.tiles().len()) - 1)
     }
 
-    /// Every tile that shows the number.
+    pub fn one([a, b]: Halves) -> Self {
+        Self(1 << (INDEXES[usize::from(a % 16)][usize::from(b % 16)] % 64))
+    }
+
+    /// Every tile of the largest set that shows the number.
     pub fn suit(number: u8) -> Self {
-        Self(0x7f << (8 * number) | EACH_BYTE << number)
+        Self(SUITS[usize::from(number % 16)])
+    }
+
+    /// Every tile of the largest set that shows one of the numbers.
+    pub fn suits(numbers: &[u8]) -> Self {
+        numbers.iter().fold(Self::default(), |tiles, &number| tiles | Self::suit(number))
     }
 
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    pub fn has(self, [a, b]: Halves) -> bool {
-        self.0 >> (8 * a + b) & 1 == 1
+    pub fn has(self, tile: Halves) -> bool {
+        !(self & Self::one(tile)).is_empty()
     }
 
     pub fn len(self) -> u32 {
-        (self.0 & HIGH_FIRST).count_ones()
+        self.0.count_ones()
     }
 
-    pub fn doubles(self) -> u32 {
-        self.diagonal().0.into()
-    }
-
-    /// How many doubles it has, and the sum of their numbers.
-    fn diagonal(self) -> (u8, u8) {
-        const BY_BITS: [(u8, u8); 128] = {
-            let (mut table, mut bits) = ([(0, 0); 128], 1_usize);
-            while bits < 128 {
-                let (count, sum) = table[bits & (bits - 1)];
-                table[bits] = (count + 1, sum + bits.trailing_zeros() as u8);
-                bits += 1;
-            }
-            table
-        };
-        BY_BITS[sum_of_bytes(self.0 & DOUBLES) as usize % 128]
-    }
-
-    /// How many different numbers its tiles show.
-    pub fn numbers(self) -> u32 {
-        sum_of_bytes((self.0 + Self::ALL.0) >> 7 & EACH_BYTE)
-    }
-
-    /// Bit `b` tells whether it has the tile `number`-`b`.
-    pub fn row(self, number: u8) -> u8 {
-        (self.0 >> (8 * number)) as u8
-    }
-
-    /// How many of its tiles show each number.
-    pub fn counts(self) -> [u8; 8] {
-        let pairs = self.0 - (self.0 >> 1 & 0x5555_5555_5555_5555);
-        let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
-        ((nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f).to_le_bytes()
-    }
-
-    pub fn pips(self) -> i32 {
-        // In the product's seventh byte, the count of each number meets that number.
-        let halves = u64::from_le_bytes(self.counts()).wrapping_mul(0x0000_0102_0304_0506) >> 48 & 0xff;
-        halves as i32 + i32::from(self.diagonal().1)
+    #[inline(always)]
+    pub fn tally(self) -> Tally {
+        Tally(
+            TALLIES.iter().zip(self.0.to_le_bytes()).map(|(tallies, byte)| tallies[usize::from(byte)]).sum(),
+        )
     }
 
     pub fn iter(self) -> impl Iterator<Item = Halves> {
-        bits(self.0 & HIGH_FIRST).map(|bit| [bit / 8, bit % 8])
+        bits(self.0).map(|index| tile_at(index).halves())
     }
 }
 
-fn sum_of_bytes(seven: u64) -> u32 {
-    (seven.wrapping_mul(EACH_BYTE) >> 48 & 0xff) as u32
+/// All that is counted of a set, in one word: four bits for each number, and then its doubles, tiles and pips.
+#[derive(Clone, Copy)]
+pub(crate) struct Tally(u64);
+
+impl Tally {
+    pub const fn of([a, b]: Halves) -> Self {
+        Self(1 << (4 * a) | 1 << (4 * b) | ((a == b) as u64) << 40 | 1 << 44 | ((a + b) as u64) << 50)
+    }
+
+    /// How many tiles show the number.
+    pub fn showing(self, number: u8) -> usize {
+        (self.0 >> (4 * (number % 16)) & 0xf) as usize
+    }
+
+    /// How many different numbers the tiles show.
+    pub fn numbers(self) -> u32 {
+        const EACH_NUMBER: u64 = 0x11_1111_1111;
+        let pairs = self.0 | self.0 >> 2;
+        (((pairs | pairs >> 1) & EACH_NUMBER).wrapping_mul(EACH_NUMBER) >> 36 & 0xf) as u32
+    }
+
+    pub fn doubles(self) -> u32 {
+        (self.0 >> 40 & 0xf) as u32
+    }
+
+    pub fn tiles(self) -> u32 {
+        (self.0 >> 44 & 0x3f) as u32
+    }
+
+    pub fn pips(self) -> u32 {
+        (self.0 >> 50) as u32
+    }
+}
+
+/// The tally without a part of its set.
+impl Sub for Tally {
+    type Output = Self;
+
+    fn sub(self, part: Self) -> Self {
+        Self(self.0.wrapping_sub(part.0))
+    }
 }
 
 /// The positions of the ones, from the lowest.
@@ -138,16 +195,18 @@ mod tests {
 
     #[test]
     fn every_count_agrees_with_a_list_of_the_tiles() {
-        for step in 1..=28 {
-            let list: Vec<Tile> = Tile::ALL.into_iter().skip(step / 3).step_by(step).collect();
+        for step in 1..=55 {
+            let list: Vec<Tile> = Rules::CUBAN.tiles().iter().copied().skip(step / 3).step_by(step).collect();
             let set: TileSet = list.iter().copied().collect();
-            let showing = |number| list.iter().filter(|tile| tile.has(number)).count();
-            assert!(set.iter().eq(list.iter().map(|tile| tile.halves())) && set.len() as usize == list.len());
-            assert_eq!(set.pips(), list.iter().map(|tile| i32::from(tile.weight())).sum::<i32>());
-            assert_eq!(set.doubles() as usize, list.iter().filter(|tile| tile.is_double()).count());
-            assert_eq!(set.numbers() as usize, (0..7).filter(|&number| showing(number) > 0).count());
-            for number in 0..7 {
-                assert_eq!(usize::from(set.counts()[usize::from(number)]), showing(number));
+            let (tally, showing) =
+                (set.tally(), |number| list.iter().filter(|tile| tile.has(number)).count());
+            assert!(set.iter().eq(list.iter().map(|tile| tile.halves())));
+            assert_eq!([set.len(), tally.tiles()], [list.len() as u32; 2]);
+            assert_eq!(tally.pips(), list.iter().map(|tile| u32::from(tile.weight())).sum::<u32>());
+            assert_eq!(tally.doubles() as usize, list.iter().filter(|tile| tile.is_double()).count());
+            assert_eq!(tally.numbers() as usize, (0..10).filter(|&number| showing(number) > 0).count());
+            for number in 0..10 {
+                assert_eq!(tally.showing(number), showing(number));
                 assert_eq!((set & TileSet::suit(number)).len() as usize, showing(number));
             }
         }

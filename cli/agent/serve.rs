@@ -45,7 +45,9 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     if let Some(flag) = options.given_flag() {
         return Err(wrong_usage(format_args!("{flag} is for a cmd: or stdio: agent")));
     }
-    listen(Agent::from(Builtin::new(&args.what).map_err(wrong_usage)?).service(), &args, token).await
+    let agent = Agent::from(Builtin::new(&args.what).map_err(wrong_usage)?);
+    let (listener, mut interrupts) = serve::listen(&args.listen, &args.security, token).await?;
+    Ok(listener.serve_both(agent.service(), agent.advice_service(), interrupts.next()).await?)
 }
 
 async fn listen(service: impl GrpcService, args: &Args, token: Option<Token>) -> anyhow::Result<()> {

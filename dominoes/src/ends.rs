@@ -1,20 +1,28 @@
-//! The open ends of the line, and the moves that they allow.
+//! The open ends of the table, and the moves that they allow.
 
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 
-use crate::Tile;
+use crate::{Cross, Rules, Tile};
 
-/// Room for a move with every tile, and a second one with the tile that fits both ends.
-pub(crate) type Moves = ArrayVec<Move, { Tile::COUNT + 1 }>;
+/// Room for any hand's moves: one with each tile on an empty table, or seven on each of four ends.
+pub(crate) type Moves = ArrayVec<Move, { Tile::COUNT }>;
 
-/// A tile laid at one end of the line.
+/// A tile laid at one end of the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
     tile: Tile,
     end: u8,
-    on: Option<u8>,
+    joint: Joint,
+}
+
+/// A first move tells the table's shape, so that any history can be followed from [`Ends::default`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Joint {
+    StartsLine,
+    StartsCross,
+    On(u8),
 }
 
 impl Move {
@@ -30,66 +38,117 @@ impl Move {
 
     /// The number that it joins; `None` for a round's first tile.
     pub fn on(self) -> Option<u8> {
-        self.on
+        match self.joint {
+            Joint::On(number) => Some(number),
+            Joint::StartsLine | Joint::StartsCross => None,
+        }
     }
 
     /// The number that its end shows afterwards; `None` for a round's first tile, which shows both.
     pub fn exposed(self) -> Option<u8> {
-        self.on.map(|on| self.tile.weight() - on)
+        self.on().map(|on| self.tile.weight() - on)
     }
 }
 
-/// The numbers at the ends of the line. The default is the empty table.
+/// The numbers at the open ends: two, or in `fives` up to four. The default is the empty table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Ends(Option<[u8; 2]>);
+pub struct Ends(Shape);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Shape {
+    #[default]
+    Empty,
+    Line([u8; 2]),
+    Cross(Cross),
+}
 
 impl Ends {
-    /// The numbers by end index; empty before the first tile.
-    pub fn numbers(&self) -> &[u8] {
-        self.0.as_ref().map_or(&[], |numbers| numbers)
+    /// The table of these rules before the first tile.
+    pub(crate) fn empty(rules: &Rules) -> Self {
+        Self(if rules.has_spinner() { Shape::Cross(Cross::default()) } else { Shape::Empty })
     }
 
-    /// The ends once `play`, a move listed for these ends, is made.
-    #[must_use]
-    pub fn after(self, play: Move) -> Self {
-        match (self.0, play.exposed()) {
-            (Some([a, b]), Some(exposed)) => {
-                Self(Some(select_unpredictable(play.end == 0, [exposed, b], [a, exposed])))
-            }
-            _ => Self(Some(play.tile.halves())),
+    /// The numbers by end index; empty before the first tile.
+    #[inline]
+    pub fn numbers(&self) -> &[u8] {
+        match &self.0 {
+            Shape::Empty => &[],
+            Shape::Line(numbers) => numbers,
+            Shape::Cross(cross) => cross.numbers(),
         }
     }
 
-    /// The move that lays `tile` at `end`, if it fits there.
-    pub(crate) fn join(self, tile: Tile, end: usize) -> Option<Move> {
-        let on = match self.0 {
-            Some(numbers) => Some(*numbers.get(end).filter(|&&number| tile.has(number))?),
-            None if end == 0 => None,
-            None => return None,
-        };
-        Some(Move { tile, end: end as u8, on })
+    /// What the ends add up to in `fives`; `None` where they are not counted.
+    pub fn count(&self) -> Option<u32> {
+        match &self.0 {
+            Shape::Cross(cross) => Some(cross.count()),
+            Shape::Empty | Shape::Line(_) => None,
+        }
     }
 
-    /// The move that joins `tile` to the lower or the higher of the two numbers, which it must fit.
+    /// The ends once `play`, a move listed for these ends, is made.
+    #[inline]
+    #[must_use]
+    pub fn after(self, play: Move) -> Self {
+        Self(match (self.0, play.joint) {
+            (Shape::Line([a, b]), Joint::On(on)) => {
+                let exposed = play.tile.weight() - on;
+                Shape::Line(select_unpredictable(play.end == 0, [exposed, b], [a, exposed]))
+            }
+            (Shape::Cross(cross), Joint::On(_)) => Shape::Cross(cross.after(play.tile, play.end())),
+            (_, Joint::StartsCross) => Shape::Cross(Cross::default().after(play.tile, 0)),
+            _ => Shape::Line(play.tile.halves()),
+        })
+    }
+
+    /// The move that lays `tile` at `end`, if it fits there.
+    #[inline]
+    pub(crate) fn join(self, tile: Tile, end: usize) -> Option<Move> {
+        let joint = match (self.numbers(), self.0) {
+            ([], _) if end > 0 => return None,
+            ([], Shape::Cross(_)) => Joint::StartsCross,
+            ([], _) => Joint::StartsLine,
+            (numbers, _) => Joint::On(*numbers.get(end).filter(|&&number| tile.has(number))?),
+        };
+        Some(Move { tile, end: end as u8, joint })
+    }
+
+    /// The two numbers, if the table is a line.
+    #[inline]
+    pub(crate) fn line(self) -> Option<[u8; 2]> {
+        if let Shape::Line(numbers) = self.0 { Some(numbers) } else { None }
+    }
+
+    /// The move that starts a line with `tile`, or joins it to the lower or the higher number, which it must fit.
+    #[inline]
     pub(crate) fn join_by_rank(self, tile: Tile, higher: bool) -> Move {
-        let end = self.0.map_or(0, |numbers| u8::from((numbers[1] < numbers[0]) != higher));
-        Move { tile, end, on: self.0.map(|[a, b]| select_unpredictable(end == 0, a, b)) }
+        let Some([a, b]) = self.line() else { return Move { tile, end: 0, joint: Joint::StartsLine } };
+        let end = u8::from((b < a) != higher);
+        Move { tile, end, joint: Joint::On(select_unpredictable(end == 0, a, b)) }
     }
 
     /// The legal moves of a hand. Stored matches are indexes into this list, and the contract
     /// promises its order, so the order can never change.
-    pub(crate) fn moves(self, hand: &[Tile]) -> Moves {
-        let Some([a, b]) = self.0 else {
-            return hand.iter().map(|&tile| self.join_by_rank(tile, false)).collect();
-        };
+    pub(crate) fn moves(self, hand: impl Iterator<Item = Tile>) -> Moves {
         let mut moves = Moves::new();
-        for &tile in hand {
-            if tile.has(a.min(b)) {
-                moves.push(self.join_by_rank(tile, false));
+        match self.0 {
+            Shape::Line([a, b]) => {
+                for tile in hand {
+                    if tile.has(a.min(b)) {
+                        moves.push(self.join_by_rank(tile, false));
+                    }
+                    if a != b && tile.has(a.max(b)) {
+                        moves.push(self.join_by_rank(tile, true));
+                    }
+                }
             }
-            if a != b && tile.has(a.max(b)) {
-                moves.push(self.join_by_rank(tile, true));
+            Shape::Cross(cross) if !cross.numbers().is_empty() => {
+                let ends = cross.distinct_ends();
+                hand.for_each(|tile| {
+                    moves.extend(ends.iter().filter_map(|&end| self.join(tile, end.into())))
+                });
             }
+            _ => moves.extend(hand.filter_map(|tile| self.join(tile, 0))),
         }
         moves
     }
@@ -101,7 +160,7 @@ mod tests {
     use crate::tile::tiles;
 
     fn listed(numbers: [u8; 2], hand: &str) -> Vec<String> {
-        let moves = Ends(Some(numbers)).moves(&tiles(hand));
+        let moves = Ends(Shape::Line(numbers)).moves(tiles(hand).into_iter());
         moves.iter().map(|play| format!("{}@{}", play.tile(), play.end())).collect()
     }
 
@@ -119,8 +178,8 @@ mod tests {
     #[test]
     fn the_first_tile_shows_its_higher_half_at_end_zero() {
         let empty = Ends::default();
-        let ends = empty.after(empty.moves(&tiles("2-5"))[0]);
+        let ends = empty.after(empty.moves(tiles("2-5").into_iter())[0]);
         assert_eq!(ends.numbers(), [5, 2]);
-        assert_eq!(ends.after(ends.moves(&tiles("2-0"))[0]).numbers(), [5, 0]);
+        assert_eq!(ends.after(ends.moves(tiles("2-0").into_iter())[0]).numbers(), [5, 0]);
     }
 }

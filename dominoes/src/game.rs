@@ -4,7 +4,7 @@ use std::{array, time::Duration};
 
 use rand_chacha::{ChaCha8Rng, rand_core::Rng};
 
-use crate::{Deal, MatchKey, Observation, Round, Rules, round::Options};
+use crate::{Deal, MatchKey, Observation, Round, Rules};
 
 /// A match in play. It makes forced moves, draws and passes itself, and stops at each choice.
 ///
@@ -12,13 +12,11 @@ use crate::{Deal, MatchKey, Observation, Round, Rules, round::Options};
 /// that needs storing.
 #[derive(Clone, Debug)]
 pub struct Match {
-    rules: Rules,
     key: MatchKey,
-    scores: [u32; 2],
     round: Round,
     round_number: u64,
-    /// The moves to choose from; none once the match is over.
-    options: Options,
+    /// The moves to choose from; 0 once the match is over.
+    move_count: usize,
     choices: Vec<u8>,
     agent_stream: ChaCha8Rng,
     /// The agent's random number for the present choice.
@@ -66,12 +64,12 @@ impl Match {
 
     /// The seat that must choose; `None` once the match is over.
     pub fn turn(&self) -> Option<usize> {
-        self.options.is_a_choice().then(|| self.round.turn())
+        (self.move_count > 0).then(|| self.round.turn())
     }
 
     /// How many moves that seat chooses from; 0 once the match is over.
     pub fn move_count(&self) -> usize {
-        self.options.len()
+        self.move_count
     }
 
     /// What the seat that must choose may know; `None` once the match is over. The time limit is
@@ -79,7 +77,7 @@ impl Match {
     pub fn observe(&self, move_time: Duration) -> Option<Observation> {
         let (round, seat) = (&self.round, self.turn()?);
         Some(Observation {
-            rules: self.rules,
+            rules: *round.rules(),
             seat,
             hand: round.hand(seat).collect(),
             drawn: round.drawn(seat).collect(),
@@ -89,7 +87,7 @@ impl Match {
             history: round.events().to_vec(),
             hand_sizes: array::from_fn(|seat| round.hand(seat).len()),
             stock_size: round.stock().len(),
-            scores: self.scores,
+            scores: round.scores(),
             move_time,
             random: self.random,
         })
@@ -97,17 +95,22 @@ impl Match {
 
     /// The side that won; `None` while the match goes on.
     pub fn winner(&self) -> Option<usize> {
-        self.scores.iter().position(|&score| score >= self.rules.target())
+        self.scores().iter().position(|&score| score >= self.round.rules().target())
     }
 
     /// The score of each side.
     pub fn scores(&self) -> [u32; 2] {
-        self.scores
+        self.round.scores()
     }
 
     /// The round in play, counted from 0.
     pub fn round_number(&self) -> u64 {
         self.round_number
+    }
+
+    /// The round in play, or the last one, with nothing hidden.
+    pub fn round(&self) -> &Round {
+        &self.round
     }
 
     /// The key that it was dealt from.
@@ -122,51 +125,44 @@ impl Match {
 
     fn dealt(rules: Rules, key: MatchKey) -> Self {
         Self {
-            rules,
             key,
-            scores: [0, 0],
-            round: Round::new(rules, Deal::shuffled(key, 0, rules.hand_sizes([0, 0])), None),
+            round: Round::new(rules, Deal::shuffled(&rules, key, 0, [0, 0]), None, [0, 0]),
             round_number: 0,
-            options: Options::default(),
+            move_count: 0,
             choices: Vec::new(),
             agent_stream: key.agent_stream(),
             random: 0,
         }
     }
 
+    #[inline(always)]
     fn play(&mut self, index: usize) -> Result<(), IllegalChoice> {
-        let mut options = self.options;
-        let option = options.nth(index).ok_or_else(|| IllegalChoice { index, moves: self.move_count() })?;
+        if index >= self.move_count {
+            return Err(IllegalChoice { index, moves: self.move_count });
+        }
         self.choices.push(index as u8);
-        self.round.take(option);
+        self.round.choose(index);
         Ok(())
     }
 
     /// Does all that is forced. `replaced` sees each round that gives way to a new deal.
     fn advance(&mut self, replaced: &mut impl FnMut(&Round)) {
         loop {
-            if let Some(ending) = self.round.ending() {
-                if let Some(side) = ending.winner() {
-                    self.scores[side] += self.round.points();
-                }
-                if self.winner().is_some() {
-                    return self.options = Options::default();
-                }
-                replaced(&self.round);
-                self.round_number += 1;
-                let hand_sizes = self.rules.hand_sizes(self.scores);
-                self.round.deal_again(Deal::shuffled(self.key, self.round_number, hand_sizes));
-            }
-            let mut options = self.round.options();
-            if options.is_a_choice() {
-                self.options = options;
+            self.move_count = self.round.play_forced();
+            if self.move_count > 0 {
                 // 53 bits, so that JavaScript and JSON hold it exactly.
                 return self.random = self.agent_stream.next_u64() >> 11;
+            } else if self.winner().is_some() {
+                return;
             }
-            match options.next() {
-                Some(only) => self.round.take(only),
-                None => self.round.get_unstuck(),
-            }
+            replaced(&self.round);
+            self.round_number += 1;
+            self.round.deal_again(Deal::shuffled(
+                self.round.rules(),
+                self.key,
+                self.round_number,
+                self.scores(),
+            ));
         }
     }
 }

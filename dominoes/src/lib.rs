@@ -18,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cross;
 mod deal;
 mod ends;
 mod event;
@@ -26,11 +27,14 @@ mod key;
 mod observation;
 mod round;
 mod rules;
+mod scoring;
 #[doc(hidden)]
 pub mod spec;
 mod tile;
 mod wire;
 
+#[doc(hidden)]
+pub use cross::Cross;
 pub use deal::Deal;
 pub use ends::{Ends, Move};
 pub use event::{Action, Event};
@@ -39,5 +43,7 @@ pub use key::{BadSeed, MatchKey, Seed};
 pub use observation::Observation;
 pub use round::{Ending, Round};
 pub use rules::{BadRules, Rules};
+#[doc(hidden)]
+pub use scoring::{LastTile, Scoring, Settlement};
 pub use tile::{BadTile, Tile};
 pub use wire::WireError;

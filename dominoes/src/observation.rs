@@ -49,10 +49,15 @@ impl Observation {
         self.ends
     }
 
-    /// Its legal moves, never empty. They follow the hand's order, and a tile that fits both ends
-    /// joins the lower number first. A choice is an index into this list.
+    /// Its legal moves, never empty. They follow the hand's order, and a tile that fits several ends
+    /// joins the lower number first, and then the lower end. A choice is an index into this list.
     pub fn moves(&self) -> &[Move] {
         &self.moves
+    }
+
+    /// What one of its moves scores at once, which is 0 outside `fives`.
+    pub fn points(&self, play: Move) -> u32 {
+        self.ends.after(play).count().map_or(0, |count| self.rules.points_for(count))
     }
 
     /// Whether the round's opener may lay any tile first. Otherwise the first is the one
@@ -81,7 +86,7 @@ impl Observation {
         self.stock_size
     }
 
-    /// The score of each side before this round.
+    /// The score of each side. Only in `fives` does it change within a round.
     pub fn scores(&self) -> [u32; 2] {
         self.scores
     }

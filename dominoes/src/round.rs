@@ -2,11 +2,12 @@
 
 mod places;
 
-use std::{cmp::Ordering, hint::select_unpredictable, iter, mem};
+use std::{hint::select_unpredictable, iter, mem};
 
-pub(crate) use self::places::Options;
-use self::places::Places;
-use crate::{Action, Deal, Ends, Event, Move, Rules, Tile, ends::Moves, rules::MAX_SEATS};
+use self::places::{Options, Places};
+use crate::{
+    Action, Deal, Ends, Event, LastTile, Move, Rules, Settlement, Tile, ends::Moves, rules::MAX_SEATS,
+};
 
 /// Enough history for nearly every round, so that a match allocates it once.
 const USUAL_EVENTS: usize = 64;
@@ -17,8 +18,10 @@ pub struct Round {
     rules: Rules,
     deal: Deal,
     free_opener: Option<usize>,
+    scores_at_deal: [u32; 2],
+    scores: [u32; 2],
     /// The tiles that show each number.
-    suits: [Places; 7],
+    suits: [Places; 10],
     hands: [Places; MAX_SEATS],
     drawn: [Places; MAX_SEATS],
     /// The place in the deal of the next tile to draw.
@@ -29,7 +32,9 @@ pub struct Round {
     turn: usize,
     passes_in_a_row: usize,
     events: Vec<Event>,
-    ending: Option<Ending>,
+    settlement: Option<Settlement>,
+    /// Whether it has an ending, or a play has won the match.
+    is_over: bool,
 }
 
 /// How a round ended.
@@ -42,7 +47,7 @@ pub enum Ending {
     },
     /// Every seat passed in turn.
     Blocked {
-        /// The side with fewer pips in hand; `None` if they have as many.
+        /// The side with fewer pips or, by [some rules](Rules::lightest_hand_wins), the lightest hand; `None` for a tie.
         winner: Option<usize>,
     },
 }
@@ -59,41 +64,57 @@ impl Ending {
 
 impl Round {
     /// The round before its first tile. The deal must give a tile to every seat of the rules.
-    pub(crate) fn new(rules: Rules, deal: Deal, free_opener: Option<usize>) -> Self {
-        Self::reusing(Vec::with_capacity(USUAL_EVENTS), rules, deal, free_opener)
+    pub(crate) fn new(rules: Rules, deal: Deal, free_opener: Option<usize>, scores: [u32; 2]) -> Self {
+        Self::reusing(Vec::with_capacity(USUAL_EVENTS), rules, deal, free_opener, scores)
     }
 
     /// Becomes the round that follows it.
     pub(crate) fn deal_again(&mut self, deal: Deal) {
-        *self = Self::reusing(mem::take(&mut self.events), self.rules, deal, self.next_opener());
+        let opener = self.settlement.and_then(|settled| settled.opener);
+        *self = Self::reusing(mem::take(&mut self.events), self.rules, deal, opener, self.scores);
     }
 
-    fn reusing(mut events: Vec<Event>, rules: Rules, deal: Deal, free_opener: Option<usize>) -> Self {
+    #[inline(always)]
+    fn reusing(
+        mut events: Vec<Event>,
+        rules: Rules,
+        deal: Deal,
+        free_opener: Option<usize>,
+        scores: [u32; 2],
+    ) -> Self {
         events.clear();
         let mut stock_top = 0;
-        let hands = deal.hand_sizes.map(|size| {
+        let hands = deal.hand_sizes.map(usize::from).map(|size| {
             stock_top += size;
             Places::range(stock_top - size, stock_top)
         });
         let (turn, openings) = free_opener.map(|seat| (seat, hands[seat])).unwrap_or_else(|| {
-            let highest = (0..stock_top).max_by_key(|&place| deal.tiles[place].opening_rank()).unwrap_or(0);
+            let highest = (0..stock_top).max_by_key(|&place| deal.places[place].opening_rank()).unwrap_or(0);
             (hands.iter().position(|hand| hand.has(highest)).unwrap_or(0), Places::one(highest))
         });
         Self {
             rules,
             deal,
             free_opener,
-            suits: Places::suits(&deal.tiles),
+            scores_at_deal: scores,
+            scores,
+            suits: Places::suits(deal.tiles()),
             hands,
             drawn: Default::default(),
             stock_top,
             openings,
-            ends: Ends::default(),
+            ends: Ends::empty(&rules),
             turn,
             passes_in_a_row: 0,
             events,
-            ending: None,
+            settlement: None,
+            is_over: false,
         }
+    }
+
+    /// The rules that it is played under.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     /// The tiles as they were dealt.
@@ -117,36 +138,42 @@ impl Round {
     }
 
     fn tiles(&self, places: Places) -> impl ExactSizeIterator<Item = Tile> {
-        places.map(|place| self.deal.tiles[place])
+        places.map(|place| self.deal.places[place])
     }
 
     /// The tiles that nobody has received, in drawing order.
     pub fn stock(&self) -> &[Tile] {
-        &self.deal.tiles[self.stock_top..]
+        &self.deal.tiles()[self.stock_top..]
     }
 
     /// The pips in a side's hands.
     pub fn pips(&self, side: usize) -> u32 {
-        self.weight(side) + self.weight(side + 2)
+        self.pips_of_seat(side) + self.pips_of_seat(side + 2)
     }
 
-    fn weight(&self, seat: usize) -> u32 {
+    /// The pips in one hand.
+    pub fn pips_of_seat(&self, seat: usize) -> u32 {
         self.hand(seat).map(|tile| u32::from(tile.weight())).sum()
     }
 
-    /// What its winner scores; 0 if it has none.
+    /// What its winner scores for winning it; 0 if it has none. In `fives`, plays score too.
     pub fn points(&self) -> u32 {
-        let winner = self.ending.and_then(Ending::winner);
-        winner.map_or(0, |side| if self.rules.counts_pips() { self.pips(1 - side) } else { 1 })
+        self.settlement.map_or(0, |settled| settled.points)
     }
 
-    fn next_opener(&self) -> Option<usize> {
-        match self.ending.filter(|_| self.rules.counts_pips())? {
-            Ending::WentOut { seat } => Some(seat),
-            Ending::Blocked { winner } => {
-                (winner?..self.rules.seats()).step_by(2).min_by_key(|&seat| self.weight(seat))
-            }
-        }
+    /// Whether its winner has wiped out the other side's points, as in `jamaican`.
+    pub fn is_reset(&self) -> bool {
+        self.scores == [0, 0] && self.scores_at_deal != [0, 0]
+    }
+
+    /// The score of each side when it was dealt.
+    pub fn scores_at_deal(&self) -> [u32; 2] {
+        self.scores_at_deal
+    }
+
+    /// The score of each side now, with all that this round has changed.
+    pub fn scores(&self) -> [u32; 2] {
+        self.scores
     }
 
     /// The open ends.
@@ -164,9 +191,14 @@ impl Round {
         &self.events
     }
 
-    /// How the round ended; `None` while it goes on.
+    /// How the round ended; `None` while it goes on, or if a play in `fives` has won the match before its end.
     pub fn ending(&self) -> Option<Ending> {
-        self.ending
+        self.settlement.map(|settled| settled.ending)
+    }
+
+    /// Whether nothing more can happen in it.
+    pub fn is_over(&self) -> bool {
+        self.is_over
     }
 
     /// Each event, with the tile that it played or drew.
@@ -182,40 +214,97 @@ impl Round {
     /// The round as dealt, and then after each of its events.
     pub fn positions(&self) -> impl Iterator<Item = Self> {
         let mut events = self.events.iter();
-        iter::successors(Some(Self::new(self.rules, self.deal, self.free_opener)), move |before| {
-            let mut after = before.clone();
-            after.act(events.next()?.action());
-            Some(after)
-        })
+        iter::successors(
+            Some(Self::new(self.rules, self.deal, self.free_opener, self.scores_at_deal)),
+            move |before| {
+                let mut after = before.clone();
+                after.act(events.next()?.action());
+                Some(after)
+            },
+        )
     }
 
-    /// The legal moves of the seat to move, in the order of [`Ends::moves`].
-    pub(crate) fn options(&self) -> Options {
-        let hand = self.hands[self.turn];
-        match *self.ends.numbers() {
-            [a, b] => {
-                let [lower, higher] =
-                    [a.min(b), a.max(b)].map(|number| hand & self.suits[usize::from(number)]);
-                Options::new(lower, select_unpredictable(a == b, Places::default(), higher))
-            }
-            _ => Options::new(self.openings, Places::default()),
-        }
-    }
-
+    /// The legal moves of the seat to move.
     pub(crate) fn moves(&self) -> Moves {
-        self.options().map(|(place, higher)| self.ends.join_by_rank(self.deal.tiles[place], higher)).collect()
+        let playable =
+            if self.events.is_empty() { self.openings } else { self.hands[self.turn] & self.fitting() };
+        self.ends.moves(self.tiles(playable))
+    }
+
+    /// The same without a list, unless the rules have a spinner.
+    #[inline(always)]
+    fn options(&self) -> Options {
+        let Some([a, b]) = self.ends.line() else { return Options::new(self.openings, Places::default()) };
+        let [lower, higher] =
+            [a.min(b), a.max(b)].map(|number| self.hands[self.turn] & self.suits[usize::from(number)]);
+        Options::new(lower, select_unpredictable(a == b, Places::default(), higher))
+    }
+
+    /// The tiles that fit an end, wherever they are.
+    #[inline(always)]
+    fn fitting(&self) -> Places {
+        self.ends
+            .numbers()
+            .iter()
+            .fold(Places::default(), |all, &number| all | self.suits[usize::from(number)])
+    }
+
+    /// Does all that is forced. Returns how many moves the seat to move then has, which is 0 once the round is over.
+    #[inline(always)]
+    pub(crate) fn play_forced(&mut self) -> usize {
+        if self.rules.has_spinner() {
+            return self.play_forced_from_lists();
+        }
+        while !self.is_over {
+            let options = self.options();
+            if options.is_a_choice() {
+                return options.len();
+            }
+            match options.only() {
+                Some(only) => self.take(only),
+                None => self.get_unstuck(),
+            }
+        }
+        0
+    }
+
+    #[inline(never)]
+    fn play_forced_from_lists(&mut self) -> usize {
+        while !self.is_over {
+            match *self.moves() {
+                [] => self.get_unstuck(),
+                [only] => self.act(Action::Play(only)),
+                ref several => return several.len(),
+            }
+        }
+        0
+    }
+
+    /// Makes the move at this index of [`moves`](Self::moves), if there is one.
+    #[inline(always)]
+    pub(crate) fn choose(&mut self, index: usize) {
+        if self.rules.has_spinner() {
+            self.moves().get(index).into_iter().for_each(|&play| self.act(Action::Play(play)));
+        } else if let Some(option) = self.options().nth(index) {
+            self.take(option);
+        }
     }
 
     /// What the seat to move must do when it has no move.
     pub(crate) fn action_when_stuck(&self) -> Action {
-        if self.rules.draws() && self.stock_top < Tile::COUNT { Action::Draw } else { Action::Pass }
+        if self.rules.draws() && !self.stock().is_empty() { Action::Draw } else { Action::Pass }
     }
 
     /// Does one of [`moves`](Self::moves) or, if there are none, [`action_when_stuck`](Self::action_when_stuck).
     pub(crate) fn act(&mut self, action: Action) {
         match action {
             Action::Play(play) => {
-                let place = self.deal.tiles.iter().position(|&tile| tile == play.tile());
+                let place = self.deal.tiles().iter().position(|&tile| tile == play.tile());
+                if let Some(count) = self.ends.after(play).count() {
+                    let score = &mut self.scores[self.turn % 2];
+                    *score += self.rules.points_for(count);
+                    self.is_over = *score >= self.rules.target();
+                }
                 self.lay(place.unwrap_or_default(), play);
             }
             Action::Draw => self.draw(1),
@@ -225,8 +314,8 @@ impl Round {
 
     /// Makes one of the [`options`](Self::options).
     #[inline(always)]
-    pub(crate) fn take(&mut self, (place, higher): (usize, bool)) {
-        self.lay(place, self.ends.join_by_rank(self.deal.tiles[place], higher));
+    fn take(&mut self, (place, higher): (usize, bool)) {
+        self.lay(place, self.ends.join_by_rank(self.deal.places[place], higher));
     }
 
     #[inline(always)]
@@ -234,7 +323,9 @@ impl Round {
         self.events.push(Event::new(self.turn, Action::Play(play)));
         self.hands[self.turn].remove(place);
         if self.hands[self.turn] == Places::default() {
-            self.ending = Some(Ending::WentOut { seat: self.turn });
+            let was_both_ends =
+                self.ends.line().is_some_and(|[a, b]| self.rules.tile(a, b) == Some(play.tile()));
+            self.settle(Some(LastTile { seat: self.turn, tile: play.tile(), was_both_ends }));
         }
         self.ends = self.ends.after(play);
         self.passes_in_a_row = 0;
@@ -243,13 +334,13 @@ impl Round {
 
     /// For a seat without a move: draws until a tile fits, or passes if it cannot draw.
     #[inline(always)]
-    pub(crate) fn get_unstuck(&mut self) {
-        let (Action::Draw, &[a, b]) = (self.action_when_stuck(), self.ends.numbers()) else {
+    fn get_unstuck(&mut self) {
+        if self.action_when_stuck() == Action::Pass {
             return self.pass();
-        };
-        let mut fits = (self.suits[usize::from(a)] | self.suits[usize::from(b)])
-            & Places::range(self.stock_top, Tile::COUNT);
-        self.draw(fits.next().map_or(Tile::COUNT, |place| place + 1) - self.stock_top);
+        }
+        let end = self.deal.tiles().len();
+        let mut fits = self.fitting() & Places::range(self.stock_top, end);
+        self.draw(fits.next().map_or(end, |place| place + 1) - self.stock_top);
     }
 
     #[inline(always)]
@@ -266,14 +357,14 @@ impl Round {
         self.events.push(Event::new(self.turn, Action::Pass));
         self.passes_in_a_row += 1;
         if self.passes_in_a_row == self.rules.seats() {
-            let winner = match self.pips(0).cmp(&self.pips(1)) {
-                Ordering::Less => Some(0),
-                Ordering::Equal => None,
-                Ordering::Greater => Some(1),
-            };
-            self.ending = Some(Ending::Blocked { winner });
+            self.settle(None);
         }
         self.end_turn();
+    }
+
+    fn settle(&mut self, last: Option<LastTile>) {
+        let settled = self.rules.settle(self.scores, last, |seat| self.pips_of_seat(seat));
+        (self.scores, self.settlement, self.is_over) = (settled.scores, Some(settled), true);
     }
 
     fn end_turn(&mut self) {

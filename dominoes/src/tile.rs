@@ -1,13 +1,19 @@
-//! Tiles of the double-six set.
+//! Tiles, and the double-six and double-nine sets.
 
 use std::{fmt, str::FromStr};
 
 use arrayvec::ArrayVec;
 
-/// Any number of distinct tiles, in order, without allocating.
+/// As many tiles as any hand can hold, in order, without allocating.
 pub(crate) type Tiles = ArrayVec<Tile, { Tile::COUNT }>;
 
+/// How many tiles the largest set has.
+pub(crate) const MAX_TILES: usize = 55;
+
 /// A tile. It has no direction: 1-6 and 6-1 are the same, and both print as `6-1`.
+///
+/// The constants here, [`new`](Self::new) and the conversions to a tile are of the double-six set. For the set of any
+/// rules, use [`Rules::tiles`](crate::Rules::tiles) and [`Rules::tile`](crate::Rules::tile).
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Tile {
     high: u8,
@@ -27,10 +33,13 @@ impl Tile {
     pub const COUNT: usize = 28;
 
     /// The set, in the order 0-0, 1-0, 1-1, 2-0 and so on. Every shuffle starts from this order.
-    pub const ALL: [Self; Self::COUNT] = {
-        let mut all = [Self { high: 0, low: 0 }; Self::COUNT];
+    pub const ALL: [Self; Self::COUNT] = *Self::DOUBLE_NINE.first_chunk().unwrap();
+
+    /// It goes on in the same order, so every smaller set is its start.
+    pub(crate) const DOUBLE_NINE: [Self; MAX_TILES] = {
+        let mut all = [Self { high: 0, low: 0 }; MAX_TILES];
         let mut index = 1;
-        while index < Self::COUNT {
+        while index < MAX_TILES {
             let Self { high, low } = all[index - 1];
             all[index] =
                 if low < high { Self { high, low: low + 1 } } else { Self { high: high + 1, low: 0 } };
@@ -41,8 +50,13 @@ impl Tile {
 
     /// The tile with these halves, in either order, if the set has it.
     pub fn new(a: u8, b: u8) -> Option<Self> {
+        Self::up_to(Self::HIGHEST_NUMBER, a, b)
+    }
+
+    #[inline]
+    pub(crate) fn up_to(highest_number: u8, a: u8, b: u8) -> Option<Self> {
         let (high, low) = (a.max(b), a.min(b));
-        (high <= Self::HIGHEST_NUMBER).then_some(Self { high, low })
+        (high <= highest_number).then_some(Self { high, low })
     }
 
     /// The higher half.
@@ -78,10 +92,10 @@ impl Tile {
     /// Unless a seat may open freely, the tile dealt that ranks highest opens the round: any double before
     /// any other tile, then the heavier, then the one with the higher half. Only the order of ranks has a meaning.
     pub fn opening_rank(self) -> u8 {
-        u8::from(self.is_double()) << 7 | self.weight() << 3 | self.high
+        (if self.is_double() { 20 } else { self.weight() }) * 10 + self.high
     }
 
-    /// Its position in [`Tile::ALL`].
+    /// Its position in [`Tile::ALL`], and in [`Rules::tiles`](crate::Rules::tiles).
     pub fn index(self) -> usize {
         usize::from(self.high * (self.high + 1) / 2 + self.low)
     }
@@ -121,10 +135,17 @@ mod tests {
 
     #[test]
     fn the_set_holds_each_tile_once_at_its_index() {
-        for (index, tile) in Tile::ALL.into_iter().enumerate() {
+        for (index, tile) in Tile::DOUBLE_NINE.into_iter().enumerate() {
             assert_eq!(tile.index(), index);
         }
         assert_eq!(Tile::ALL.map(Tile::weight).iter().sum::<u8>(), 168);
+    }
+
+    #[test]
+    fn doubles_outrank_heavier_tiles_and_those_outrank_higher_halves() {
+        let mut ranked = Tile::DOUBLE_NINE;
+        ranked.sort_by_key(|tile| (tile.is_double(), tile.weight(), tile.high()));
+        assert!(ranked.is_sorted_by(|a, b| a.opening_rank() < b.opening_rank()));
     }
 
     #[test]

@@ -7,7 +7,10 @@ use std::fmt::Display;
 
 use boneyard_proto::dominoes::v1 as pb;
 
-use crate::{Action, Rules, Tile, tile::Tiles};
+use crate::{
+    Action, Rules, Tile,
+    tile::{MAX_TILES, Tiles},
+};
 
 /// A message that describes no possible game. It names the field at fault.
 #[derive(Debug, thiserror::Error)]
@@ -29,32 +32,39 @@ impl From<Tile> for u32 {
     }
 }
 
+/// A tile of the double-six set.
 impl TryFrom<u32> for Tile {
     type Error = WireError;
 
     fn try_from(code: u32) -> Result<Self, WireError> {
-        tile("tile", code)
+        tile("tile", code, Tile::HIGHEST_NUMBER)
     }
 }
 
 #[inline]
-fn tile(field: &'static str, code: u32) -> Result<Tile, WireError> {
+fn tile(field: &'static str, code: u32, highest_number: u8) -> Result<Tile, WireError> {
     /// Each tile at the index of its code.
     const BY_CODE: [Option<Tile>; 100] = {
         let (mut tiles, mut index) = ([None; 100], 0);
-        while index < Tile::COUNT {
-            tiles[Tile::ALL[index].high() as usize * 10 + Tile::ALL[index].low() as usize] =
-                Some(Tile::ALL[index]);
+        while index < MAX_TILES {
+            let tile = Tile::DOUBLE_NINE[index];
+            tiles[tile.high() as usize * 10 + tile.low() as usize] = Some(tile);
             index += 1;
         }
         tiles
     };
-    BY_CODE.get(code as usize).copied().flatten().ok_or_else(|| not_a_tile(field, code))
+    let tile = BY_CODE.get(code as usize).copied().flatten().filter(|tile| tile.high() <= highest_number);
+    tile.ok_or_else(|| not_a_tile(field, code, highest_number))
 }
 
 #[cold]
-fn not_a_tile(field: &'static str, code: u32) -> WireError {
-    wrong(field, format_args!("{code} is not a tile; 6-1 is written 61, the higher half first"))
+fn not_a_tile(field: &'static str, code: u32, highest_number: u8) -> WireError {
+    wrong(
+        field,
+        format_args!(
+            "{code} is not a tile; halves go up to {highest_number}, and 6-1 is written 61, the higher first"
+        ),
+    )
 }
 
 fn codes(tiles: &[Tile]) -> Vec<u32> {
@@ -62,15 +72,19 @@ fn codes(tiles: &[Tile]) -> Vec<u32> {
 }
 
 /// Reads tiles, and refuses any that it has read before. So it never yields more than the set holds.
-#[derive(Default)]
 struct DistinctTiles {
-    seen: u32,
+    highest_number: u8,
+    seen: u64,
 }
 
 impl DistinctTiles {
+    fn of(rules: &Rules) -> Self {
+        Self { highest_number: rules.highest_number(), seen: 0 }
+    }
+
     #[inline]
     fn one(&mut self, field: &'static str, code: u32) -> Result<Tile, WireError> {
-        let tile = tile(field, code)?;
+        let tile = tile(field, code, self.highest_number)?;
         let bit = 1 << tile.index();
         if self.seen & bit != 0 {
             return Err(wrong(field, format_args!("the tile {tile} is in two places")));
@@ -79,10 +93,10 @@ impl DistinctTiles {
         Ok(tile)
     }
 
-    fn all(&mut self, field: &'static str, codes: &[u32]) -> Result<Tiles, WireError> {
+    fn hand(&mut self, field: &'static str, codes: &[u32]) -> Result<Tiles, WireError> {
         let mut tiles = Tiles::new();
         for &code in codes {
-            tiles.push(self.one(field, code)?);
+            tiles.try_push(self.one(field, code)?).map_err(|_| wrong(field, "is longer than any hand"))?;
         }
         Ok(tiles)
     }
@@ -106,7 +120,7 @@ impl From<&Rules> for pb::Rules {
     fn from(rules: &Rules) -> Self {
         Self {
             name: rules.name().to_owned(),
-            highest_number: Tile::HIGHEST_NUMBER.into(),
+            highest_number: rules.highest_number().into(),
             seats: rules.seats() as u32,
             hand_size: rules.hand_size(),
             target: rules.target(),
@@ -122,7 +136,7 @@ impl TryFrom<&pb::Rules> for Rules {
         let rules = Self::named(&wire.name)
             .and_then(|rules| rules.with(wire.hand_size, wire.target))
             .map_err(|error| wrong("rules", error))?;
-        let expected = (Tile::HIGHEST_NUMBER.into(), rules.seats(), drawing(&rules));
+        let expected = (rules.highest_number().into(), rules.seats(), drawing(&rules));
         if (wire.highest_number, wire.seats as usize, wire.drawing()) != expected {
             let (name, (highest, seats, drawing)) = (rules.name(), expected);
             let drawing = drawing.as_str_name();

@@ -63,6 +63,14 @@ pub mod agent {
     }
 }
 
+/// The service that tells what each move is worth.
+pub mod advice {
+    /// The package `boneyard.advice.v1`.
+    pub mod v1 {
+        tonic::include_proto!("boneyard.advice.v1");
+    }
+}
+
 /// The service that runs tournaments.
 pub mod arena {
     /// The package `boneyard.arena.v1`.

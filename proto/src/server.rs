@@ -107,9 +107,27 @@ impl Listener {
 
     /// Serves `service`, health and reflection until `stop` completes.
     pub async fn serve<S: GrpcService>(self, service: S, stop: impl Future<Output = ()>) -> io::Result<()> {
+        self.serve_behind_token(Routes::new(service), &[S::NAME], stop).await
+    }
+
+    /// The same for two services, such as an agent and its advice.
+    pub async fn serve_both<A: GrpcService, B: GrpcService>(
+        self,
+        first: A,
+        second: B,
+        stop: impl Future<Output = ()>,
+    ) -> io::Result<()> {
+        self.serve_behind_token(Routes::new(first).add_service(second), &[A::NAME, B::NAME], stop).await
+    }
+
+    async fn serve_behind_token(
+        self,
+        routes: Routes,
+        names: &[&str],
+        stop: impl Future<Output = ()>,
+    ) -> io::Result<()> {
         let gate = InterceptorLayer::new(Gate(self.token.clone()));
-        let guard = |routes: Routes| routes.into_axum_router().route_layer(gate).into();
-        self.serve_all(Routes::new(service), &[S::NAME], guard, stop).await
+        self.serve_all(routes, names, |routes| routes.into_axum_router().route_layer(gate).into(), stop).await
     }
 
     /// The same for the services in `routes`, which have these `names`. `guard` is given them and reflection,

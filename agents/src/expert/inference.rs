@@ -7,19 +7,18 @@
 
 use std::cmp::Reverse;
 
-use boneyard_dominoes::{Action, Ends, Observation, Tile};
+use boneyard_dominoes::{Action, Observation, Tile};
 use rand::{Rng, RngExt};
 
-use super::{
-    style::Style,
-    table::{Play, Plays, Table},
-};
-use crate::tile_set::{TileSet, bits};
+use super::{layout::Play, style::Style, table::Table};
+use crate::tile_set::{TileSet, bits, tile_of};
 
 /// A move rated this far below the best is taken to be half as likely.
 const REGRET: f32 = 0.05;
 /// The appeal of the worst move, where the best has 1.
 const WHIM: f32 = 0.03;
+/// More than the tiles of any set.
+const MAX_SLOTS: usize = 64;
 
 struct Slot {
     seat: usize,
@@ -74,20 +73,19 @@ impl Inference {
     }
 
     fn read_history(&mut self, seen: &Observation) {
-        let mut ends = Ends::default();
         for (at, event) in seen.history().iter().enumerate() {
             let seat = event.seat();
             self.table.turn = seat;
             if event.play().is_none() {
-                let fitting = self.table.fitting();
+                let fitting = self.table.layout.fitting();
                 self.bar(|other| other == seat, fitting);
             }
             match event.action() {
                 Action::Play(laid) => {
-                    let (play, was_free) = (Play::of(laid, ends), at > 0 || seen.is_opening_free());
+                    let (play, was_free) = (Play::of(laid, seen.rules()), at > 0 || seen.is_opening_free());
                     if !was_free {
                         let outranks = |tile: &Tile| tile.opening_rank() > laid.tile().opening_rank();
-                        self.bar(|_| true, Tile::ALL.into_iter().filter(outranks).collect());
+                        self.bar(|_| true, seen.rules().tiles().iter().copied().filter(outranks).collect());
                     }
                     if seat != seen.seat() {
                         let received = self.slots_where(|slot| slot.seat == seat);
@@ -95,7 +93,6 @@ impl Inference {
                         self.clues.push(Clue { table: self.table, play, sources, received, was_free });
                     }
                     self.table.play(play);
-                    ends = ends.after(laid);
                 }
                 Action::Draw => {
                     self.slots
@@ -105,7 +102,7 @@ impl Inference {
                 Action::Pass => self.table.pass(),
             }
         }
-        self.table.turn = seen.seat();
+        (self.table.turn, self.table.scores) = (seen.seat(), seen.scores());
     }
 
     fn bar(&mut self, applies_to: impl Fn(usize) -> bool, tiles: TileSet) {
@@ -134,16 +131,16 @@ impl Inference {
     pub fn sample(&self, sides: [Style; 2], random: &mut impl Rng) -> Option<([TileSet; 4], f64)> {
         let (hands, filled, mut weight) = self.deal(random)?;
         for clue in self.clues.iter().filter(|clue| clue.was_free) {
-            let received =
-                bits(clue.received).fold(TileSet::default(), |all, slot| all | filled[usize::from(slot)]);
+            let received = bits(clue.received)
+                .fold(TileSet::default(), |all, slot| all | TileSet(1 << filled[usize::from(slot)]));
             weight *= f64::from(clue.likelihood(received & clue.table.unplayed, sides[clue.table.turn % 2]));
         }
         Some((hands, weight))
     }
 
-    /// The hands, the tile in each slot, and the weight that makes all possible deals equally likely.
-    pub fn deal(&self, random: &mut impl Rng) -> Option<([TileSet; 4], [TileSet; Tile::COUNT], f64)> {
-        let (mut filled, mut is_laid, mut weight) = ([TileSet::default(); Tile::COUNT], 0_u64, 1.0);
+    /// The hands, the index of the tile in each slot, and the weight that makes all possible deals equally likely.
+    pub fn deal(&self, random: &mut impl Rng) -> Option<([TileSet; 4], [u8; MAX_SLOTS], f64)> {
+        let (mut filled, mut is_laid, mut weight) = ([0; MAX_SLOTS], 0_u64, 1.0);
         let mut pick = |choices: u32| {
             weight *= f64::from(choices);
             random.random_range(0..choices.max(1)) as usize
@@ -151,15 +148,16 @@ impl Inference {
         for clue in &self.clues {
             let sources = clue.sources & !is_laid;
             let slot = bits(sources).nth(pick(sources.count_ones()))?;
-            filled[usize::from(slot)] = TileSet::one(clue.play.tile());
+            filled[usize::from(slot)] = tile_of(clue.play.tile()).index() as u8;
             is_laid |= 1 << slot;
         }
         let (mut hands, mut unseen) = (self.own_hand(), self.table.unplayed - self.hand);
         for &slot in self.order.iter().filter(|&slot| is_laid >> slot & 1 == 0) {
             let Slot { seat, barred } = self.slots[slot];
             let allowed = unseen - barred;
-            filled[slot] = TileSet::one(allowed.iter().nth(pick(allowed.len()))?);
-            (hands[seat], unseen) = (hands[seat] | filled[slot], unseen - filled[slot]);
+            filled[slot] = bits(allowed.0).nth(pick(allowed.len()))?;
+            let tile = TileSet(1 << filled[slot]);
+            (hands[seat], unseen) = (hands[seat] | tile, unseen - tile);
         }
         Some((hands, filled, weight))
     }
@@ -168,10 +166,10 @@ impl Inference {
 impl Clue {
     /// The chance that a player with this hand makes the move. Even a poor move has some, since the player is unknown.
     fn likelihood(&self, hand: TileSet, style: Style) -> f32 {
-        if !Plays::of(hand, self.table.ends).is_a_choice() {
+        if !self.table.layout.plays(hand).is_a_choice() {
             return 1.0;
         }
-        let (mut ratings, mut count, mut made) = ([0.0; Tile::COUNT], 0, 0.0);
+        let (mut ratings, mut count, mut made) = ([0.0; MAX_SLOTS], 0, 0.0);
         style.rate(&self.table, hand, |play, rating| {
             (ratings[count], count) = (rating, count + 1);
             made = if play == self.play { rating } else { made };

@@ -3,7 +3,7 @@
 //! At each choice of a generated round, every move is played out on the same deal. The ratings are then moved
 //! towards the differences between those results, which makes the next play-outs better in turn.
 
-use boneyard_dominoes::{Rules, Tile};
+use boneyard_dominoes::{Rules, Scoring};
 use rand::{
     Rng, RngExt, SeedableRng,
     rngs::Xoshiro256PlusPlus,
@@ -13,10 +13,11 @@ use wide::f32x4;
 
 use super::{
     features::View,
+    layout::Play,
     policy::{Policy, Row},
     stakes::Stakes,
     style::Style,
-    table::{Play, Table},
+    table::Table,
     world::World,
 };
 use crate::tile_set::TileSet;
@@ -46,15 +47,15 @@ pub fn learn(rules: Rules, rounds: u64) -> String {
 
 /// A round from any stage of a match, and its first move if that is forced.
 fn deal(rules: &Rules, random: &mut impl Rng) -> (World, Option<Play>) {
-    let (mut tiles, mut hands) = (Tile::ALL, [TileSet::default(); 4]);
+    let (mut tiles, mut hands) = (rules.tiles().to_vec(), [TileSet::default(); 4]);
     tiles.shuffle(random);
-    let mut undealt = tiles.into_iter();
+    let (mut undealt, hands_grow) = (tiles.iter().copied(), rules.scoring() == Scoring::GrowingHands);
     for hand in &mut hands[..rules.seats()] {
-        let mut score = || if rules.counts_pips() { 0 } else { random.random_range(0..rules.target()) };
+        let mut score = || if hands_grow { random.random_range(0..rules.target()) } else { 0 };
         *hand = undealt.by_ref().take((rules.hand_size() + score().min(score())) as usize).collect();
     }
-    let dealt = &tiles[..Tile::COUNT - undealt.len()];
-    let forced = dealt.iter().max_by_key(|tile| tile.opening_rank()).filter(|_| !rules.counts_pips());
+    let dealt = &tiles[..tiles.len() - undealt.len()];
+    let forced = dealt.iter().max_by_key(|tile| tile.opening_rank()).filter(|_| hands_grow);
     let opener = forced.and_then(|tile| hands.iter().position(|hand| hand.has(tile.halves())));
     let table = Table::dealt(rules, hands.map(|hand| hand.len() as u8), opener.unwrap_or(0));
     (World::new(table, hands, random), forced.map(|tile| Play::opening(tile.halves())))

@@ -8,7 +8,8 @@ use wide::f32x4;
 
 use super::{
     features::{ROWS, View},
-    table::{Play, Plays, Table},
+    layout::Play,
+    table::Table,
 };
 use crate::tile_set::TileSet;
 
@@ -20,6 +21,11 @@ pub(super) const WEIGHTS: [&str; Rules::ALL.len()] = [
     include_str!("weights/block.txt"),
     include_str!("weights/draw.txt"),
     include_str!("weights/partners.txt"),
+    include_str!("weights/fives.txt"),
+    include_str!("weights/latin.txt"),
+    include_str!("weights/cuban.txt"),
+    include_str!("weights/brazilian.txt"),
+    include_str!("weights/jamaican.txt"),
 ];
 
 /// The files hold whole numbers, in these parts of one.
@@ -68,7 +74,7 @@ impl Policy {
     pub(super) fn rate(&self, table: &Table, hand: TileSet, mut each: impl FnMut(Play, f32)) {
         let view = View::new(table, hand);
         let shared = self.add_rows(Row::default(), view.shared_features());
-        for play in Plays::of(hand, table.ends).iter() {
+        for play in table.layout.plays(hand).iter() {
             each(play, Self::output(&self.add_rows(shared, view.features(play))));
         }
     }

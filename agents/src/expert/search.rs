@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{
-    endgame::Endgame, inference::Inference, policy::Policy, stakes::Stakes, style::Style, table::Play,
+    endgame::Endgame, inference::Inference, layout::Play, policy::Policy, stakes::Stakes, style::Style,
     world::World,
 };
 
@@ -37,18 +37,16 @@ pub(super) struct Search {
     pub time: Duration,
 }
 
+/// A deal of the hidden tiles, the styles that it takes the sides to have, and its weight.
+type Sample = (World, [Style<'static>; 2], f64);
+
 impl Search {
     /// The first of the best moves; `None` if a tile is hidden, or the proof takes too long.
     pub fn solve(&self, candidates: &[Candidate]) -> Option<usize> {
-        let (table, hands) = (&self.inference.table, self.inference.certain_hands()?);
-        let mut endgame = Endgame {
-            stakes: &self.stakes,
-            seats: table.seats,
-            positions_left: (self.samples * POSITIONS_A_SAMPLE).min(MOST_POSITIONS),
-        };
+        let (world, mut endgame) = self.endgame()?;
         let (mut best, mut least) = (None, f32::MIN);
         for candidate in candidates {
-            let value = endgame.value(hands, table.turn, candidate.play, [least, f32::MAX])?;
+            let value = endgame.value(world, candidate.play, [least, f32::MAX])?;
             if value > least {
                 (best, least) = (Some(candidate.index), value);
             }
@@ -56,31 +54,21 @@ impl Search {
         best
     }
 
+    fn endgame(&self) -> Option<(World, Endgame<'_>)> {
+        let positions_left = (self.samples * POSITIONS_A_SAMPLE).min(MOST_POSITIONS);
+        let world = World::without_stock(self.inference.table, self.inference.certain_hands()?);
+        Some((world, Endgame { stakes: &self.stakes, positions_left }))
+    }
+
     /// Plays all moves out on the same deals, and drops those that fall too far behind.
     pub fn race(&self, mut candidates: Vec<Candidate>, seed: u64) -> usize {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (mut played, mut all_weights, mut weights, mut squares) = (0, 0.0, 0.0, 0.0);
-        let mut found = 0.0;
-        for tries in 1..=self.samples * TRIES_A_SAMPLE {
-            if tries % SAMPLES_BETWEEN_LOOKS == 0 && self.started.elapsed() > self.time {
-                break;
-            }
-            let mut sides = [Style::any(self.policy, &mut random); 2];
-            sides[self.inference.table.turn % 2] = Style::Learned(self.policy);
-            let Some((hands, weight)) = self.inference.sample(sides, &mut random) else { continue };
-            // A light deal is played only now and then, and then stands for those that were not.
-            all_weights += weight;
-            found += 1.0;
-            let usual = all_weights / found;
-            if weight < usual * random.random::<f64>() {
-                continue;
-            }
-            let (world, weight) = (World::new(self.inference.table, hands, &mut random), weight.max(usual));
+        let (mut weights, mut squares) = (0.0, 0.0);
+        for ((world, sides, weight), played) in self.sampled(seed).zip(1..) {
             for candidate in &mut candidates {
                 candidate.total +=
                     weight * f64::from(self.stakes.value(world.play_out(candidate.play, sides)));
             }
-            (played, weights, squares) = (played + 1, weights + weight, squares + weight * weight);
+            (weights, squares) = (weights + weight, squares + weight * weight);
             if played % SAMPLES_BETWEEN_LOOKS == 0 || played == self.samples {
                 let evidence = weights * weights / squares;
                 let value = |one: &Candidate| {
@@ -89,11 +77,56 @@ impl Search {
                 candidates.sort_by(|a, b| value(b).total_cmp(&value(a)));
                 let least = value(&candidates[0]) - HOPELESS / (evidence + TRUST).sqrt();
                 candidates.retain(|candidate| value(candidate) >= least);
-                if candidates.len() == 1 || played == self.samples {
+                if candidates.len() == 1 {
                     break;
                 }
             }
         }
         candidates[0].index
+    }
+
+    /// The value of every move when both sides play well: exact if that is known, and else the mean over the same deals.
+    /// `None` if no deal was found that fits the history.
+    pub fn values(&self, plays: &[Play]) -> Option<Vec<f64>> {
+        let exact = self.endgame().and_then(|(world, mut endgame)| {
+            plays
+                .iter()
+                .map(|&play| endgame.value(world, play, [f32::MIN, f32::MAX]).map(f64::from))
+                .collect()
+        });
+        exact.or_else(|| {
+            let (mut totals, mut weights) = (vec![0.0; plays.len()], 0.0);
+            for (world, _, weight) in self.sampled(0) {
+                weights += weight;
+                for (total, &play) in totals.iter_mut().zip(plays) {
+                    *total += weight
+                        * f64::from(
+                            self.stakes.value(world.play_out(play, [Style::Learned(self.policy); 2])),
+                        );
+                }
+            }
+            (weights > 0.0).then(|| totals.iter().map(|total| total / weights).collect())
+        })
+    }
+
+    /// As many deals as there are to be, and as the time allows.
+    fn sampled(&self, seed: u64) -> impl Iterator<Item = Sample> {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (mut all_weights, mut found) = (0.0, 0.0);
+        let has_time =
+            |tries: &u32| !tries.is_multiple_of(SAMPLES_BETWEEN_LOOKS) || self.started.elapsed() <= self.time;
+        let deals = (1..=self.samples * TRIES_A_SAMPLE).take_while(has_time).filter_map(move |_| {
+            let mut sides = [Style::any(self.policy, &mut random); 2];
+            sides[self.inference.table.turn % 2] = Style::Learned(self.policy);
+            let (hands, weight) = self.inference.sample(sides, &mut random)?;
+            // A light deal is played only now and then, and then stands for those that were not.
+            all_weights += weight;
+            found += 1.0;
+            let usual = all_weights / found;
+            let is_played = weight >= usual * random.random::<f64>();
+            is_played
+                .then(|| (World::new(self.inference.table, hands, &mut random), sides, weight.max(usual)))
+        });
+        deals.take(self.samples as usize)
     }
 }

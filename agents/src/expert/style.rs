@@ -2,10 +2,7 @@
 
 use rand::{Rng, RngExt};
 
-use super::{
-    policy::Policy,
-    table::{Play, Plays, Table},
-};
+use super::{layout::Play, policy::Policy, table::Table};
 use crate::tile_set::TileSet;
 
 #[derive(Clone, Copy)]
@@ -33,10 +30,10 @@ impl<'a> Style<'a> {
         if let Self::Learned(policy) = self {
             return policy.rate(table, hand, each);
         }
-        let seen = (TileSet::ALL - table.unplayed) | hand;
-        let counts = seen.counts();
-        let halves = |number: u8| counts[usize::from(number % 8)] + u8::from(seen.has([number, number]));
-        for play in Plays::of(hand, table.ends).iter() {
+        let seen = (TileSet::all(&table.rules) - table.unplayed) | hand;
+        let tally = seen.tally();
+        let halves = |number: u8| tally.showing(number) as u8 + u8::from(seen.has([number, number]));
+        for play in table.layout.plays(hand).iter() {
             let joined = if matches!(self, Self::Counting) { halves(play.joined) } else { 0 };
             each(
                 play,

@@ -1,114 +1,59 @@
 //! What every seat knows of a round, in the form that playing it out needs.
 
-use boneyard_dominoes::{Ends, Move, Rules};
+use boneyard_dominoes::Rules;
 
-use crate::tile_set::{Halves, TileSet, bits};
-
-/// A tile laid. A round's first tile a-b joins an imagined `a`, which stays the other end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Play {
-    pub joined: u8,
-    pub exposed: u8,
-    /// The end that it leaves alone.
-    pub other: u8,
-}
-
-impl Play {
-    pub fn of(play: Move, before: Ends) -> Self {
-        match (play.on(), before.numbers()) {
-            (Some(joined), &[a, b]) => {
-                Self { joined, exposed: play.tile().weight() - joined, other: a + b - joined }
-            }
-            _ => Self::opening(play.tile().halves()),
-        }
-    }
-
-    pub fn opening([joined, exposed]: Halves) -> Self {
-        Self { joined, exposed, other: joined }
-    }
-
-    pub fn tile(self) -> Halves {
-        [self.joined, self.exposed]
-    }
-}
-
-/// The legal moves of one hand, a bit each.
-#[derive(Clone, Copy)]
-pub(super) struct Plays {
-    bits: u64,
-    ends: Option<[u8; 2]>,
-}
-
-impl Plays {
-    pub fn of(hand: TileSet, ends: Option<[u8; 2]>) -> Self {
-        let bits = match ends {
-            Some([a, b]) => u64::from(hand.row(a)) | u64::from(if a == b { 0 } else { hand.row(b) }) << 8,
-            None => hand.iter().map(|[high, low]| 1 << (8 * high + low)).sum(),
-        };
-        Self { bits, ends }
-    }
-
-    pub fn is_a_choice(self) -> bool {
-        self.bits & self.bits.wrapping_sub(1) != 0
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Play> {
-        bits(self.bits).map(move |bit| match self.ends {
-            Some([a, b]) => {
-                let (joined, other) = if bit < 8 { (a, b) } else { (b, a) };
-                Play { joined, exposed: bit % 8, other }
-            }
-            None => Play::opening([bit / 8, bit % 8]),
-        })
-    }
-}
+use super::layout::{Layout, Play};
+use crate::tile_set::TileSet;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Table {
-    /// 2 or 4.
-    pub seats: usize,
+    pub rules: Rules,
     pub turn: usize,
-    pub ends: Option<[u8; 2]>,
+    pub layout: Layout,
+    pub scores: [u32; 2],
     pub unplayed: TileSet,
-    pub unplayed_pips: i32,
     pub hand_sizes: [u8; 4],
     /// The tiles that can still be drawn.
     pub stock: u8,
     /// By seat and number: how many tiles it has received since it last showed that it lacked the number.
-    pub may_hold: [[u8; 8]; 4],
-    /// By seat and number: 1 if it has exposed the number, and else 0.
-    pub exposed: [[u8; 8]; 4],
+    pub may_hold: [[u8; 16]; 4],
+    /// By seat: a bit for each number that it has exposed.
+    pub exposed: [u16; 4],
 }
 
 impl Table {
     pub fn dealt(rules: &Rules, hand_sizes: [u8; 4], turn: usize) -> Self {
         let undealt =
-            hand_sizes.iter().fold(TileSet::ALL.len() as u8, |rest, &size| rest.saturating_sub(size));
+            hand_sizes.iter().fold(rules.tiles().len() as u8, |rest, &size| rest.saturating_sub(size));
         Self {
-            seats: rules.seats(),
+            rules: *rules,
             turn,
-            ends: None,
-            unplayed: TileSet::ALL,
-            unplayed_pips: TileSet::ALL.pips(),
+            layout: Layout::empty(rules),
+            scores: [0, 0],
+            unplayed: TileSet::all(rules),
             hand_sizes,
             stock: if rules.draws() { undealt } else { 0 },
-            may_hold: hand_sizes.map(|size| [size; 8]),
-            exposed: [[0; 8]; 4],
+            may_hold: hand_sizes.map(|size| [size; 16]),
+            exposed: [0; 4],
         }
     }
 
-    /// The seat that moves so many turns from now.
+    /// The seat that moves so many turns from now. There are 2 or 4.
+    #[inline(always)]
     pub fn seat_after(&self, turns: usize) -> usize {
-        (self.turn + turns) & (self.seats - 1) & 3
+        (self.turn + turns) & (self.rules.seats() - 1) & 3
     }
 
+    #[inline(always)]
     pub fn play(&mut self, play: Play) {
         let seat = self.seat_after(0);
-        self.ends = Some([play.exposed, play.other]);
+        self.layout = self.layout.after(play);
+        if let Layout::Cross(cross) = self.layout {
+            self.scores[seat % 2] += self.rules.points_for(cross.count());
+        }
         self.unplayed = self.unplayed - TileSet::one(play.tile());
-        self.unplayed_pips -= i32::from(play.joined + play.exposed);
         self.hand_sizes[seat] = self.hand_sizes[seat].saturating_sub(1);
-        self.exposed[seat][usize::from(play.exposed % 8)] = 1;
+        self.exposed[seat] |= 1 << (play.exposed % 16);
         self.turn = self.seat_after(1);
     }
 
@@ -121,19 +66,17 @@ impl Table {
         self.note_lack();
     }
 
+    #[inline(always)]
     pub fn pass(&mut self) {
         self.note_lack();
         self.turn = self.seat_after(1);
     }
 
+    #[inline(always)]
     fn note_lack(&mut self) {
-        for number in self.ends.into_iter().flatten() {
-            self.may_hold[self.seat_after(0)][usize::from(number % 8)] = 0;
+        let seat = self.seat_after(0);
+        for &number in self.layout.numbers() {
+            self.may_hold[seat][usize::from(number % 16)] = 0;
         }
-    }
-
-    /// The tiles that fit an end, whether they are played or not.
-    pub fn fitting(&self) -> TileSet {
-        self.ends.map_or(TileSet::ALL, |[a, b]| TileSet::suit(a) | TileSet::suit(b))
     }
 }

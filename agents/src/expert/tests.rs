@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use boneyard_dominoes::{Action, Ending, Match, MatchKey, Round, Seed, Tile};
+use boneyard_dominoes::{Action, Match, MatchKey, Round, Seed, Tile};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{style::Style, *};
@@ -107,12 +107,14 @@ fn sampled_hands_are_as_common_as_a_count_of_all_deals_makes_them() {
 #[test]
 fn the_true_hands_are_never_ruled_out() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    for rules in ["burrinho", "draw", "block:hand=12", "partners"] {
-        let few_unseen = |seen: &Observation| Tile::COUNT - seen.hand().len() - seen.table().count() <= 6;
+    for rules in
+        ["burrinho", "draw", "block:hand=12", "partners", "fives", "brazilian:hand=7", "cuban:hand=13"]
+    {
+        let few_unseen =
+            |seen: &Observation| seen.rules().tiles().len() - seen.hand().len() - seen.table().count() <= 6;
         let mut checked = 0;
         for (game, seen) in positions(rules, 20).filter(|(_, seen)| few_unseen(seen)) {
-            let (inference, truth) =
-                (Inference::new(&seen).unwrap(), hands(&round(&game, *seen.rules(), game.round_number())));
+            let (inference, truth) = (Inference::new(&seen).unwrap(), hands(game.round()));
             assert!(
                 (0..100_000).filter_map(|_| inference.deal(&mut random)).any(|deal| deal.0 == truth),
                 "{seen:?}"
@@ -126,26 +128,33 @@ fn the_true_hands_are_never_ruled_out() {
 
 #[test]
 fn a_play_out_ends_as_the_engine_ends_it() {
-    for rules in ["block", "partners", "draw:hand=14"] {
+    for rules in [
+        "block",
+        "partners",
+        "draw:hand=14",
+        "fives:hand=14",
+        "latin",
+        "cuban",
+        "brazilian",
+        "jamaican:target=3",
+    ] {
         for (mut game, seen) in positions(rules, 10) {
             let (rules, number, table) =
                 (*seen.rules(), game.round_number(), Inference::new(&seen).unwrap().table);
             let style = Style::Learned(Policy::learned(&rules));
-            let hands = hands(&round(&game, rules, number));
+            let hands = hands(game.round());
             let world = world::World::new(table, hands, &mut Xoshiro256PlusPlus::seed_from_u64(1));
             let outcome = world.play_out(style.best(&table, world.hand()), [style; 2]);
 
             while let Some(seen) = game.observe(Duration::MAX).filter(|_| game.round_number() == number) {
                 let Inference { table, hand, .. } = Inference::new(&seen).unwrap();
                 let best = style.best(&table, hand);
-                game.choose(
-                    seen.moves().iter().position(|&play| Play::of(play, seen.ends()) == best).unwrap(),
-                )
-                .unwrap();
+                game.choose(seen.moves().iter().position(|&play| Play::of(play, &rules) == best).unwrap())
+                    .unwrap();
             }
             let round = round(&game, rules, number);
-            assert_eq!(outcome.winner, round.ending().and_then(Ending::winner));
-            assert!(outcome.winner.is_none() || outcome.pips as u32 == round.points());
+            assert_eq!((outcome.scores, outcome.points), (round.scores(), round.points()), "{seen:?}");
+            assert!(round.ending().is_none_or(|ending| ending == outcome.ending));
         }
     }
 }

@@ -46,7 +46,7 @@ impl FromStr for Groups {
 }
 
 fn fitting(ends: Ends) -> TileSet {
-    ends.numbers().iter().fold(TileSet::default(), |tiles, &number| tiles | TileSet::suit(number))
+    TileSet::suits(ends.numbers())
 }
 
 /// What is the same for all the moves of a position.
@@ -64,7 +64,7 @@ impl Groups {
     pub(super) fn view(self, seen: &Observation) -> View<'_> {
         let opponent = (seen.seat() + 1) % seen.rules().seats();
         let hand: TileSet = seen.hand().iter().copied().collect();
-        let unseen = TileSet::ALL - hand - seen.table().collect();
+        let unseen = TileSet::all(seen.rules()) - hand - seen.table().collect();
         let (mut ends, mut lacked) = (Ends::default(), TileSet::default());
         for event in seen.history() {
             match event.play() {
@@ -90,8 +90,8 @@ impl View<'_> {
             seen.stock_size() as u32,
             (hand & fits).len(),
             (self.unseen & fits).len(),
-            hand.numbers(),
-            hand.doubles(),
+            hand.tally().numbers(),
+            hand.tally().doubles(),
             (self.unseen & fits & self.lacked).len().div_ceil(2),
         ];
         std::array::from_fn(|feature| values[feature] as u8 * self.groups.0[feature])

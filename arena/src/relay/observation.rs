@@ -33,6 +33,9 @@ impl Serialize for ObservationJson<'_> {
         map.serialize_entry("move_time_ms", &seen.move_time_ms)?;
         map.serialize_entry("random", &seen.random)?;
         map.serialize_entry("is_opening_free", &seen.is_opening_free)?;
+        if !seen.move_points.is_empty() {
+            map.serialize_entry("move_points", &seen.move_points)?;
+        }
         map.end()
     }
 }

@@ -26,14 +26,18 @@ fn play(mut game: Match, mut visit: impl FnMut(&Match, Observation)) -> Match {
     game
 }
 
+fn rules_of(game: &Match) -> Rules {
+    *game.round.rules()
+}
+
 fn rounds(game: Match) -> Vec<Round> {
     let game = play(game, |_, _| {});
-    Match::replay(game.rules, game.key, game.choices()).unwrap().1
+    Match::replay(rules_of(&game), game.key, game.choices()).unwrap().1
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 400,
+        cases: 600,
         rng_seed: RngSeed::Fixed(2021),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -46,7 +50,7 @@ proptest! {
             let mut all: Vec<Tile> = (0..4).flat_map(|seat| position.hand(seat)).chain(table).collect();
             all.extend(position.stock());
             all.sort_by_key(|tile| tile.index());
-            prop_assert_eq!(all, Tile::ALL);
+            prop_assert_eq!(all, position.rules().tiles());
         }
     }
 
@@ -56,8 +60,15 @@ proptest! {
             let ends = seen.ends().numbers().to_vec();
             let mut legal = Vec::new();
             for &tile in seen.hand() {
-                for number in (0..=6).filter(|number| tile.halves().contains(number)) {
-                    legal.extend(ends.iter().position(|&end| end == number).map(|end| (tile, end, Some(number))));
+                for number in (0..=9).filter(|number| tile.halves().contains(number)) {
+                    // Two ends are one move if the tile leaves the same game at either.
+                    let leaves = |end| {
+                        let after = seen.ends().after(seen.ends().join(tile, end).unwrap());
+                        (after.numbers().len(), after.count())
+                    };
+                    let fitting: Vec<_> = (0..ends.len()).filter(|&end| ends[end] == number).collect();
+                    let is_new = |&&end: &&usize| fitting.iter().find(|&&first| leaves(first) == leaves(end)) == Some(&end);
+                    legal.extend(fitting.iter().filter(is_new).map(|&end| (tile, end, Some(number))));
                 }
             }
             if ends.is_empty() {
@@ -77,16 +88,16 @@ proptest! {
     #[test]
     fn an_observation_does_not_change_when_the_hidden_tiles_are_shuffled(
         game in any_match(),
-        order in Just(Tile::ALL).prop_shuffle(),
+        order in Just(Tile::DOUBLE_NINE.to_vec()).prop_shuffle(),
     ) {
         play(game, |game, seen| {
-            let is_hidden = |tile: &Tile| !seen.hand().contains(tile) && seen.table().all(|laid| laid != *tile);
-            let (mut deal, mut shuffled) = (*game.round.deal(), order.into_iter().filter(is_hidden));
-            deal.tiles.iter_mut().filter(|tile| is_hidden(tile)).for_each(|tile| *tile = shuffled.next().unwrap());
+            let is_hidden = |tile: &Tile| seen.rules().tiles().contains(tile) && !seen.hand().contains(tile) && seen.table().all(|laid| laid != *tile);
+            let (mut deal, mut shuffled) = (*game.round.deal(), order.iter().copied().filter(is_hidden));
+            deal.places.iter_mut().filter(|tile| is_hidden(tile)).for_each(|tile| *tile = shuffled.next().unwrap());
 
             // The shuffle may change which tile ranks highest, so the opener is named.
             let opener = game.round.events().first().map_or(seen.seat(), |event| event.seat());
-            let mut twin = Match { round: Round::new(game.rules, deal, Some(opener)), ..game.clone() };
+            let mut twin = Match { round: Round::new(*seen.rules(), deal, Some(opener), game.round.scores_at_deal()), ..game.clone() };
             game.round.events().iter().for_each(|event| twin.round.act(event.action()));
             let seen = Observation { is_opening_free: true, ..seen };
             assert_eq!(twin.observe(LIMIT), Some(seen));
@@ -109,11 +120,18 @@ proptest! {
     }
 
     #[test]
-    fn a_match_ends_with_the_round_that_takes_a_side_to_the_target(game in any_match()) {
-        let (mut scores, target) = ([0, 0], game.rules.target());
+    fn a_match_ends_as_soon_as_a_side_reaches_the_target(game in any_match()) {
+        let (mut scores, target) = ([0, 0], rules_of(&game).target());
         for round in rounds(game.clone()) {
-            prop_assert!(scores.iter().all(|&score| score < target));
-            scores[round.ending().unwrap().winner().unwrap_or(0)] += round.points();
+            prop_assert_eq!(round.scores_at_deal(), scores);
+            for event in pb::Round::from(&round).events {
+                prop_assert!(scores.iter().all(|&score| score < target));
+                scores[event.seat as usize % 2] += event.points;
+            }
+            scores[round.ending().and_then(Ending::winner).unwrap_or(0)] += round.points();
+            if round.is_reset() {
+                scores = [0, 0];
+            }
         }
         prop_assert!(scores.iter().any(|&score| score >= target));
         prop_assert_eq!(play(game, |_, _| {}).scores(), scores);
@@ -121,8 +139,12 @@ proptest! {
 
     #[test]
     fn a_match_replays_from_its_choices_to_any_point(game in any_match()) {
+        // Each replay starts from the first deal, so a long match is tried at its start alone.
         play(game, |game, seen| {
-            let (again, rounds) = Match::replay(game.rules, game.key, game.choices()).unwrap();
+            if game.choices().len() > 300 {
+                return;
+            }
+            let (again, rounds) = Match::replay(rules_of(game), game.key, game.choices()).unwrap();
             assert_eq!(again.observe(LIMIT), Some(seen));
             assert_eq!(rounds.last(), Some(&game.round));
         });
@@ -134,7 +156,7 @@ proptest! {
             assert_eq!(Observation::try_from(&pb::Observation::from(&seen)).unwrap(), seen);
         });
         for round in rounds(game.clone()) {
-            prop_assert_eq!(Round::try_from((game.rules, &pb::Round::from(&round))).unwrap(), round);
+            prop_assert_eq!(Round::try_from((rules_of(&game), &pb::Round::from(&round))).unwrap(), round);
         }
     }
 }
@@ -154,7 +176,7 @@ fn keys_shuffles_and_random_numbers_never_change() {
         "5-3 3-3 5-1 3-0 4-3 5-0 0-0 6-4 4-0 6-2 6-6 4-2 5-2 4-4 5-4 1-1 4-1 2-0 1-0 6-0 5-5 6-3 2-1 3-1 2-2 6-5 3-2 6-1",
     ];
     for (round, shuffle) in rounds(game).iter().zip(shuffles) {
-        assert_eq!(round.deal().tiles, *tiles(shuffle));
+        assert_eq!(*round.deal().tiles(), *tiles(shuffle));
     }
 }
 
@@ -163,7 +185,9 @@ fn the_shuffle_puts_each_tile_in_each_place_equally_often() {
     const DEALS: usize = 28_000;
     let mut counts = [[0.0_f64; Tile::COUNT]; Tile::COUNT];
     for round in 0..DEALS as u64 {
-        for (place, tile) in Deal::shuffled([7; 32].into(), round, [3, 3, 0, 0]).tiles.iter().enumerate() {
+        for (place, tile) in
+            Deal::shuffled(&Rules::BLOCK, [7; 32].into(), round, [0, 0]).tiles().iter().enumerate()
+        {
             counts[place][tile.index()] += 1.0;
         }
     }

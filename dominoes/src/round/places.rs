@@ -7,22 +7,22 @@ use std::ops::{BitAnd, BitOr};
 
 use crate::Tile;
 
-/// A set of places. Place `p` is bit `2p`, which leaves room for [`Options`] in between.
+/// A set of places.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Places(u64);
 
 impl Places {
     pub fn one(place: usize) -> Self {
-        Self(1 << (2 * place))
+        Self(1 << place)
     }
 
     pub fn range(start: usize, end: usize) -> Self {
-        Self((Self::one(end).0 - Self::one(start).0) & 0x5555_5555_5555_5555)
+        Self(Self::one(end).0 - Self::one(start).0)
     }
 
     /// The places of the tiles that show each number.
-    pub fn suits(tiles: &[Tile; Tile::COUNT]) -> [Self; 7] {
-        let mut suits = [Self::default(); 7];
+    pub fn suits(tiles: &[Tile]) -> [Self; 10] {
+        let mut suits = [Self::default(); 10];
         for (place, tile) in tiles.iter().enumerate() {
             suits[usize::from(tile.high())].insert(place);
             suits[usize::from(tile.low())].insert(place);
@@ -63,61 +63,62 @@ impl Iterator for Places {
     type Item = usize;
 
     fn next(&mut self) -> Option<usize> {
-        take_lowest(&mut self.0).map(|bit| bit / 2)
+        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
+        self.0 &= self.0.wrapping_sub(1);
+        lowest
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        exactly(self.0)
+        let count = self.0.count_ones() as usize;
+        (count, Some(count))
     }
 }
 
 impl ExactSizeIterator for Places {}
 
-/// Legal moves, each as its tile's place and whether it joins the higher of the two numbers.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Options(u64);
+/// The legal moves on a line, each as its tile's place and whether it joins the higher of the two numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Options {
+    on_lower: u64,
+    on_higher: u64,
+}
 
 impl Options {
-    pub(super) fn new(on_lower: Places, on_higher: Places) -> Self {
-        Self(on_lower.0 | on_higher.0 << 1)
+    pub fn new(on_lower: Places, on_higher: Places) -> Self {
+        Self { on_lower: on_lower.0, on_higher: on_higher.0 }
     }
 
     /// Whether there are two or more.
     pub fn is_a_choice(self) -> bool {
-        self.0 & self.0.wrapping_sub(1) != 0
+        let tiles = self.on_lower | self.on_higher;
+        (tiles & tiles.wrapping_sub(1)) | (self.on_lower & self.on_higher) != 0
     }
-}
 
-impl Iterator for Options {
-    type Item = (usize, bool);
+    pub fn len(self) -> usize {
+        self.a_bit_each().count_ones() as usize
+    }
 
-    fn next(&mut self) -> Option<(usize, bool)> {
-        take_lowest(&mut self.0).map(|bit| (bit / 2, bit % 2 == 1))
+    /// The move, where there is no choice.
+    pub fn only(self) -> Option<(usize, bool)> {
+        Some((Places(self.on_lower | self.on_higher).next()?, self.on_lower == 0))
     }
 
     /// Nearly always the same few steps, since a processor cannot guess a player's choice.
-    fn nth(&mut self, index: usize) -> Option<(usize, bool)> {
+    pub fn nth(self, index: usize) -> Option<(usize, bool)> {
+        let mut bits = self.a_bit_each();
         for skipped in 0..6 {
-            self.0 &= self.0.wrapping_sub((skipped < index).into());
+            bits &= bits.wrapping_sub((skipped < index).into());
         }
-        (6..index).try_for_each(|_| self.next().map(drop))?;
-        self.next()
+        let bit = Places(bits).nth(index.saturating_sub(6))?;
+        let both = (self.on_lower & self.on_higher).trailing_zeros() as usize;
+        let place = bit - usize::from(bit > both);
+        Some((place, (self.on_higher >> place & 1 == 1) & (bit != both)))
     }
 
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        exactly(self.0)
+    /// At most one tile fits both ends. It takes two bits, and those above it move up by one.
+    fn a_bit_each(self) -> u64 {
+        let (tiles, both) = (self.on_lower | self.on_higher, self.on_lower & self.on_higher);
+        let below = both.wrapping_sub(1);
+        tiles & below | both | (tiles & !below) << 1
     }
-}
-
-impl ExactSizeIterator for Options {}
-
-fn take_lowest(bits: &mut u64) -> Option<usize> {
-    let lowest = (*bits != 0).then(|| bits.trailing_zeros() as usize);
-    *bits &= bits.wrapping_sub(1);
-    lowest
-}
-
-fn exactly(bits: u64) -> (usize, Option<usize>) {
-    let count = bits.count_ones() as usize;
-    (count, Some(count))
 }

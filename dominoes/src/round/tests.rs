@@ -8,12 +8,12 @@ fn deal(hands: &[&str], top: &str) -> Deal {
     let mut order = tiles(&format!("{} {top}", hands.join(" ")));
     let rest: Vec<Tile> = Tile::ALL.into_iter().filter(|tile| !order.contains(tile)).collect();
     order.extend(rest);
-    let hand_sizes = std::array::from_fn(|seat| hands.get(seat).map_or(0, |hand| tiles(hand).len()));
-    Deal { tiles: order.into_inner().unwrap(), hand_sizes }
+    let hand_sizes = std::array::from_fn(|seat| hands.get(seat).map_or(0, |hand| tiles(hand).len() as u8));
+    Deal::of(&order, hand_sizes)
 }
 
 fn round(hands: [&str; 2], top: &str) -> Round {
-    Round::new(Rules::BURRINHO, deal(&hands, top), None)
+    Round::new(Rules::BURRINHO, deal(&hands, top), None, [0, 0])
 }
 
 /// Plays to the end, each seat making its first legal move.
@@ -90,7 +90,7 @@ fn the_winner_scores_the_other_sides_pips_and_its_right_seat_opens_next() {
             Some(1),
         ),
     ] {
-        let mut round = play_out(Round::new(rules, deal(hands, "6-5"), None));
+        let mut round = play_out(Round::new(rules, deal(hands, "6-5"), None, [0, 0]));
         assert_eq!((round.ending(), round.points()), (Some(ending), points), "{hands:?}");
         assert!(round.events().iter().all(|event| event.action() != Action::Draw));
 
@@ -99,4 +99,38 @@ fn the_winner_scores_the_other_sides_pips_and_its_right_seat_opens_next() {
         let free_moves = opener.map(|seat| round.hand(seat).len());
         assert_eq!((round.turn(), round.moves().len()), (opener.unwrap_or(0), free_moves.unwrap_or(1)));
     }
+}
+
+#[test]
+fn a_last_tile_is_both_ends_only_if_its_halves_were_the_two_ends() {
+    for (hands, points) in [
+        (["6-6 6-1", "6-5 0-0", "5-4 1-0", "4-3 2-0"], 1),
+        (["6-6 3-3", "6-5 0-0", "5-4 1-0", "4-3 2-0"], 2),
+        (["6-6 6-3", "6-5 0-0", "5-4 1-0", "4-3 2-0"], 3),
+        // It fits both ends, but they show one number.
+        (["6-6 6-1", "6-5 0-0", "5-4 1-0", "6-4 2-0"], 1),
+        (["6-5 6-6", "5-4 0-0", "4-3 1-0", "6-3 2-0"], 4),
+        (["6-6", "5-4", "4-3", "6-3"], 2),
+    ] {
+        let round = play_out(Round::new(Rules::BRAZILIAN, deal(&hands, ""), Some(0), [0, 0]));
+        assert_eq!(
+            (round.ending(), round.points()),
+            (Some(Ending::WentOut { seat: 0 }), points),
+            "{hands:?}"
+        );
+    }
+}
+
+#[test]
+fn in_fives_a_play_scores_at_once_and_can_win_the_match_in_mid_round() {
+    let dealt = |scores| Round::new(Rules::FIVES, deal(&["5-5 3-0", "5-0 6-6"], ""), Some(0), scores);
+    let mut round = dealt([0, 0]);
+    (0..3).for_each(|_| round.choose(0));
+    // 5-5 and 5-0 score ten each, and then 3-0 goes out against twelve pips.
+    assert_eq!((round.scores(), round.points()), ([20, 10], 10));
+
+    let mut round = dealt([0, 140]);
+    round.choose(0);
+    assert_eq!(round.play_forced(), 0);
+    assert_eq!((round.scores(), round.ending(), round.events().len()), ([10, 150], None, 2));
 }

@@ -5,10 +5,10 @@ use std::{array, time::Duration};
 use boneyard_proto::dominoes::v1 as pb;
 
 use super::{DistinctTiles, WireError, wrong};
-use crate::{Action, Ends, Event, Move, Observation, Rules, Tile, rules::MAX_SEATS};
+use crate::{Action, Ends, Event, Move, Observation, Rules, Tile, rules::MAX_SEATS, tile::MAX_TILES};
 
 /// More than a round can have: a play and a draw for each tile, and a pass by each seat between plays.
-const MAX_EVENTS: usize = Tile::COUNT * (2 + MAX_SEATS);
+const MAX_EVENTS: usize = MAX_TILES * (2 + MAX_SEATS);
 
 impl From<&Observation> for pb::Observation {
     fn from(seen: &Observation) -> Self {
@@ -42,6 +42,13 @@ impl Observation {
         wire.move_time_ms = self.move_time.as_millis().try_into().unwrap_or(u32::MAX);
         wire.random = self.random;
         wire.is_opening_free = self.is_opening_free;
+        refill(&mut wire.move_points, self.move_points());
+    }
+
+    /// None where plays do not score.
+    fn move_points(&self) -> impl Iterator<Item = u32> {
+        let moves = if self.rules.has_spinner() { self.moves.as_slice() } else { &[] };
+        moves.iter().map(|&play| self.points(play))
     }
 }
 
@@ -70,14 +77,14 @@ impl TryFrom<&pb::Observation> for Observation {
         let rules = Rules::try_from(wire.rules.as_ref().ok_or_else(|| wrong("rules", "is missing"))?)?;
         let seats = rules.seats();
         let seat = seat("seat", wire.seat, seats)?;
-        let mut tiles = DistinctTiles::default();
-        let hand = tiles.all("hand", &wire.hand)?;
-        let (history, ends) = history(wire, seats, &mut tiles)?;
+        let mut tiles = DistinctTiles::of(&rules);
+        let hand = tiles.hand("hand", &wire.hand)?;
+        let (history, ends) = history(wire, &rules, &mut tiles)?;
         if !ends.numbers().iter().map(|&number| u32::from(number)).eq(wire.ends.iter().copied()) {
             return Err(wrong("ends", format_args!("the table leaves the ends {:?}", ends.numbers())));
         }
 
-        let moves = ends.moves(&hand);
+        let moves = ends.moves(hand.iter().copied());
         if moves.is_empty() {
             return Err(wrong("hand", "has no legal move, so there is nothing to choose"));
         }
@@ -102,14 +109,14 @@ impl TryFrom<&pb::Observation> for Observation {
         let placed =
             wire.hand_sizes.iter().chain([&wire.stock_size]).map(|&size| u64::from(size)).sum::<u64>()
                 + wire.table_tiles.len() as u64;
-        if placed != Tile::COUNT as u64 {
+        if placed != rules.tiles().len() as u64 {
             return Err(wrong(
                 "stock_size",
-                format_args!("hands, table and stock hold {placed} tiles, not {}", Tile::COUNT),
+                format_args!("hands, table and stock hold {placed} tiles, not {}", rules.tiles().len()),
             ));
         }
 
-        let drawn = DistinctTiles::default().all("drawn", &wire.drawn)?;
+        let drawn = DistinctTiles::of(&rules).hand("drawn", &wire.drawn)?;
         let own_draws = history.iter().filter(|&&event| event == Event::new(seat, Action::Draw)).count();
         if drawn.len() != own_draws {
             return Err(wrong("drawn", format_args!("the history has {own_draws} draws by this seat")));
@@ -122,7 +129,7 @@ impl TryFrom<&pb::Observation> for Observation {
             return Err(wrong("random", "must be below 2^53"));
         }
 
-        Ok(Self {
+        let seen = Self {
             rules,
             seat,
             hand,
@@ -136,7 +143,13 @@ impl TryFrom<&pb::Observation> for Observation {
             scores,
             move_time: Duration::from_millis(wire.move_time_ms.into()),
             random: wire.random,
-        })
+        };
+        // They follow from the rest, so a request that is written by hand may leave them out.
+        if !wire.move_points.is_empty() && !seen.move_points().eq(wire.move_points.iter().copied()) {
+            let points: Vec<u32> = seen.move_points().collect();
+            return Err(wrong("move_points", format_args!("the moves score {points:?}")));
+        }
+        Ok(seen)
     }
 }
 
@@ -151,7 +164,7 @@ fn seat(field: &'static str, seat: u32, seats: usize) -> Result<usize, WireError
 /// The events of the parallel lists, and the ends that they leave.
 fn history(
     wire: &pb::Observation,
-    seats: usize,
+    rules: &Rules,
     tiles: &mut DistinctTiles,
 ) -> Result<(Vec<Event>, Ends), WireError> {
     if wire.history_actions.len() > MAX_EVENTS {
@@ -166,7 +179,7 @@ fn history(
     let miscounted = || wrong("table_tiles", "needs one tile for each ACTION_PLAY in history_actions");
 
     let mut table = wire.table_tiles.iter().zip(&wire.table_ends);
-    let mut ends = Ends::default();
+    let mut ends = Ends::empty(rules);
     let mut events = Vec::with_capacity(wire.history_actions.len());
     for (&action, &actor) in wire.history_actions.iter().zip(&wire.history_seats) {
         let action = match pb::Action::try_from(action) {
@@ -185,7 +198,7 @@ fn history(
                 return Err(wrong("history_actions", format_args!("{action} is not an action")));
             }
         };
-        events.push(Event::new(seat("history_seats", actor, seats)?, action));
+        events.push(Event::new(seat("history_seats", actor, rules.seats())?, action));
     }
     match table.next() {
         Some(_) => Err(miscounted()),

@@ -5,7 +5,7 @@ use std::array;
 use boneyard_proto::dominoes::v1 as pb;
 
 use super::{DistinctTiles, WireError, codes, wrong};
-use crate::{Action, Deal, Ending, Event, Move, Round, Rules, Tile, tile::Tiles};
+use crate::{Action, Deal, Ending, Ends, Event, Move, Round, Rules, Tile};
 
 impl From<&Round> for pb::Round {
     fn from(round: &Round) -> Self {
@@ -14,19 +14,26 @@ impl From<&Round> for pb::Round {
             Some(Ending::Blocked { .. }) => pb::Ending::Blocked,
             None => pb::Ending::Unfinished,
         };
+        let events = round.events_with_tiles().scan(Ends::default(), |ends, (happened, tile)| {
+            let before = *ends;
+            *ends = happened.play().map_or(before, |play| before.after(play));
+            Some(event(round.rules(), before, happened, tile))
+        });
         Self {
             hands: round.deal().hands().map(|hand| pb::Hand { tiles: codes(hand) }).collect(),
             stock: codes(round.deal().stock()),
-            events: round.events_with_tiles().map(|(happened, tile)| event(happened, tile)).collect(),
+            events: events.collect(),
             ending: ending.into(),
             winner: round.ending().and_then(Ending::winner).map(|side| side as u32),
             points: round.points(),
             free_opener: round.free_opener().map(|seat| seat as u32),
+            scores: round.scores_at_deal().into(),
         }
     }
 }
 
-fn event(event: Event, tile: Option<Tile>) -> pb::Event {
+fn event(rules: &Rules, before: Ends, event: Event, tile: Option<Tile>) -> pb::Event {
+    let count = event.play().and_then(|play| before.after(play).count());
     let joined = event.play().filter(|play| play.on().is_some());
     pb::Event {
         seat: event.seat() as u32,
@@ -34,6 +41,8 @@ fn event(event: Event, tile: Option<Tile>) -> pb::Event {
         tile: tile.map(u32::from),
         end: joined.map(|play| play.end() as u32),
         on: joined.and_then(Move::on).map(u32::from),
+        count,
+        points: count.map_or(0, |count| rules.points_for(count)),
     }
 }
 
@@ -46,7 +55,12 @@ impl TryFrom<(Rules, &pb::Round)> for Round {
         if free_opener.is_some_and(|seat| seat >= rules.seats()) {
             return Err(wrong("free_opener", "is not a seat"));
         }
-        let mut round = Self::new(rules, deal(wire, rules.seats())?, free_opener);
+        let scores = match *wire.scores {
+            [] => [0, 0],
+            [a, b] if a.max(b) < rules.target() => [a, b],
+            _ => return Err(wrong("scores", "needs one score below the target for each of the 2 sides")),
+        };
+        let mut round = Self::new(rules, deal(wire, &rules)?, free_opener, scores);
         for (number, recorded) in wire.events.iter().enumerate() {
             let action = allowed_action(&round, recorded)
                 .ok_or_else(|| wrong("events", format_args!("event {number} breaks the rules")))?;
@@ -60,24 +74,28 @@ impl TryFrom<(Rules, &pb::Round)> for Round {
     }
 }
 
-fn deal(wire: &pb::Round, seats: usize) -> Result<Deal, WireError> {
-    let hands = &wire.hands;
+fn deal(wire: &pb::Round, rules: &Rules) -> Result<Deal, WireError> {
+    let (hands, seats) = (&wire.hands, rules.seats());
     if hands.len() != seats || hands.iter().any(|hand| hand.tiles.is_empty()) {
         return Err(wrong("hands", format_args!("needs {seats} hands, none of them empty")));
     }
-    let mut distinct = DistinctTiles::default();
-    let mut tiles = Tiles::new();
+    let mut distinct = DistinctTiles::of(rules);
+    let mut tiles = Vec::with_capacity(rules.tiles().len());
     for hand in hands {
-        tiles.extend(distinct.all("hands", &hand.tiles)?);
+        tiles.extend(distinct.hand("hands", &hand.tiles)?);
     }
-    tiles.extend(distinct.all("stock", &wire.stock)?);
-    let tiles = tiles.into_inner().map_err(|_| wrong("stock", "some tiles are missing from the deal"))?;
-    Ok(Deal { tiles, hand_sizes: array::from_fn(|seat| hands.get(seat).map_or(0, |hand| hand.tiles.len())) })
+    for &code in &wire.stock {
+        tiles.push(distinct.one("stock", code)?);
+    }
+    if tiles.len() < rules.tiles().len() {
+        return Err(wrong("stock", "some tiles are missing from the deal"));
+    }
+    Ok(Deal::of(&tiles, array::from_fn(|seat| hands.get(seat).map_or(0, |hand| hand.tiles.len() as u8))))
 }
 
 /// The action, among those that the rules allow now, whose record is `recorded`.
 fn allowed_action(round: &Round, recorded: &pb::Event) -> Option<Action> {
-    if round.ending().is_some() {
+    if round.is_over() {
         return None;
     }
     let moves = round.moves();
@@ -86,8 +104,8 @@ fn allowed_action(round: &Round, recorded: &pb::Event) -> Option<Action> {
         Action::Draw => (Action::Draw, round.stock().first().copied()),
         pass => (pass, None),
     });
-    let (action, _) = plays
-        .chain(stuck)
-        .find(|&(action, tile)| event(Event::new(round.turn(), action), tile) == *recorded)?;
+    let (action, _) = plays.chain(stuck).find(|&(action, tile)| {
+        event(round.rules(), round.ends(), Event::new(round.turn(), action), tile) == *recorded
+    })?;
     Some(action)
 }

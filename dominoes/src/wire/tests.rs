@@ -44,6 +44,8 @@ fn a_damaged_observation_is_refused_by_field() {
         ("hand_sizes", |wire| wire.hand_sizes[wire.seat as usize] += 1),
         ("stock_size", |wire| wire.stock_size = u32::MAX),
         ("scores", |wire| wire.scores[0] = 11),
+        ("move_points", |wire| wire.move_points = vec![5]),
+        ("hand", |wire| wire.hand[0] = 99),
         ("random", |wire| wire.random = 1 << 53),
     ];
     for (field, damage) in cases {
@@ -65,6 +67,8 @@ fn a_damaged_round_is_refused_by_field() {
         ("events", |wire| wire.events[0].seat ^= 1),
         ("events", |wire| wire.events[1].action = pb::Action::Pass.into()),
         ("events", |wire| wire.events.push(wire.events[0])),
+        ("scores", |wire| wire.scores[1] = 11),
+        ("events", |wire| wire.events[0].points = 5),
         ("free_opener", |wire| wire.free_opener = Some(2)),
         ("ending", |wire| wire.points += 1),
         ("ending", |wire| wire.events.truncate(1)),

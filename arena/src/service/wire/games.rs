@@ -84,7 +84,7 @@ pub(crate) fn summary(game: &Game) -> pb::GameSummary {
 }
 
 fn seen_round(round: &Round, seat: usize) -> pb::SeenRound {
-    let dominoes::Round { hands, stock, mut events, ending, winner, points, .. } = round.into();
+    let dominoes::Round { hands, stock, mut events, ending, winner, points, scores, .. } = round.into();
     for event in &mut events {
         if event.action() == dominoes::Action::Draw && event.seat != seat as u32 {
             event.tile = None;
@@ -98,5 +98,6 @@ fn seen_round(round: &Round, seat: usize) -> pb::SeenRound {
         ending,
         winner,
         points,
+        scores,
     }
 }
