@@ -23,6 +23,7 @@ mod deal;
 mod ends;
 mod event;
 mod game;
+mod hidden;
 mod key;
 mod observation;
 mod round;
@@ -31,6 +32,8 @@ mod scoring;
 #[doc(hidden)]
 pub mod spec;
 mod tile;
+#[doc(hidden)]
+pub mod typed;
 mod wire;
 
 #[doc(hidden)]
