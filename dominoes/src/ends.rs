@@ -89,22 +89,29 @@ impl Ends {
     /// The ends once `play`, a move listed for these ends, is made.
     #[inline]
     #[must_use]
-    pub fn after(self, play: Move) -> Self {
-        Self(match (self.0, play.joint) {
-            (Shape::Line([a, b]), Joint::On(on)) => {
-                let exposed = play.tile.weight() - on;
-                Shape::Line(select_unpredictable(play.end == 0, [exposed, b], [a, exposed]))
+    pub fn after(mut self, play: Move) -> Self {
+        self.lay(play);
+        self
+    }
+
+    /// The same in place, which for a line writes two bytes.
+    #[inline(always)]
+    pub(crate) fn lay(&mut self, play: Move) {
+        match (&mut self.0, play.joint) {
+            (Shape::Line(numbers), Joint::On(on)) => {
+                let ([a, b], exposed) = (*numbers, play.tile.weight() - on);
+                *numbers = select_unpredictable(play.end == 0, [exposed, b], [a, exposed]);
             }
-            (Shape::Cross(cross), Joint::On(_)) => Shape::Cross(cross.after(play.tile, play.end())),
-            (_, Joint::StartsCross) => Shape::Cross(Cross::default().after(play.tile, 0)),
-            _ => Shape::Line(play.tile.halves()),
-        })
+            (Shape::Cross(cross), Joint::On(_)) => *cross = cross.after(play.tile, play.end()),
+            (shape, Joint::StartsCross) => *shape = Shape::Cross(Cross::default().after(play.tile, 0)),
+            (shape, _) => *shape = Shape::Line(play.tile.halves()),
+        }
     }
 
     /// The move that lays `tile` at `end`, if it fits there.
     #[inline]
-    pub(crate) fn join(self, tile: Tile, end: usize) -> Option<Move> {
-        let joint = match (self.numbers(), self.0) {
+    pub(crate) fn join(&self, tile: Tile, end: usize) -> Option<Move> {
+        let joint = match (self.numbers(), &self.0) {
             ([], _) if end > 0 => return None,
             ([], Shape::Cross(_)) => Joint::StartsCross,
             ([], _) => Joint::StartsLine,
@@ -115,13 +122,13 @@ impl Ends {
 
     /// The two numbers, if the table is a line.
     #[inline]
-    pub(crate) fn line(self) -> Option<[u8; 2]> {
+    pub(crate) fn line(&self) -> Option<[u8; 2]> {
         if let Shape::Line(numbers) = self.0 { Some(numbers) } else { None }
     }
 
     /// The move that starts a line with `tile`, or joins it to the lower or the higher number, which it must fit.
     #[inline]
-    pub(crate) fn join_by_rank(self, tile: Tile, higher: bool) -> Move {
+    pub(crate) fn join_by_rank(&self, tile: Tile, higher: bool) -> Move {
         let Some([a, b]) = self.line() else { return Move { tile, end: 0, joint: Joint::StartsLine } };
         let end = u8::from((b < a) != higher);
         Move { tile, end, joint: Joint::On(select_unpredictable(end == 0, a, b)) }

@@ -327,7 +327,7 @@ impl Round {
                 self.ends.line().is_some_and(|[a, b]| self.rules.tile(a, b) == Some(play.tile()));
             self.settle(Some(LastTile { seat: self.turn, tile: play.tile(), was_both_ends }));
         }
-        self.ends = self.ends.after(play);
+        self.ends.lay(play);
         self.passes_in_a_row = 0;
         self.end_turn();
     }

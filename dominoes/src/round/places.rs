@@ -22,12 +22,13 @@ impl Places {
 
     /// The places of the tiles that show each number.
     pub fn suits(tiles: &[Tile]) -> [Self; 10] {
-        let mut suits = [Self::default(); 10];
+        // Six entries to spare take the place of a check of the bounds.
+        let mut suits = [Self::default(); 16];
         for (place, tile) in tiles.iter().enumerate() {
-            suits[usize::from(tile.high())].insert(place);
-            suits[usize::from(tile.low())].insert(place);
+            suits[usize::from(tile.high() % 16)].insert(place);
+            suits[usize::from(tile.low() % 16)].insert(place);
         }
-        suits
+        std::array::from_fn(|number| suits[number])
     }
 
     pub fn has(self, place: usize) -> bool {
@@ -104,12 +105,14 @@ impl Options {
     }
 
     /// Nearly always the same few steps, since a processor cannot guess a player's choice.
+    #[inline(always)]
     pub fn nth(self, index: usize) -> Option<(usize, bool)> {
         let mut bits = self.a_bit_each();
         for skipped in 0..6 {
             bits &= bits.wrapping_sub((skipped < index).into());
         }
-        let bit = Places(bits).nth(index.saturating_sub(6))?;
+        (6..index).for_each(|_| bits &= bits.wrapping_sub(1));
+        let bit = Places(bits).next()?;
         let both = (self.on_lower & self.on_higher).trailing_zeros() as usize;
         let place = bit - usize::from(bit > both);
         Some((place, (self.on_higher >> place & 1 == 1) & (bit != both)))

@@ -189,7 +189,7 @@ fn history(
                 let play = ends
                     .join(tile, end as usize)
                     .ok_or_else(|| wrong("table_ends", format_args!("{tile} does not fit end {end}")))?;
-                ends = ends.after(play);
+                ends.lay(play);
                 Action::Play(play)
             }
             Ok(pb::Action::Draw) => Action::Draw,
