@@ -2,6 +2,7 @@
 
 use std::{fs, path::Path};
 
+use boneyard_dominoes::Rules;
 use serde_json::{Value, json};
 
 use self::project::{Project, RULES};
@@ -130,7 +131,7 @@ fn the_stdio_kit_describes_itself_and_answers_like_h1() {
         fs::write(project.path("bot.py"), script).unwrap();
         let output = project.shell(&format!("{} < observations 2> log", project.command()));
         let (first, answers) = output.split_once('\n').unwrap();
-        let rule_sets = ["burrinho", "block", "draw", "partners"];
+        let rule_sets: Vec<_> = Rules::ALL.iter().map(Rules::name).collect();
         assert_eq!(
             serde_json::from_str::<Value>(first).unwrap(),
             json!({"name": "ann-lee", "version": "1", "rule_sets": rule_sets, "max_batch": 0})

@@ -31,10 +31,10 @@ fn an_observations_line_is_protobufs_own_json() {
             message.transcode_from(&seen).unwrap();
             let mut expected = serde_json::Serializer::new(Vec::new());
             message.serialize_with_options(&mut expected, &form).unwrap();
-            assert_eq!(
-                serde_json::to_string(&ObservationJson(&seen)).unwrap().as_bytes(),
-                expected.into_inner()
-            );
+            // Only `fives` has this key, so that the lines of the first rule sets never change.
+            let expected =
+                String::from_utf8(expected.into_inner()).unwrap().replace(",\"move_points\":[]", "");
+            assert_eq!(serde_json::to_string(&ObservationJson(&seen)).unwrap(), expected);
             game.choose(0).unwrap();
         }
     }

@@ -1,6 +1,6 @@
 //! The projects that `agent new` writes. Their files are in `kits/`, under the name `my-agent`.
 
-use boneyard_proto::AGENT_CONTRACTS;
+use boneyard_proto::{ADVICE_CONTRACT, AGENT_CONTRACTS};
 
 const MAX_NAME_BYTES: usize = 60;
 /// A project of such a name would replace or hide one of the tools that build it.
@@ -32,6 +32,8 @@ pub struct Kit {
     files: &'static [(&'static str, &'static str)],
     /// The folder for the `.proto` files, if it speaks gRPC.
     contracts: Option<&'static str>,
+    /// Whether its server can offer the Advice service too.
+    gives_advice: bool,
     file_to_edit: &'static str,
     /// Empty if there is nothing to build.
     build: &'static str,
@@ -53,6 +55,7 @@ pub const PYTHON: Kit = Kit {
         "src/my_agent/py.typed", "tests/test_agent.py"
     ),
     contracts: Some("src/my_agent/kit/proto"),
+    gives_advice: true,
     file_to_edit: "src/my_agent/agent.py",
     build: "python3 -m venv .venv && .venv/bin/pip install -e .",
     start: ".venv/bin/my-agent",
@@ -64,6 +67,7 @@ pub const TYPESCRIPT: Kit = Kit {
         "src/main.ts", "src/reflection.ts", "src/server.ts", "src/wire.ts", "tsconfig.json"
     ),
     contracts: Some("proto"),
+    gives_advice: false,
     file_to_edit: "src/agent.ts",
     build: "npm install && npm run build",
     start: "node dist/main.js",
@@ -76,6 +80,7 @@ pub const CPP: Kit = Kit {
         "src/wire.hpp"
     ),
     contracts: Some("proto"),
+    gives_advice: false,
     file_to_edit: "src/agent.cpp",
     build: "cmake -B build && cmake --build build",
     start: "build/my-agent",
@@ -89,6 +94,7 @@ pub const GO: Kit = Kit {
         "wire/wire.go"
     ),
     contracts: Some("proto"),
+    gives_advice: false,
     file_to_edit: "agent.go",
     build: "go generate && go build -o bin/my-agent",
     start: "bin/my-agent",
@@ -107,6 +113,7 @@ pub const JAVA: Kit = Kit {
         "src/main/resources/warm-up.json", "src/test/java/agent/AgentTest.java"
     ),
     contracts: Some("proto"),
+    gives_advice: false,
     file_to_edit: "src/main/java/agent/Agent.java",
     build: "mvn --quiet -DskipTests package",
     start: "java @jvm.options -jar target/my-agent.jar",
@@ -116,6 +123,7 @@ pub const JAVA: Kit = Kit {
 pub const STDIO: Kit = Kit {
     files: files!("stdio": "README.md", "bot.py"),
     contracts: None,
+    gives_advice: false,
     file_to_edit: "bot.py",
     build: "",
     start: "python3 bot.py",
@@ -151,7 +159,8 @@ impl Kit {
             .iter()
             .map(|(path, text)| (fill(&path.replace("gitignore", ".gitignore")), fill(text)));
         let contracts = self.contracts.into_iter().flat_map(|folder| {
-            AGENT_CONTRACTS.map(|(path, text)| (format!("{}/{path}", fill(folder)), text.to_owned()))
+            let files = AGENT_CONTRACTS.into_iter().chain(self.gives_advice.then_some(ADVICE_CONTRACT));
+            files.map(move |(path, text)| (format!("{}/{path}", fill(folder)), text.to_owned()))
         });
         let (build, start) = (fill(self.build), fill(self.start));
         let agent = format!("{}:{start}", if self.contracts.is_some() { "cmd" } else { "stdio" });

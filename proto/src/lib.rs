@@ -120,3 +120,8 @@ pub const AGENT_CONTRACTS: [(&str, &str); 2] = [
     ("boneyard/agent/v1/agent.proto", include_str!("../boneyard/agent/v1/agent.proto")),
     ("boneyard/dominoes/v1/dominoes.proto", include_str!("../boneyard/dominoes/v1/dominoes.proto")),
 ];
+
+/// The same for an agent that also gives advice.
+#[doc(hidden)]
+pub const ADVICE_CONTRACT: (&str, &str) =
+    ("boneyard/advice/v1/advice.proto", include_str!("../boneyard/advice/v1/advice.proto"));

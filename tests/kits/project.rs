@@ -6,13 +6,24 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use boneyard_dominoes::Rules;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ROOT;
 use crate::scratch::{Scratch, Server};
 
-pub const RULES: [&str; 4] = ["burrinho", "block:hand=5", "draw", "partners"];
+pub const RULES: [&str; Rules::ALL.len()] = [
+    "burrinho",
+    "block:hand=5",
+    "draw",
+    "partners",
+    "fives",
+    "latin:target=60",
+    "cuban",
+    "brazilian",
+    "jamaican:target=2",
+];
 
 pub struct Project<'a> {
     scratch: &'a Scratch,

@@ -11,6 +11,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,11 @@ SCRIPT = Path(sys.executable).with_name("my-agent")
 PATIENCE = 60
 HEADER = 'NAME, VERSION, RULE_SETS, MAX_BATCH = "bot", "7", ["burrinho"], 64\n'
 POSITION = Observation.of(hand="6-1 3-1 6-0", table="3-3 3-5 5-6", opponent_hand_size=4)
+FIVES = next(
+    position["observation"]
+    for position in map(json.loads, Path(__file__).with_name("positions.jsonl").read_text().splitlines())
+    if position["kind"] == "fives: tiles on all four ends"
+)
 # A busy machine must not forfeit a match on one side of a comparison.
 RUN = ["--matches", "30", "--seed", "1", "--move-time", "1m"]
 
@@ -65,6 +71,11 @@ class Server:
         data = self.call(f"/{contracts.SERVICE}/Decide", request(*randoms).SerializeToString())
         decisions = contracts.DecideResponse.FromString(data).decisions
         return [getattr(decision, decision.WhichOneof("answer")) for decision in decisions]
+
+    def advise(self, *randoms: int) -> list[Any]:
+        asked = contracts.AdviseRequest(observations=request(*randoms).observations)
+        data = self.call(f"/{contracts.ADVICE_SERVICE}/Advise", asked.SerializeToString())
+        return [it.error or it.win_chances[:] for it in contracts.AdviseResponse.FromString(data).advice]
 
 
 Serve = Callable[[str], Server]
@@ -211,6 +222,28 @@ def test_loaded_decisions_agree_with_the_exported_matches(store: Path, export: P
                 assert event.ends[event.move.end] == event.move.on == truth["on"]
 
 
+@pytest.mark.parametrize("rules", ["fives", "latin", "cuban", "brazilian", "jamaican:target=2"])
+def test_decisions_of_each_rule_set_load_and_foresee_the_next_ends(tmp_path: Path, rules: str) -> None:
+    arena(tmp_path / "store.db", "run", "random", "h2", "--rules", rules, *RUN)
+    (tmp_path / "file").write_text(arena(tmp_path / "store.db", "export", "1", "--decisions"))
+    decisions = list(load_decisions(tmp_path / "file"))
+    unfinished = [decision for decision in decisions if decision.round_ending is Ending.UNFINISHED]
+    assert bool(unfinished) == (rules == "fives")
+    assert all(decision.won_round is None and not decision.forfeit for decision in unfinished)
+
+    in_a_row = [
+        (one.observation, one.move, two.observation)
+        for one, two in pairwise(decisions)
+        if (one.match, one.round) == (two.match, two.round)
+        and len(two.observation.plays) == len(one.observation.plays) + 1
+    ]
+    assert len(in_a_row) > 100
+    for seen, move, then in in_a_row:
+        assert seen.ends_after(move) == then.ends
+        assert seen.points(move) == then.scores[seen.side] - seen.scores[seen.side]
+        assert len(seen.unseen) == seen.stock_size + sum(seen.hand_sizes) - len(seen.hand)
+
+
 def test_a_bom_crlf_and_blank_lines_are_harmless(export: Path, tmp_path: Path) -> None:
     lines = export.read_bytes().splitlines()[:3]
     (tmp_path / "plain").write_bytes(b"\n".join(lines))
@@ -241,6 +274,8 @@ def test_a_bom_crlf_and_blank_lines_are_harmless(export: Path, tmp_path: Path) -
         ({"observation": POSITION.to_dict() | {"move_ends": [1, 1, 0]}}, "6-1 does not fit on 3"),
         ({"observation": POSITION.to_dict() | {"table_ends": [0, 0, 1]}}, "6-5 does not fit on 3"),
         ({"observation": POSITION.to_dict() | {"ends": [6, 3, 3], "table_ends": [0, 0, 2]}}, "two numbers"),
+        ({"observation": FIVES | {"move_points": []}}, "move_points differ in length"),
+        ({"observation": FIVES | {"table_ends": [0, 3, *FIVES["table_ends"][2:]]}}, "had not opened"),
         (
             {"observation": POSITION.to_dict() | {"history_actions": [1, 1, 1, 0], "history_seats": [1] * 4}},
             "0 in history_actions",
@@ -366,14 +401,38 @@ def test_a_hung_agent_still_prints_describes_itself_and_stops(serve: Serve, stop
     assert "Traceback" not in server.log.read_text()
 
 
-def test_health_and_reflection_are_offered(serve: Serve) -> None:
-    server = serve(FIRST)
+def test_advice_is_a_chance_for_each_move_or_the_error_of_its_own_observation(serve: Serve) -> None:
+    server = serve("""
+        import threading
+        def choose(seen): return seen.moves[1]
+        def advise(seen):
+            assert threading.current_thread() is threading.main_thread()
+            good = [move.tile.weight / 8 for move in seen.moves]
+            wrong = [None, good[1:], [0, 1, 1.5], [0, 1, float("nan")], dict(zip(seen.moves, good))]
+            return [good, *wrong][seen.random]
+    """)
+    first, *wrong, raised, last = server.advise(*range(7), 0)
+    assert first == last == [7 / 8, 4 / 8, 6 / 8]
+    assert len(wrong) == 5 and all("not a list of 3 chances from 0 to 1" in error for error in wrong)
+    assert "under_test.py" in raised and "IndexError" in raised
+    assert server.decide(0) == [1]
+
+
+def test_an_agent_without_advise_gives_no_advice(serve: Serve) -> None:
+    with pytest.raises(grpc.RpcError, match="UNIMPLEMENTED"):
+        serve(FIRST).advise(0)
+
+
+@pytest.mark.parametrize("advise", ["", "\ndef advise(seen): return []"])
+def test_health_and_reflection_are_offered(serve: Serve, advise: str) -> None:
+    server = serve(FIRST + advise)
     health = health_pb2.HealthCheckResponse.FromString(server.call("/grpc.health.v1.Health/Check"))
     assert health.status == health.SERVING
     with grpc.insecure_channel(server.address) as channel:
         database = ProtoReflectionDescriptorDatabase(channel)
         services = list(database.get_services())
         assert contracts.SERVICE in services
+        assert (contracts.ADVICE_SERVICE in services) == bool(advise)
         assert all(database.FindFileContainingSymbol(service) for service in services)
 
 

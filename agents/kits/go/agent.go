@@ -14,7 +14,7 @@ var description = server.Description{
 	Name: "my-agent",
 	// Stored with its results, so change it when the play changes.
 	Version:  "1",
-	RuleSets: []string{"burrinho", "block", "draw", "partners"},
+	RuleSets: []string{"burrinho", "block", "draw", "partners", "fives", "latin", "cuban", "brazilian", "jamaican"},
 	// The most observations in one call; 0 leaves that to the arena.
 	MaxBatch: 0,
 }

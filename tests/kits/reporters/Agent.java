@@ -11,6 +11,7 @@ import agent.server.Description;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Takes the place of the kit's agent, and prints the facts of ../positions.jsonl. */
@@ -71,10 +72,11 @@ final class Agent {
     say("flipped", hand.stream().map(tile -> new Tile(tile.low(), tile.high())));
     say("weights", hand.stream().map(Tile::weight));
     say("doubles", hand.stream().filter(Tile::isDouble));
-    say("counts", Stream.of(0, 1, 2, 3, 4, 5, 6).map(number -> count(hand, number)));
+    say("counts", IntStream.rangeClosed(0, it.highestNumber()).mapToObj(n -> count(hand, n)));
     say("ends", ends(seen.ends()));
     say("moves", seen.moves().stream().map(Agent::move));
     say("ends_after", seen.moves().stream().map(seen::endsAfter).map(Agent::ends));
+    say("points", seen.moves().stream().map(seen::points));
     say("table", seen.table().stream());
     say("plays", seen.plays().stream().map(Agent::move));
     say("history", seen.history().stream().map(Agent::event));

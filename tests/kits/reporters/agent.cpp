@@ -46,7 +46,7 @@ Move choose(const Observation& seen) {
   }
   if (seen.random == 2) return {.tile = seen.moves[0].tile, .end = 7};
   std::vector<Tile> doubles;
-  std::vector<int> counts(7);
+  std::vector<int> counts(static_cast<std::size_t>(seen.rules.highest_number) + 1);
   for (const Tile tile : seen.hand) {
     if (tile.is_double()) doubles.push_back(tile);
     for (int number = 0; int& count : counts) count += tile.count(number++);
@@ -65,6 +65,7 @@ Move choose(const Observation& seen) {
   say("ends", ends(seen.ends));
   say("moves", join(seen.moves, move));
   say("ends_after", join(seen.moves, [&](const Move& it) { return ends(seen.ends_after(it)); }));
+  say("points", join(seen.moves, [&](const Move& it) { return seen.points(it); }));
   say("table", join(seen.table));
   say("plays", join(seen.plays, move));
   say("history", join(seen.history, event));

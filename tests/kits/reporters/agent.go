@@ -60,7 +60,7 @@ func choose(seen Observation) Move {
 		return Move{Tile: seen.Moves[0].Tile, End: 7}
 	}
 	var doubles []Tile
-	var counts [7]int
+	counts := make([]int, seen.Rules.HighestNumber+1)
 	for _, tile := range seen.Hand {
 		if tile.IsDouble() {
 			doubles = append(doubles, tile)
@@ -95,5 +95,8 @@ func choose(seen Observation) Move {
 	say("random", seen.Random)
 	// An agent may reorder its moves.
 	slices.Reverse(seen.Moves)
+	points := each(seen.Moves, seen.Points)
+	slices.Reverse(points)
+	say("points", points)
 	return seen.Moves[0]
 }

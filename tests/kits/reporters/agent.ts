@@ -25,10 +25,12 @@ export function choose(seen: Observation): Move {
   say("flipped", hand.map((tile) => Tile.of(tile.low, tile.high)));
   say("weights", hand.map((tile) => tile.weight));
   say("doubles", hand.filter((tile) => tile.isDouble));
-  say("counts", [0, 1, 2, 3, 4, 5, 6].map((number) => hand.reduce((sum, tile) => sum + tile.count(number), 0)));
+  const numbers = [...Array(rules.highestNumber + 1).keys()];
+  say("counts", numbers.map((number) => hand.reduce((sum, tile) => sum + tile.count(number), 0)));
   say("ends", [seen.ends.join()]);
   say("moves", seen.moves.map(move));
   say("ends_after", seen.moves.map((it) => seen.endsAfter(it).join()));
+  say("points", seen.moves.map((it) => seen.points(it)));
   say("table", seen.table);
   say("plays", seen.plays.map(move));
   say("history", seen.history.map(event));

@@ -10,7 +10,8 @@ using namespace dominoes;
 const Description description{
     .name = "my-agent",
     .version = "1",
-    .rule_sets = {"burrinho", "block", "draw", "partners"},
+    .rule_sets = {"burrinho", "block", "draw", "partners",
+                  "fives", "latin", "cuban", "brazilian", "jamaican"},
     .max_batch = 0,
 };
 

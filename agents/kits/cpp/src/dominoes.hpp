@@ -10,6 +10,7 @@
 #include <ostream>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace dominoes {
@@ -45,7 +46,7 @@ struct Move {
   bool operator==(const Move& other) const { return tile == other.tile && end == other.end; }
 };
 
-// The open ends that a move would leave.
+// What a move would leave of these open ends. It never opens ends 2 and 3 of "fives", as `Rules::ends_after` does.
 inline std::vector<int> ends_after(std::vector<int> ends, const Move& move) {
   if (!move.exposed) return {move.tile.high, move.tile.low};
   ends.at(move.end) = *move.exposed;
@@ -73,7 +74,7 @@ enum class Drawing { never, until_playable };
 struct Rules {
   // Such as "burrinho".
   std::string name;
-  // 6 for the double-six set.
+  // 6 for the double-six set, and 9 in "cuban".
   int highest_number = 0;
   std::size_t seats = 0;
   // The tiles dealt to each seat in the first round.
@@ -94,6 +95,20 @@ struct Rules {
     }();
     return {double_nine.begin(), std::ranges::upper_bound(double_nine, highest_number, {}, &Tile::high)};
   }
+
+  // The open ends that a move would leave, where a round's `plays` have left `ends`.
+  std::vector<int> ends_after(std::span<const Move> plays, std::vector<int> ends, const Move& move) const {
+    if (ends.size() == 2 && name == "fives" && covers_spinner(plays, move)) ends.resize(4, move.on.value());
+    return dominoes::ends_after(std::move(ends), move);
+  }
+
+ private:
+  // Whether it joins the last bare side of the first double. Only an opening double has two.
+  static bool covers_spinner(std::span<const Move> plays, const Move& move) {
+    const auto spinner = std::ranges::find_if(plays, &Tile::is_double, &Move::tile);
+    if (spinner == plays.end()) return false;
+    return spinner == plays.begin() ? plays.size() > 1 && move.end != plays[1].end : move.end == spinner->end;
+  }
 };
 
 // All that one seat knows when it has a choice.
@@ -103,7 +118,8 @@ struct Observation {
   std::size_t seat = 0;
   // Your tiles, in the order received.
   std::vector<Tile> hand;
-  // The number that each open end shows; empty before the round's first tile.
+  // The number that each open end shows; empty before the round's first tile. There are two, or
+  // in "fives" four once the spinner, which is the round's first double, has tiles on both sides.
   std::vector<int> ends;
   // The legal moves, two or more, in the order of `hand`.
   std::vector<Move> moves;
@@ -121,12 +137,14 @@ struct Observation {
   int stock_size = 0;
   // Whether the round's opener may lay any tile first. Otherwise the highest tile dealt opens.
   bool is_opening_free = false;
-  // The match score before this round, by side.
+  // The match score, by side. Only in "fives" does it change within a round.
   std::vector<int> scores;
   // The time allowed for the whole batch that holds this observation.
   int move_time_ms = 0;
   // Below 2^53, and the same whenever this observation is sent.
   std::uint64_t random = 0;
+  // In "fives", what each of `moves` scores at once; else empty.
+  std::vector<int> move_points{};
 
   // Your side, which is your index in `scores`.
   std::size_t side() const { return seat % 2; }
@@ -141,7 +159,13 @@ struct Observation {
   }
 
   // The open ends that a move would leave.
-  std::vector<int> ends_after(const Move& move) const { return dominoes::ends_after(ends, move); }
+  std::vector<int> ends_after(const Move& move) const { return rules.ends_after(plays, ends, move); }
+
+  // What one of `moves` scores at once, which is 0 except in "fives".
+  int points(const Move& move) const {
+    const auto index = static_cast<std::size_t>(std::ranges::find(moves, move) - moves.begin());
+    return index < move_points.size() ? move_points[index] : 0;
+  }
 };
 
 // Such as `6-1`.

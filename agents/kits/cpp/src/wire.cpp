@@ -60,13 +60,14 @@ std::vector<Move> read_moves(const v1::Observation& wire, const std::vector<int>
   return moves;
 }
 
-std::vector<Move> read_plays(const v1::Observation& wire, const std::vector<Tile>& table) {
+std::vector<Move> read_plays(const v1::Observation& wire, const Observation& seen) {
   std::vector<Move> plays;
-  plays.reserve(table.size());
+  plays.reserve(seen.table.size());
   std::vector<int> ends;
-  for (const Tile tile : table) {
-    plays.push_back(move_of(tile, at(wire.table_ends(), plays.size(), "table_ends"), ends));
-    ends = ends_after(std::move(ends), plays.back());
+  for (const Tile tile : seen.table) {
+    const Move move = move_of(tile, at(wire.table_ends(), plays.size(), "table_ends"), ends);
+    ends = seen.rules.ends_after(plays, std::move(ends), move);
+    plays.push_back(move);
   }
   return plays;
 }
@@ -82,9 +83,9 @@ std::vector<Event> read_history(const v1::Observation& wire, const Observation& 
     switch (action) {
       case v1::ACTION_PLAY:
         event.action = Action::play;
-        event.move = at(seen.plays, played++, "table_tiles");
+        event.move = at(seen.plays, played, "table_tiles");
         event.tile = event.move->tile;
-        ends = ends_after(std::move(ends), *event.move);
+        ends = seen.rules.ends_after(std::span(seen.plays).first(played++), std::move(ends), *event.move);
         break;
       case v1::ACTION_DRAW:
         event.action = Action::draw;
@@ -112,7 +113,7 @@ Observation read_observation(const v1::Observation& wire) {
   seen.ends = read_numbers(wire.ends());
   seen.moves = read_moves(wire, seen.ends);
   seen.table = read_tiles(wire.table_tiles());
-  seen.plays = read_plays(wire, seen.table);
+  seen.plays = read_plays(wire, seen);
   seen.drawn = read_tiles(wire.drawn());
   seen.history = read_history(wire, seen);
   seen.hand_sizes = read_numbers(wire.hand_sizes());
@@ -121,5 +122,9 @@ Observation read_observation(const v1::Observation& wire) {
   seen.scores = read_numbers(wire.scores());
   seen.move_time_ms = static_cast<int>(wire.move_time_ms());
   seen.random = wire.random();
+  seen.move_points = read_numbers(wire.move_points());
+  if (seen.rules.name == "fives" && seen.move_points.size() < seen.moves.size()) {
+    throw std::invalid_argument("the observation's move_points is too short");
+  }
   return seen;
 }

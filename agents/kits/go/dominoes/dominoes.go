@@ -65,7 +65,8 @@ func (m Move) String() string {
 	return fmt.Sprintf("%v on %d at end %d", m.Tile, m.On, m.End)
 }
 
-// EndsAfter is the open ends that a move would leave, in a new slice.
+// EndsAfter is what a move would leave of these open ends, in a new slice. It never opens ends 2 and 3 of
+// "fives", as Rules.EndsAfter does.
 func EndsAfter(ends []int, move Move) []int {
 	if move.Exposed == NoNumber {
 		return []int{move.Tile.High, move.Tile.Low}
@@ -110,7 +111,7 @@ const (
 type Rules struct {
 	// Such as "burrinho".
 	Name string
-	// 6 for the double-six set.
+	// 6 for the double-six set, and 9 in "cuban".
 	HighestNumber int
 	Seats         int
 	// The tiles dealt to each seat in the first round.
@@ -131,6 +132,24 @@ func (r Rules) Tiles() []Tile {
 	return tiles
 }
 
+// EndsAfter is the open ends that a move would leave, where a round's plays have left ends.
+func (r Rules) EndsAfter(plays []Move, ends []int, move Move) []int {
+	if len(ends) == 2 && r.Name == "fives" && coversSpinner(plays, move) {
+		return append(EndsAfter(ends, move), move.On, move.On)
+	}
+	return EndsAfter(ends, move)
+}
+
+// coversSpinner reports whether a move joins the last bare side of the first double. Only an opening double
+// has two.
+func coversSpinner(plays []Move, move Move) bool {
+	spinner := slices.IndexFunc(plays, func(play Move) bool { return play.Tile.IsDouble() })
+	if spinner == 0 {
+		return len(plays) > 1 && move.End != plays[1].End
+	}
+	return spinner > 0 && move.End == plays[spinner].End
+}
+
 // An Observation is all that one seat knows when it has a choice.
 type Observation struct {
 	Rules Rules
@@ -138,7 +157,8 @@ type Observation struct {
 	Seat int
 	// Your tiles, in the order received.
 	Hand []Tile
-	// The number that each open end shows; empty before the round's first tile.
+	// The number that each open end shows; empty before the round's first tile. There are two, or
+	// in "fives" four once the spinner, which is the round's first double, has tiles on both sides.
 	Ends []int
 	// The legal moves, two or more, in the order of Hand.
 	Moves []Move
@@ -156,12 +176,14 @@ type Observation struct {
 	StockSize int
 	// Whether the round's opener may lay any tile first. Otherwise the highest tile dealt opens.
 	IsOpeningFree bool
-	// The match score before this round, by side.
+	// The match score, by side. Only in "fives" does it change within a round.
 	Scores []int
 	// The time allowed for the whole batch that holds this observation.
 	MoveTimeMs int
 	// Below 2^53, and the same whenever this observation is sent.
 	Random uint64
+	// In "fives", what each of Moves scores at once; else nil.
+	MovePoints map[Move]int
 }
 
 // Side is your side, which is your index in Scores.
@@ -177,7 +199,12 @@ func (o Observation) Unseen() []Tile {
 	})
 }
 
-// EndsAfter is the open ends that a move would leave.
+// EndsAfter is the open ends that a move would leave. In "fives" it needs Plays in their order.
 func (o Observation) EndsAfter(move Move) []int {
-	return EndsAfter(o.Ends, move)
+	return o.Rules.EndsAfter(o.Plays, o.Ends, move)
+}
+
+// Points is what one of Moves scores at once, which is 0 except in "fives".
+func (o Observation) Points(move Move) int {
+	return o.MovePoints[move]
 }

@@ -61,7 +61,10 @@ func Read(message *dominoesv1.Observation) (dominoes.Observation, error) {
 	if seen.Moves, err = readMoves(message, seen.Ends); err != nil {
 		return seen, err
 	}
-	if seen.Plays, err = readPlays(message, seen.Table); err != nil {
+	if seen.MovePoints, err = readPoints(message, seen); err != nil {
+		return seen, err
+	}
+	if seen.Plays, err = readPlays(message, seen.Rules, seen.Table); err != nil {
 		return seen, err
 	}
 	seen.History, err = readHistory(message, seen)
@@ -147,7 +150,21 @@ func readMoves(message *dominoesv1.Observation, ends []int) ([]dominoes.Move, er
 	return moves, nil
 }
 
-func readPlays(message *dominoesv1.Observation, table []dominoes.Tile) ([]dominoes.Move, error) {
+func readPoints(message *dominoesv1.Observation, seen dominoes.Observation) (map[dominoes.Move]int, error) {
+	if seen.Rules.Name != "fives" {
+		return nil, nil
+	}
+	if len(message.MovePoints) < len(seen.Moves) {
+		return nil, tooShort("move_points")
+	}
+	points := make(map[dominoes.Move]int, len(seen.Moves))
+	for i, move := range seen.Moves {
+		points[move] = int(message.MovePoints[i])
+	}
+	return points, nil
+}
+
+func readPlays(message *dominoesv1.Observation, rules dominoes.Rules, table []dominoes.Tile) ([]dominoes.Move, error) {
 	if len(message.TableEnds) < len(table) {
 		return nil, tooShort("table_ends")
 	}
@@ -158,7 +175,7 @@ func readPlays(message *dominoesv1.Observation, table []dominoes.Tile) ([]domino
 		if err != nil {
 			return nil, err
 		}
-		plays[i], ends = move, dominoes.EndsAfter(ends, move)
+		plays[i], ends = move, rules.EndsAfter(plays[:i], ends, move)
 	}
 	return plays, nil
 }
@@ -179,7 +196,8 @@ func readHistory(message *dominoesv1.Observation, seen dominoes.Observation) ([]
 				return nil, tooShort("table_tiles")
 			}
 			event.Action, event.Tile, event.Move = dominoes.Play, &plays[0].Tile, &plays[0]
-			ends, plays = dominoes.EndsAfter(ends, plays[0]), plays[1:]
+			earlier := seen.Plays[:len(seen.Plays)-len(plays)]
+			ends, plays = seen.Rules.EndsAfter(earlier, ends, plays[0]), plays[1:]
 		case dominoesv1.Action_ACTION_DRAW:
 			event.Action = dominoes.Draw
 			if event.Seat == seen.Seat {

@@ -5,7 +5,10 @@ import type { Move, Observation } from "./dominoes.js";
 export const name = "my-agent";
 /** Stored with its results, so change it when the play changes. */
 export const version = "1";
-export const ruleSets = ["burrinho", "block", "draw", "partners"];
+export const ruleSets = [
+  "burrinho", "block", "draw", "partners",
+  "fives", "latin", "cuban", "brazilian", "jamaican",
+];
 /** The most observations in one call; 0 leaves that to the arena. */
 export const maxBatch = 0;
 

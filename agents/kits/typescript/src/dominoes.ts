@@ -70,7 +70,7 @@ export type Event = {
 export interface Rules {
   /** Such as "burrinho". */
   readonly name: string;
-  /** 6 for the double-six set. */
+  /** 6 for the double-six set, and 9 in "cuban". */
   readonly highestNumber: number;
   readonly seats: number;
   /** The tiles dealt to each seat in the first round. */
@@ -92,7 +92,10 @@ export interface Observation {
   readonly side: number;
   /** Your tiles, in the order received. */
   readonly hand: readonly Tile[];
-  /** The number that each open end shows; empty before the round's first tile. */
+  /**
+   * The number that each open end shows; empty before the round's first tile. There are two, or
+   * in "fives" four once the spinner, which is the round's first double, has tiles on both sides.
+   */
   readonly ends: readonly number[];
   /** The legal moves, two or more, in the order of `hand`. */
   readonly moves: readonly Move[];
@@ -112,7 +115,7 @@ export interface Observation {
   readonly stockSize: number;
   /** Whether the round's opener may lay any tile first. Otherwise the highest tile dealt opens. */
   readonly isOpeningFree: boolean;
-  /** The match score before this round, by side. */
+  /** The match score, by side. Only in "fives" does it change within a round. */
   readonly scores: readonly number[];
   /** The time allowed for the whole batch that holds this observation. */
   readonly moveTimeMs: number;
@@ -120,4 +123,6 @@ export interface Observation {
   readonly random: number;
   /** The open ends that a move would leave. */
   endsAfter(move: Move): readonly number[];
+  /** What one of `moves` scores at once, which is 0 except in "fives". */
+  points(move: Move): number;
 }

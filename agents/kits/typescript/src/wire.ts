@@ -17,6 +17,9 @@ export function readObservation(wire: Wire): Observation {
   const hand = wire.hand.map(readTile);
   const table = wire.tableTiles.map(readTile);
   const { plays, history } = replay(wire, table);
+  if (isFives(wire) && wire.movePoints.length < wire.moveTiles.length) {
+    throw new Error("the observation's move_points is too short");
+  }
   return {
     rules,
     seat: wire.seat,
@@ -35,7 +38,8 @@ export function readObservation(wire: Wire): Observation {
     scores: wire.scores,
     moveTimeMs: wire.moveTimeMs,
     random: wire.random,
-    endsAfter: (move) => endsAfter(wire.ends, move),
+    endsAfter: (move) => endsAfter(wire, table.length, wire.ends, move),
+    points: (move) => wire.movePoints[indexOf(move, wire)] ?? 0,
   };
 }
 
@@ -72,9 +76,24 @@ function moveOf(tile: Tile, end: number, ends: readonly number[]): Move {
   return { tile, end, on, exposed: tile.weight - on };
 }
 
-function endsAfter(ends: readonly number[], { tile, end, exposed }: Move): number[] {
+function isFives({ rules }: Wire): boolean {
+  return rules?.name === "fives";
+}
+
+/** `ends` are those that the table's first `laid` tiles left. */
+function endsAfter(wire: Wire, laid: number, ends: readonly number[], { tile, end, exposed }: Move): number[] {
   if (exposed === undefined) return [tile.high, tile.low];
-  return ends.map((number, i) => (i === end ? exposed : number));
+  const after = ends.map((number, i) => (i === end ? exposed : number));
+  if (ends.length === 2 && isFives(wire) && coversSpinner(wire, laid, end)) {
+    after.push(tile.weight - exposed, tile.weight - exposed);
+  }
+  return after;
+}
+
+/** Whether `end` is the last bare side of the first double. Only an opening double has two. */
+function coversSpinner({ tableTiles, tableEnds }: Wire, laid: number, end: number): boolean {
+  const spinner = tableTiles.slice(0, laid).findIndex((code) => readTile(code).isDouble);
+  return spinner === 0 ? laid > 1 && end !== tableEnds[1] : end === tableEnds[spinner];
 }
 
 function replay(wire: Wire, table: readonly Tile[]): { plays: Move[]; history: Event[] } {
@@ -88,8 +107,8 @@ function replay(wire: Wire, table: readonly Tile[]): { plays: Move[]; history: E
         const tile = at(table, plays.length, "table_tiles");
         const move = moveOf(tile, at(wire.tableEnds, plays.length, "table_ends"), ends);
         const event: Event = { seat, action: "play", ends, tile, move };
+        ends = endsAfter(wire, plays.length, ends, move);
         plays.push(move);
-        ends = endsAfter(ends, move);
         return event;
       }
       case Action.ACTION_DRAW: {

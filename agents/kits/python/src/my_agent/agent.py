@@ -5,7 +5,7 @@ from .kit import Move, Observation
 NAME = "my-agent"
 # Stored with the results, so change it when the play changes.
 VERSION = "1"
-RULE_SETS = ["burrinho", "block", "draw", "partners"]
+RULE_SETS = ["burrinho", "block", "draw", "partners", "fives", "latin", "cuban", "brazilian", "jamaican"]
 # The most observations in one call; 0 leaves that to the arena.
 MAX_BATCH = 0
 

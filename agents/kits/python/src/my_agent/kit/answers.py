@@ -1,11 +1,13 @@
-"""Runs the agent's function, and turns each failure into the error of the observation that caused it."""
+"""Runs the agent's functions, and turns each failure into the error of the observation that caused it."""
 
+import contextlib
 import json
 import reprlib
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from types import ModuleType
+from typing import Any
 
 from .game import Move
 from .observation import Observation
@@ -24,6 +26,7 @@ class Answerer:
         self._choose_batch = getattr(agent, "choose_batch", None)
         if self._choose_batch is None:
             self._choose: Callable[[Observation], Move] = agent.choose
+        self._agent = agent
         self._printed: set[object] = set()
 
     def answers(self, batch: Iterable[Observation]) -> Iterator[Answer]:
@@ -31,6 +34,13 @@ class Answerer:
         if self._choose_batch is None:
             return map(self._answer, batch)
         return self._bisect(self._choose_batch, list(batch))
+
+    def advice(self, seen: Observation) -> list[float] | str:
+        """The chance of each move, or an error text."""
+        try:
+            return _chances(seen, self._agent.advise(seen))
+        except (Exception, SystemExit) as error:
+            return self._report(error, [seen])
 
     def _answer(self, seen: Observation) -> Answer:
         try:
@@ -94,6 +104,15 @@ def _index(seen: Observation, move: object) -> int:
         return seen.moves.index(move)
     returned = f"the {type(move).__name__} {reprlib.repr(move)}" if move is not None else "None"
     raise ValueError(f"the agent returned {returned}, which is not one of the legal moves {seen.moves}")
+
+
+def _chances(seen: Observation, returned: Any) -> list[float]:
+    with contextlib.suppress(TypeError):
+        chances = [float(chance) for chance in returned]
+        if len(chances) == len(seen.moves) and all(0 <= chance <= 1 for chance in chances):
+            return chances
+    wanted = f"a list of {len(seen.moves)} chances from 0 to 1, one for each legal move"
+    raise ValueError(f"advise returned {reprlib.repr(returned)}, which is not {wanted}")
 
 
 def _shorten(text: str) -> str:

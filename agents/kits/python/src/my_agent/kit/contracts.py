@@ -11,6 +11,7 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from grpc_tools import protoc  # type: ignore[import-untyped]
 
 SERVICE = "boneyard.agent.v1.AgentService"
+ADVICE_SERVICE = "boneyard.advice.v1.AdviceService"
 
 
 def _compile() -> descriptor_pool.DescriptorPool:
@@ -18,7 +19,8 @@ def _compile() -> descriptor_pool.DescriptorPool:
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "contracts")
         options = [f"--proto_path={folder}", f"--descriptor_set_out={output}", "--include_imports"]
-        if protoc.main(["protoc", *options, "boneyard/agent/v1/agent.proto"]) != 0:
+        services = ["boneyard/agent/v1/agent.proto", "boneyard/advice/v1/advice.proto"]
+        if protoc.main(["protoc", *options, *services]) != 0:
             raise ImportError(f"cannot compile the contracts in {folder}")
         files = descriptor_pb2.FileDescriptorSet.FromString(output.read_bytes()).file
     # Not the default pool, where they would clash with another copy in the same process.
@@ -39,3 +41,5 @@ Observation = _message("boneyard.dominoes.v1.Observation")
 DescribeResponse = _message("boneyard.agent.v1.DescribeResponse")
 DecideRequest = _message("boneyard.agent.v1.DecideRequest")
 DecideResponse = _message("boneyard.agent.v1.DecideResponse")
+AdviseRequest = _message("boneyard.advice.v1.AdviseRequest")
+AdviseResponse = _message("boneyard.advice.v1.AdviseResponse")

@@ -12,7 +12,7 @@ from .observation import Observation
 
 
 class Ending(Enum):
-    """How a round ended. It is unfinished if the match was forfeited during it."""
+    """How a round ended. It is unfinished if the match ended first: by a forfeit, or in `fives` by a play."""
 
     WENT_OUT = "went_out"
     BLOCKED = "blocked"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import Enum
 from functools import cache
 from typing import NamedTuple
@@ -56,7 +57,10 @@ class Move(NamedTuple):
     """The number that it shows afterwards."""
 
     def __repr__(self) -> str:
-        return f"{self.tile} to open" if self.on is None else f"{self.tile} on {self.on}"
+        if self.on is None:
+            return f"{self.tile} to open"
+        # Ends 2 and 3 open with a number that another end may show too.
+        return f"{self.tile} on {self.on}" + (f" at end {self.end}" if self.end > 1 else "")
 
 
 @cache
@@ -73,6 +77,20 @@ def ends_after(ends: tuple[int, ...], move: Move) -> tuple[int, ...]:
     if move.exposed is None:
         return move.tile.high, move.tile.low
     return (*ends[: move.end], move.exposed, *ends[move.end + 1 :])
+
+
+def ends_after_with_spinner(plays: Sequence[Move], ends: tuple[int, ...], move: Move) -> tuple[int, ...]:
+    """The same in `fives`, where `plays` left these `ends`. Covering the spinner opens ends 2 and 3."""
+    if len(ends) == 2 and _covers_spinner(plays, move):
+        return (*ends_after(ends, move), ends[move.end], ends[move.end])
+    return ends_after(ends, move)
+
+
+def _covers_spinner(plays: Sequence[Move], move: Move) -> bool:
+    """Whether it joins the last bare side of the first double. Only an opening double has two."""
+    if plays and plays[0].tile.is_double:
+        return len(plays) > 1 and move.end != plays[1].end
+    return move.end == next((play.end for play in plays if play.tile.is_double), None)
 
 
 class Action(Enum):
@@ -111,7 +129,7 @@ class Drawing(Enum):
 class Rules(NamedTuple):
     name: str
     highest_number: int
-    """6 for the double-six set."""
+    """6 for the double-six set, and 9 in `cuban`."""
     seats: int
     hand_size: int
     """The tiles dealt to each seat in the first round."""

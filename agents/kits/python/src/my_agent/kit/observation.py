@@ -6,12 +6,25 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from google.protobuf import json_format
 
 from . import contracts
-from .game import TILES, Action, Drawing, Event, Move, Rules, Tile, code_of, ends_after, move_of
+from .game import (
+    TILES,
+    Action,
+    Drawing,
+    Event,
+    Move,
+    Rules,
+    Tile,
+    code_of,
+    ends_after,
+    ends_after_with_spinner,
+    move_of,
+)
 
 _BURRINHO = {
     "name": "burrinho",
@@ -46,6 +59,10 @@ class Observation:
     _message: Any
 
     @_lazy
+    def _is_fives(self) -> bool:
+        return bool(self._message.rules.name == "fives")
+
+    @_lazy
     def rules(self) -> Rules:
         it = self._message.rules
         return Rules(it.name, it.highest_number, it.seats, it.hand_size, it.target, Drawing(it.drawing))
@@ -67,7 +84,7 @@ class Observation:
 
     @_lazy
     def ends(self) -> tuple[int, ...]:
-        """The number that each open end shows; empty until the round's first tile is laid."""
+        """The number that each open end shows: none until the first tile, then two, or in `fives` four."""
         return tuple(self._message.ends[:])
 
     @_lazy
@@ -85,11 +102,13 @@ class Observation:
     @_lazy
     def plays(self) -> tuple[Move, ...]:
         """The moves that laid them."""
-        plays = []
+        plays: list[Move] = []
         ends: tuple[int, ...] = ()
+        after = partial(ends_after_with_spinner, plays) if self._is_fives else ends_after
         for code, end in zip(self._message.table_tiles[:], self._message.table_ends[:], strict=True):
-            plays.append(move_of(code, end, ends[end] if ends else None))
-            ends = ends_after(ends, plays[-1])
+            move = move_of(code, end, ends[end] if ends else None)
+            ends = after(ends, move)
+            plays.append(move)
         return tuple(plays)
 
     @_lazy
@@ -98,12 +117,15 @@ class Observation:
         events = []
         ends: tuple[int, ...] = ()
         plays, drawn, own_seat = iter(self.plays), iter(self.drawn), self.seat
+        laid: list[Move] = []
+        after = partial(ends_after_with_spinner, laid) if self._is_fives else ends_after
         actions = map(Action, self._message.history_actions[:])
         for seat, action in zip(self._message.history_seats[:], actions, strict=True):
             if action is Action.PLAY:
                 move = next(plays)
                 events.append(Event(seat, action, ends, move.tile, move))
-                ends = ends_after(ends, move)
+                ends = after(ends, move)
+                laid.append(move)
             elif action is Action.DRAW and seat == own_seat:
                 events.append(Event(seat, action, ends, next(drawn)))
             else:
@@ -133,7 +155,7 @@ class Observation:
 
     @_lazy
     def scores(self) -> tuple[int, ...]:
-        """The match score before this round, by side."""
+        """The match score, by side. Only in `fives` does it change within a round."""
         return tuple(self._message.scores[:])
 
     @property
@@ -153,7 +175,17 @@ class Observation:
 
     def ends_after(self, move: Move) -> tuple[int, ...]:
         """The open ends that a move would leave."""
+        if self._is_fives:
+            return ends_after_with_spinner(self.plays, self.ends, move)
         return ends_after(self.ends, move)
+
+    def points(self, move: Move) -> int:
+        """What one of `moves` scores at once, which is 0 except in `fives`."""
+        return self._points.get(move, 0)
+
+    @_lazy
+    def _points(self) -> dict[Move, int]:
+        return dict(zip(self.moves, self._message.move_points[:], strict=True)) if self._is_fives else {}
 
     @staticmethod
     def of(hand: str, table: str = "", *, opponent_hand_size: int = 3) -> Observation:
@@ -267,8 +299,11 @@ def _check(message: Any) -> None:
     for name in ("hand", "move_tiles", "table_tiles", "drawn"):
         if unknown := set(getattr(message, name)[:]) - TILES.keys():
             raise ValueError(f"{min(unknown)} in {name} is not a tile")
-    if len(message.ends) not in (0, 2):
-        raise ValueError("ends must be empty or hold two numbers")
+    seen = Observation(message)
+    if len(message.ends) not in ((0, 2, 4) if seen._is_fives else (0, 2)):
+        raise ValueError("ends must be empty or hold two numbers, or in fives four")
+    if seen._is_fives and len(message.move_points) != len(message.move_tiles):
+        raise ValueError("move_tiles and move_points differ in length")
     for tiles, ends in (("move_tiles", "move_ends"), ("table_tiles", "table_ends")):
         indexes = getattr(message, ends)[:]
         if len(indexes) != len(getattr(message, tiles)):
@@ -286,5 +321,7 @@ def _check(message: Any) -> None:
     if own_draws != len(message.drawn):
         raise ValueError(f"drawn has length {len(message.drawn)}, but the seat's draws number {own_draws}")
     # Building a move refuses a tile that does not fit its end.
-    seen = Observation(message)
-    _ = seen.moves, seen.plays
+    try:
+        _ = seen.moves, seen.plays
+    except IndexError:
+        raise ValueError("table_ends names an end that had not opened yet") from None

@@ -12,6 +12,7 @@ import re
 import signal
 import sys
 import threading
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from queue import Empty, SimpleQueue
@@ -29,12 +30,16 @@ from .observation import Observation
 # More than the 256 calls that an arena may have waiting, so that Describe and health checks find a thread.
 THREADS = 300
 
+# Gives the part of the response for each observation. It is lazy, so a call can be dropped half-way.
+Respond = Callable[[Iterable[Observation]], Iterator[bytes]]
+
 
 class Call:
-    """A Decide call, on its way from a server's thread to the main thread and back."""
+    """A Decide or Advise call, on its way from a server's thread to the main thread and back."""
 
-    def __init__(self, request: Any) -> None:
+    def __init__(self, request: Any, respond: Respond) -> None:
         self.request = request
+        self.respond = respond
         self.response = b""
         self.over = threading.Event()
 
@@ -71,8 +76,12 @@ def _serve(agent: ModuleType, address: str) -> None:
     calls: SimpleQueue[Call] = SimpleQueue()
     # With SO_REUSEPORT, a second agent on a taken port would silently get some of the first one's calls.
     server = grpc.server(ThreadPoolExecutor(THREADS), options=[("grpc.so_reuseport", 0)])
-    _add_agent(server, agent, calls)
-    _add_health_and_reflection(server)
+    _add_agent(server, agent, answerer, calls)
+    services = [contracts.SERVICE]
+    if hasattr(agent, "advise"):
+        _add_advice(server, answerer, calls)
+        services.append(contracts.ADVICE_SERVICE)
+    _add_health_and_reflection(server, services)
     try:
         port = server.add_insecure_port(address)
     except RuntimeError:
@@ -84,20 +93,20 @@ def _serve(agent: ModuleType, address: str) -> None:
         while True:
             # The time-out lets Python handle a signal that another thread received.
             with contextlib.suppress(Empty):
-                _answer(answerer, calls.get(timeout=0.2))
+                _answer(calls.get(timeout=0.2))
     finally:
         server.stop(grace=None).wait()
 
 
-def _answer(answerer: Answerer, call: Call) -> None:
+def _answer(call: Call) -> None:
     # Once the caller has gone, more work would only delay its next call.
     if call.over.is_set():
         return
     parts = []
-    for answer in answerer.answers(map(Observation, call.request.observations)):
+    for part in call.respond(map(Observation, call.request.observations)):
         if call.over.is_set():
             return
-        parts.append(_encode(answer))
+        parts.append(part)
     # Protobuf reads messages that are laid end to end as one, with their lists joined.
     call.response = b"".join(parts)
     call.over.set()
@@ -109,7 +118,26 @@ def _encode(answer: Answer) -> bytes:
     return bytes(contracts.DecideResponse(decisions=[decision]).SerializeToString())
 
 
-def _add_agent(server: grpc.Server, agent: ModuleType, calls: SimpleQueue[Call]) -> None:
+def _encode_advice(answer: list[float] | str) -> bytes:
+    advice = {"error": answer} if isinstance(answer, str) else {"win_chances": answer}
+    return bytes(contracts.AdviseResponse(advice=[advice]).SerializeToString())
+
+
+def _queued(calls: SimpleQueue[Call], request_type: Any, respond: Respond) -> Any:
+    """A method's handler that leaves the work to the main thread."""
+
+    def handle(request: Any, context: grpc.ServicerContext) -> bytes:
+        call = Call(request, respond)
+        # Frees this thread when the call ends early, by a time-out or the server's stop.
+        if context.add_callback(call.over.set):
+            calls.put(call)
+            call.over.wait()
+        return call.response
+
+    return grpc.unary_unary_rpc_method_handler(handle, request_type.FromString)
+
+
+def _add_agent(server: grpc.Server, agent: ModuleType, answerer: Answerer, calls: SimpleQueue[Call]) -> None:
     if isinstance(agent.RULE_SETS, str):
         sys.exit(f"error: RULE_SETS must be a list, such as [{agent.RULE_SETS!r}]")
     description: bytes = contracts.DescribeResponse(
@@ -119,26 +147,30 @@ def _add_agent(server: grpc.Server, agent: ModuleType, calls: SimpleQueue[Call])
     def describe(request: bytes, context: grpc.ServicerContext) -> bytes:
         return description
 
-    def decide(request: Any, context: grpc.ServicerContext) -> bytes:
-        call = Call(request)
-        # Frees this thread when the call ends early, by a time-out or the server's stop.
-        if context.add_callback(call.over.set):
-            calls.put(call)
-            call.over.wait()
-        return call.response
+    def decide(batch: Iterable[Observation]) -> Iterator[bytes]:
+        return map(_encode, answerer.answers(batch))
 
     methods: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
         "Describe": grpc.unary_unary_rpc_method_handler(describe),
-        "Decide": grpc.unary_unary_rpc_method_handler(decide, contracts.DecideRequest.FromString),
+        "Decide": _queued(calls, contracts.DecideRequest, decide),
     }
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(contracts.SERVICE, methods)])
 
 
-def _add_health_and_reflection(server: grpc.Server) -> None:
+def _add_advice(server: grpc.Server, answerer: Answerer, calls: SimpleQueue[Call]) -> None:
+    def advise(batch: Iterable[Observation]) -> Iterator[bytes]:
+        return map(_encode_advice, map(answerer.advice, batch))
+
+    methods = {"Advise": _queued(calls, contracts.AdviseRequest, advise)}
+    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(contracts.ADVICE_SERVICE, methods)])
+
+
+def _add_health_and_reflection(server: grpc.Server, services: list[str]) -> None:
     checks = health.HealthServicer()
-    checks.set(contracts.SERVICE, health_pb2.HealthCheckResponse.SERVING)
+    for service in services:
+        checks.set(service, health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     for module in (health_pb2, reflection_pb2):
         contracts.POOL.AddSerializedFile(module.DESCRIPTOR.serialized_pb)
-    services = [contracts.SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME]
+    services = [*services, health.SERVICE_NAME, reflection.SERVICE_NAME]
     reflection.enable_server_reflection(services, server, contracts.POOL)

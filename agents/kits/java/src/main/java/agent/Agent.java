@@ -15,7 +15,16 @@ final class Agent {
           "my-agent",
           // The version is stored with its results, so change it when the play changes.
           "1",
-          List.of("burrinho", "block", "draw", "partners"),
+          List.of(
+              "burrinho",
+              "block",
+              "draw",
+              "partners",
+              "fives",
+              "latin",
+              "cuban",
+              "brazilian",
+              "jamaican"),
           // The most observations in one call; 0 leaves that to the arena.
           0);
 

@@ -12,7 +12,10 @@ import java.util.OptionalInt;
  * @param exposed the number that this end shows after; empty for a round's first tile
  */
 public record Move(Tile tile, int end, OptionalInt on, OptionalInt exposed) {
-  /** What it would leave of these open ends. */
+  /**
+   * What it would leave of these open ends. It never opens ends 2 and 3 of "fives", as {@link
+   * Rules#endsAfter} does.
+   */
   public List<Integer> endsAfter(List<Integer> ends) {
     if (exposed.isEmpty()) {
       return List.of(tile.high(), tile.low());

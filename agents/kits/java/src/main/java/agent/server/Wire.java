@@ -44,23 +44,28 @@ public final class Wire {
     List<Integer> ends = List.copyOf(wire.getEndsList());
     List<Tile> table = readTiles(wire.getTableTilesList());
     List<Tile> drawn = readTiles(wire.getDrawnList());
-    List<Move> plays = readPlays(wire, table);
+    Rules rules = readRules(wire.getRules());
+    List<Move> plays = readPlays(wire, rules, table);
+    require(
+        !rules.name().equals("fives") || wire.getMovePointsCount() >= wire.getMoveTilesCount(),
+        "the observation's move_points is too short");
     return new Observation(
-        readRules(wire.getRules()),
+        rules,
         wire.getSeat(),
         readTiles(wire.getHandList()),
         ends,
         readMoves(wire, ends),
         table,
         plays,
-        readHistory(wire, plays, drawn),
+        readHistory(wire, rules, plays, drawn),
         drawn,
         List.copyOf(wire.getHandSizesList()),
         wire.getStockSize(),
         wire.getIsOpeningFree(),
         List.copyOf(wire.getScoresList()),
         wire.getMoveTimeMs(),
-        wire.getRandom());
+        wire.getRandom(),
+        List.copyOf(wire.getMovePointsList()));
   }
 
   private static List<Tile> readTiles(List<Integer> codes) {
@@ -102,19 +107,19 @@ public final class Wire {
     return List.copyOf(moves);
   }
 
-  private static List<Move> readPlays(Dominoes.Observation wire, List<Tile> table) {
+  private static List<Move> readPlays(Dominoes.Observation wire, Rules rules, List<Tile> table) {
     List<Move> plays = new ArrayList<>();
     List<Integer> ends = List.of();
     for (Tile tile : table) {
       Move move = moveOf(tile, at(wire.getTableEndsList(), plays.size(), "table_ends"), ends);
+      ends = rules.endsAfter(plays, ends, move);
       plays.add(move);
-      ends = move.endsAfter(ends);
     }
     return List.copyOf(plays);
   }
 
   private static List<Event> readHistory(
-      Dominoes.Observation wire, List<Move> plays, List<Tile> drawn) {
+      Dominoes.Observation wire, Rules rules, List<Move> plays, List<Tile> drawn) {
     List<Event> history = new ArrayList<>();
     List<Integer> ends = List.of();
     int played = 0;
@@ -123,10 +128,10 @@ public final class Wire {
       int seat = at(wire.getHistorySeatsList(), i, "history_seats");
       switch (wire.getHistoryActions(i)) {
         case ACTION_PLAY -> {
-          Move move = at(plays, played++, "table_tiles");
+          Move move = at(plays, played, "table_tiles");
           history.add(
               new Event(seat, Action.PLAY, ends, Optional.of(move.tile()), Optional.of(move)));
-          ends = move.endsAfter(ends);
+          ends = rules.endsAfter(plays.subList(0, played++), ends, move);
         }
         case ACTION_DRAW -> {
           Optional<Tile> tile =
