@@ -1,5 +1,6 @@
 //! `expert`: it samples the hidden tiles, and plays each of its moves out on every sample.
 
+mod chain;
 mod endgame;
 mod features;
 mod fitting;
@@ -23,7 +24,7 @@ use self::{
     inference::Inference,
     layout::Play,
     policy::{Policy, WEIGHTS},
-    search::{Candidate, Search},
+    search::{Candidate, Effort, Search},
     stakes::Stakes,
 };
 use crate::strategy::{Adviser, Strategy, fingerprint};
@@ -56,7 +57,14 @@ impl Strategy for Expert {
         candidates.sort_by(|a, b| b.rating.total_cmp(&a.rating));
 
         let stakes = Stakes::at(seen.rules(), seen.seat() % 2, seen.scores());
-        let search = Search { inference, policy, stakes, samples: self.samples, started, time };
+        let search = Search {
+            inference,
+            policy,
+            stakes,
+            effort: Effort::to_choose(self.samples, seen),
+            started,
+            time,
+        };
         search.solve(&candidates).unwrap_or_else(|| search.race(candidates, seen.random()))
     }
 
@@ -92,7 +100,7 @@ impl Adviser for Expert {
                 inference,
                 policy: Policy::learned(seen.rules()),
                 stakes: Stakes::chance(seen.rules(), seen.seat() % 2),
-                samples: self.samples.max(LEAST_SAMPLES_FOR_ADVICE),
+                effort: Effort::to_advise(self.samples.max(LEAST_SAMPLES_FOR_ADVICE), seen),
                 started: Instant::now(),
                 time: Duration::MAX,
             };

@@ -322,7 +322,7 @@ impl Round {
     fn lay(&mut self, place: usize, play: Move) {
         self.events.push(Event::new(self.turn, Action::Play(play)));
         self.hands[self.turn].remove(place);
-        if self.hands[self.turn] == Places::default() {
+        if self.hands[self.turn] == Places::default() && !self.is_over {
             let was_both_ends =
                 self.ends.line().is_some_and(|[a, b]| self.rules.tile(a, b) == Some(play.tile()));
             self.settle(Some(LastTile { seat: self.turn, tile: play.tile(), was_both_ends }));

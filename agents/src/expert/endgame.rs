@@ -18,7 +18,7 @@ impl Endgame<'_> {
             Err(settled) => return Some(self.stakes.value(settled)),
         };
         let ([mut least, mut most], is_ours) = (window, self.stakes.is_ours(world.table.turn));
-        for reply in replies.iter() {
+        for reply in replies {
             let value = self.value(world, reply, [least, most])?;
             if is_ours {
                 least = least.max(value)

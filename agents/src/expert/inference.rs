@@ -138,6 +138,21 @@ impl Inference {
         Some((hands, weight))
     }
 
+    /// In a game without draws, the tiles that a seat cannot hold.
+    pub fn barred(&self, seat: usize) -> TileSet {
+        self.slots.iter().find(|slot| slot.seat == seat).map(|slot| slot.barred).unwrap_or_default()
+    }
+
+    /// In a game without draws, the chance that a seat which now holds `hand` made its moves.
+    pub fn likelihood(&self, seat: usize, mut hand: TileSet, style: Style) -> f64 {
+        let newest_first = self.clues.iter().rev().filter(|clue| clue.table.turn == seat && clue.was_free);
+        let each = newest_first.map(|clue| {
+            hand = hand | TileSet::one(clue.play.tile());
+            f64::from(clue.likelihood(hand, style))
+        });
+        each.product()
+    }
+
     /// The hands, the index of the tile in each slot, and the weight that makes all possible deals equally likely.
     pub fn deal(&self, random: &mut impl Rng) -> Option<([TileSet; 4], [u8; MAX_SLOTS], f64)> {
         let (mut filled, mut is_laid, mut weight) = ([0; MAX_SLOTS], 0_u64, 1.0);
@@ -169,7 +184,7 @@ impl Clue {
         if !self.table.layout.plays(hand).is_a_choice() {
             return 1.0;
         }
-        let (mut ratings, mut count, mut made) = ([0.0; MAX_SLOTS], 0, 0.0);
+        let (mut ratings, mut count, mut made) = ([0.0; Tile::COUNT], 0, 0.0);
         style.rate(&self.table, hand, |play, rating| {
             (ratings[count], count) = (rating, count + 1);
             made = if play == self.play { rating } else { made };

@@ -1,7 +1,5 @@
 //! The open ends, and a hand's moves on them, in the form that playing a round out needs.
 
-use std::iter;
-
 use boneyard_dominoes::{Cross, Move, Rules};
 
 use crate::tile_set::{Halves, TileSet, tile_at, tile_of};
@@ -100,21 +98,22 @@ impl Plays {
     pub fn is_a_choice(self) -> bool {
         self.bits & self.bits.wrapping_sub(1) != 0
     }
+}
+
+impl Iterator for Plays {
+    type Item = Play;
 
     #[inline(always)]
-    pub fn iter(self) -> impl Iterator<Item = Play> {
-        let mut rest = self.bits;
-        iter::from_fn(move || {
-            let bit = (rest != 0).then(|| rest.trailing_zeros() as u8)?;
-            rest &= rest - 1;
-            let (tile, joined, end) = match self.layout {
-                Layout::Line(Some([a, b])) => (tile_at(bit), if bit < 64 { a } else { b }, 0),
-                Layout::Cross(cross) if !cross.numbers().is_empty() => {
-                    (tile_at(bit % 32), cross.numbers()[usize::from(bit / 32)], bit / 32)
-                }
-                _ => (tile_at(bit), tile_at(bit).high(), 0),
-            };
-            Some(Play { joined, exposed: tile.weight() - joined, end })
-        })
+    fn next(&mut self) -> Option<Play> {
+        let bit = (self.bits != 0).then(|| self.bits.trailing_zeros() as u8)?;
+        self.bits &= self.bits - 1;
+        let (tile, joined, end) = match &self.layout {
+            &Layout::Line(Some([a, b])) => (tile_at(bit), if bit < 64 { a } else { b }, 0),
+            Layout::Cross(cross) if !cross.numbers().is_empty() => {
+                (tile_at(bit % 32), cross.numbers()[usize::from(bit / 32)], bit / 32)
+            }
+            _ => (tile_at(bit), tile_at(bit).high(), 0),
+        };
+        Some(Play { joined, exposed: tile.weight() - joined, end })
     }
 }

@@ -36,8 +36,7 @@ pub fn learn(rules: Rules, rounds: u64) -> String {
         let mut outcome = forced.and_then(|play| world.play(play));
         while outcome.is_none() {
             improve(&mut policy, &world, &rules, step);
-            let any =
-                random.random_bool(EXPLORATION).then(|| world.plays().iter().choose(&mut random)).flatten();
+            let any = random.random_bool(EXPLORATION).then(|| world.plays().choose(&mut random)).flatten();
             outcome =
                 world.play(any.unwrap_or_else(|| Style::Learned(&policy).best(&world.table, world.hand())));
         }
@@ -74,7 +73,7 @@ fn improve(policy: &mut Policy, world: &World, rules: &Rules, step: f32) {
             stakes.value(world.play_out(play, [Style::Learned(policy); 2])) - Policy::output(&sum),
         )
     };
-    let trials: Vec<_> = world.plays().iter().map(try_out).collect();
+    let trials: Vec<_> = world.plays().map(try_out).collect();
     let mean_error = trials.iter().map(|&(_, _, error)| error).sum::<f32>() / trials.len() as f32;
     let mut shared_changes = Row::default();
     for (features, sum, error) in trials {

@@ -74,7 +74,7 @@ impl Policy {
     pub(super) fn rate(&self, table: &Table, hand: TileSet, mut each: impl FnMut(Play, f32)) {
         let view = View::new(table, hand);
         let shared = self.add_rows(Row::default(), view.shared_features());
-        for play in table.layout.plays(hand).iter() {
+        for play in table.layout.plays(hand) {
             each(play, Self::output(&self.add_rows(shared, view.features(play))));
         }
     }

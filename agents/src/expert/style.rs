@@ -15,7 +15,14 @@ pub(super) enum Style<'a> {
 }
 
 impl<'a> Style<'a> {
-    /// Half are good players, and half follow a rule of thumb.
+    pub const COUNT: usize = 3;
+
+    /// Each with its share of the players: half are good, and half follow a rule of thumb.
+    pub fn all(policy: &'a Policy) -> [(Self, f64); Style::COUNT] {
+        [(Self::Learned(policy), 0.5), (Self::Blocking, 0.25), (Self::Counting, 0.25)]
+    }
+
+    /// One of them, by their shares.
     pub fn any(policy: &'a Policy, random: &mut impl Rng) -> Self {
         match random.random_range(0..4) {
             0 => Self::Blocking,
@@ -33,7 +40,7 @@ impl<'a> Style<'a> {
         let seen = (TileSet::all(&table.rules) - table.unplayed) | hand;
         let tally = seen.tally();
         let halves = |number: u8| tally.showing(number) as u8 + u8::from(seen.has([number, number]));
-        for play in table.layout.plays(hand).iter() {
+        for play in table.layout.plays(hand) {
             let joined = if matches!(self, Self::Counting) { halves(play.joined) } else { 0 };
             each(
                 play,

@@ -51,12 +51,12 @@ impl World {
         self.hands[seat] = self.hands[seat] - TileSet::one(play.tile());
         self.table.play(play);
         let scores = self.table.scores;
-        if self.hands[seat].is_empty() {
+        if scores[seat % 2] >= self.table.rules.target() {
+            return Err(Settlement { ending: Ending::WentOut { seat }, points: 0, scores, opener: None });
+        } else if self.hands[seat].is_empty() {
             let was_both_ends =
                 matches!(before, Layout::Line(ends @ Some(_)) if other_end(ends, play) == play.exposed);
             return Err(self.settle(Some(LastTile { seat, tile: tile_of(play.tile()), was_both_ends })));
-        } else if scores[seat % 2] >= self.table.rules.target() {
-            return Err(Settlement { ending: Ending::WentOut { seat }, points: 0, scores, opener: None });
         }
         let mut passes = 0;
         loop {
@@ -84,7 +84,7 @@ impl World {
             match self.step(play) {
                 Err(settled) => return Some(settled),
                 Ok(plays) if plays.is_a_choice() => return None,
-                Ok(only) => play = only.iter().next()?,
+                Ok(mut only) => play = only.next()?,
             }
         }
     }

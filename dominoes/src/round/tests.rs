@@ -129,8 +129,12 @@ fn in_fives_a_play_scores_at_once_and_can_win_the_match_in_mid_round() {
     // 5-5 and 5-0 score ten each, and then 3-0 goes out against twelve pips.
     assert_eq!((round.scores(), round.points()), ([20, 10], 10));
 
+    // Here 3-0 would go out, but 5-0 has won by then.
     let mut round = dealt([0, 140]);
     round.choose(0);
     assert_eq!(round.play_forced(), 0);
     assert_eq!((round.scores(), round.ending(), round.events().len()), ([10, 150], None, 2));
+
+    let mut round = Round::new(Rules::FIVES, deal(&["5-5", "6-6"], ""), Some(0), [140, 0]);
+    assert_eq!((round.play_forced(), round.scores(), round.ending()), (0, [150, 0], None));
 }
