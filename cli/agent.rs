@@ -2,6 +2,7 @@
 
 mod check;
 mod data_set;
+mod hint;
 mod new;
 mod relay;
 mod serve;
@@ -9,11 +10,12 @@ mod train;
 
 use std::io;
 
-use boneyard_agents::Builtin;
+use boneyard_agents::{Builtin, Listing};
+use boneyard_dominoes::Rules;
 use clap::Subcommand;
 use serde_json::json;
 
-use crate::{exit::Outcome, output};
+use crate::{exit::Outcome, output, rules::any_of};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -21,6 +23,8 @@ pub enum Command {
     New(new::Args),
     /// Try an agent on ordinary and rare positions, and print each failure with its position
     Check(check::Args),
+    /// Give each move of a position from a real table its chance of winning
+    Hint(hint::Args),
     /// List the built-in agents and their options
     List {
         /// Print JSON instead of a table
@@ -43,6 +47,7 @@ pub async fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::New(args) => new::run(args)?,
         Command::Check(args) => return check::run(args).await,
+        Command::Hint(args) => hint::run(args).await?,
         Command::List { json } => list(json)?,
         Command::Serve(args) => serve::run(args).await?,
         Command::Relay(args) => relay::run(args).await?,
@@ -52,17 +57,24 @@ pub async fn run(command: Command) -> anyhow::Result<Outcome> {
     Ok(Outcome::Answered)
 }
 
-fn list(json: bool) -> io::Result<()> {
-    let agents = Builtin::list().iter();
-    if json {
-        let agents = agents
-            .map(|agent| json!({"name": agent.name, "summary": agent.summary, "options": agent.options}));
-        return output::write_json(io::stdout(), &agents.collect::<Vec<_>>());
+fn list(json: bool) -> anyhow::Result<()> {
+    let (mut objects, mut rows, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
+    for &Listing { name, summary, options, .. } in Builtin::list() {
+        let agent = Builtin::new(name)?;
+        let plays = |rules: &Rules| agent.strategy().plays(rules);
+        let rule_sets: Vec<&str> = Rules::ALL.iter().filter(|rules| plays(rules)).map(Rules::name).collect();
+        if rule_sets.len() < Rules::ALL.len() {
+            remarks.push(format!(", but {name} does not play {}", any_of(|rules| !plays(rules))));
+        }
+        objects.push(json!({"name": name, "summary": summary, "options": options, "rule_sets": rule_sets}));
+        rows.push(vec![name.to_owned(), summary.to_owned(), options.join(", ")]);
     }
-    let rows =
-        agents.map(|agent| vec![agent.name.to_owned(), agent.summary.to_owned(), agent.options.join(", ")]);
-    output::print(&[
-        output::table(["agent", "chooses", "options"], [], rows),
+    if json {
+        return Ok(output::write_json(io::stdout(), &objects)?);
+    }
+    Ok(output::print(&[
+        output::fitted_table(["agent", "chooses", "options"], [], rows, 1),
         "Options follow a colon, as in knn:k=5,data=games.csv".to_owned(),
-    ])
+        format!("They play every rule set{}.", remarks.concat()),
+    ])?)
 }

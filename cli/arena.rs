@@ -20,6 +20,7 @@ mod reloading;
 mod replay;
 mod report;
 mod results;
+mod review;
 mod run;
 mod serve;
 mod spreadsheet;
@@ -79,8 +80,7 @@ enum Command {
         /// The chance of "not better" when the lead is --elo1 [default: 0.05]
         #[arg(long)]
         beta: Option<f64>,
-        /// The rule set, with any options
-        #[arg(long, default_value = "burrinho")]
+        #[arg(long, default_value = "burrinho", help = crate::rules::help("The rule set", None))]
         rules: String,
         #[command(flatten)]
         options: play::Options,
@@ -115,6 +115,8 @@ enum Command {
         #[arg(value_name = "MATCH")]
         number: u64,
     },
+    /// Give every move of a match or a game its chance of winning, or find an agent's worst decisions
+    Review(review::Args),
     /// Write a tournament's matches as JSON, one a line
     Export {
         /// The tournament
@@ -190,6 +192,7 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
             results::show_stored(&location, id, agent.as_deref(), csv, json).await
         }
         Command::Replay { id, number } => results::replay(&location, id, number, json).await,
+        Command::Review(args) => review::run(&location, args, json).await,
         Command::Export { id, agent, decisions, csv } => {
             let line = if csv {
                 Line::Csv

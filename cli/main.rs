@@ -1,6 +1,7 @@
 //! The `boneyard` command: arguments, tables and progress bars around the gRPC services.
 
 mod access;
+mod advice;
 mod agent;
 mod arena;
 mod default_store;
@@ -12,6 +13,7 @@ mod logs;
 mod output;
 mod pegs;
 mod roster;
+mod rules;
 mod serve;
 mod size;
 mod submissions;

@@ -15,7 +15,7 @@ const ARENA_LAYERS: &[&[&str]] = &[
     &["submission"],
     &["run"],
     &["queue"],
-    &["check", "games", "league"],
+    &["advice", "check", "games", "league"],
     &["service", "relay"],
 ];
 

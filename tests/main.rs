@@ -1,6 +1,7 @@
 //! End to end: the built binary, as real processes on real sockets.
 
 mod access;
+mod advice;
 mod arena_service;
 mod backup;
 mod blame;

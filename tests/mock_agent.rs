@@ -4,6 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use boneyard_proto::{
     Listener,
+    advice::v1::{
+        Advice, AdviseRequest, AdviseResponse,
+        advice_service_server::{AdviceService, AdviceServiceServer},
+    },
     agent::v1::{
         DecideRequest, DecideResponse, Decision, DescribeRequest, DescribeResponse,
         agent_service_server::{AgentService, AgentServiceServer},
@@ -20,6 +24,16 @@ pub enum Reaction {
     Choose(u32),
     AnswerError(&'static str),
     AnswerNothing,
+    OmitAnswer,
+    FailCall,
+    Hang,
+}
+
+/// What a mock adviser does with one observation.
+#[derive(Clone)]
+pub enum Opinion {
+    Chances(Vec<f64>),
+    Decline(&'static str),
     OmitAnswer,
     FailCall,
     Hang,
@@ -53,6 +67,22 @@ impl MockAgent {
         runtime.spawn(listener.serve(AgentServiceServer::new(service), std::future::pending()));
         Self { url, batches, _runtime: runtime }
     }
+
+    /// One that also gives advice. It plays first moves.
+    pub fn advising(
+        description: DescribeResponse,
+        judge: impl Fn(&Observation) -> Opinion + Send + Sync + 'static,
+    ) -> Self {
+        let runtime = Runtime::new().unwrap();
+        let listener = runtime.block_on(Listener::bind("127.0.0.1:0")).unwrap();
+        let (url, batches) = (format!("http://{}", listener.address()), Arc::default());
+        let agent =
+            Service { description, react: Box::new(|_| Reaction::Choose(0)), batches: Arc::clone(&batches) };
+        let adviser =
+            AdviceServiceServer::new(Adviser { judge: Box::new(judge), batches: Arc::clone(&batches) });
+        runtime.spawn(listener.serve_both(AgentServiceServer::new(agent), adviser, std::future::pending()));
+        Self { url, batches, _runtime: runtime }
+    }
 }
 
 struct Service {
@@ -83,5 +113,29 @@ impl AgentService for Service {
             decisions.push(Decision { answer });
         }
         Ok(Response::new(DecideResponse { decisions }))
+    }
+}
+
+struct Adviser {
+    judge: Box<dyn Fn(&Observation) -> Opinion + Send + Sync>,
+    batches: Arc<Mutex<Vec<Vec<Observation>>>>,
+}
+
+#[tonic::async_trait]
+impl AdviceService for Adviser {
+    async fn advise(&self, request: Request<AdviseRequest>) -> Result<Response<AdviseResponse>, Status> {
+        let batch = request.into_inner().observations;
+        self.batches.lock().unwrap().push(batch.clone());
+        let mut advice = Vec::new();
+        for observation in &batch {
+            advice.push(match (self.judge)(observation) {
+                Opinion::Chances(win_chances) => Advice { win_chances, ..Default::default() },
+                Opinion::Decline(text) => Advice { error: text.into(), ..Default::default() },
+                Opinion::OmitAnswer => continue,
+                Opinion::FailCall => return Err(Status::unknown("the handler threw")),
+                Opinion::Hang => std::future::pending().await,
+            });
+        }
+        Ok(Response::new(AdviseResponse { advice }))
     }
 }

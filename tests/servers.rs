@@ -12,7 +12,10 @@ use tonic_reflection::pb::v1::{
     server_reflection_request::MessageRequest, server_reflection_response::MessageResponse,
 };
 
-use crate::scratch::{Scratch, Server};
+use crate::{
+    rule_sets::HOME_GAMES,
+    scratch::{Scratch, Server},
+};
 
 async fn reflect(server: &Server, request: MessageRequest) -> MessageResponse {
     let request = ServerReflectionRequest { host: String::new(), message_request: Some(request) };
@@ -30,7 +33,7 @@ async fn every_server_offers_health_and_reflection_and_stops_cleanly_on_sigterm(
         "boneyard.user.v1.UserService",
     ];
     for (command, services) in [
-        ("agent serve h1", &["boneyard.agent.v1.AgentService"][..]),
+        ("agent serve h1", &["boneyard.agent.v1.AgentService", "boneyard.advice.v1.AdviceService"][..]),
         ("arena serve", &of_an_arena),
         ("pegs serve", &["boneyard.solver.v1.SolverService"]),
     ] {
@@ -77,7 +80,9 @@ async fn every_listed_agent_serves_and_answers_a_bad_observation_with_its_own_er
         let mut agent = AgentServiceClient::new(server.channel().await);
         let description = agent.describe(DescribeRequest {}).await.unwrap().into_inner();
         assert_eq!(description.name, name);
-        assert_eq!(description.rule_sets, ["burrinho", "block", "draw", "partners"]);
+        let mut rule_sets = [&["burrinho", "block", "draw", "partners"][..], &HOME_GAMES].concat();
+        rule_sets.retain(|&rules| name != "knn" || !["fives", "cuban"].contains(&rules));
+        assert_eq!(description.rule_sets, rule_sets);
 
         let decisions = agent.decide(batch.clone()).await.unwrap().into_inner().decisions;
         let answers: Vec<Answer> = decisions.into_iter().filter_map(|decision| decision.answer).collect();

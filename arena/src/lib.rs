@@ -33,6 +33,8 @@ mod run;
 mod queue;
 
 #[doc(hidden)]
+pub mod advice;
+#[doc(hidden)]
 pub mod check;
 mod games;
 mod league;

@@ -40,17 +40,21 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     if roster::is_command(&args.what) {
         let started = Forwarder::start(roster::launch(&args.what, &options)?, io::stderr()).await;
         let agent = started.map_err(|problem| anyhow!("the agent is not ready: {problem}"))?;
-        return listen(agent.service(), &args, token).await;
+        return listen(agent.service(), agent.advice_service(), &args, token).await;
     }
     if let Some(flag) = options.given_flag() {
         return Err(wrong_usage(format_args!("{flag} is for a cmd: or stdio: agent")));
     }
     let agent = Agent::from(Builtin::new(&args.what).map_err(wrong_usage)?);
-    let (listener, mut interrupts) = serve::listen(&args.listen, &args.security, token).await?;
-    Ok(listener.serve_both(agent.service(), agent.advice_service(), interrupts.next()).await?)
+    listen(agent.service(), agent.advice_service(), &args, token).await
 }
 
-async fn listen(service: impl GrpcService, args: &Args, token: Option<Token>) -> anyhow::Result<()> {
+async fn listen(
+    agent: impl GrpcService,
+    advice: impl GrpcService,
+    args: &Args,
+    token: Option<Token>,
+) -> anyhow::Result<()> {
     let (listener, mut interrupts) = serve::listen(&args.listen, &args.security, token).await?;
-    Ok(listener.serve(service, interrupts.next()).await?)
+    Ok(listener.serve_both(agent, advice, interrupts.next()).await?)
 }

@@ -15,6 +15,8 @@ use crate::{exit::wrong_usage, roster, submissions::own_builds};
 
 /// Far more than an arena takes. Tables grow with the square of it.
 const MOST_AGENTS: usize = 1024;
+/// A match comes whole, and one of `jamaican` with its decisions can pass gRPC's default of 4 MiB.
+const ANSWER_BYTES: usize = 128 << 20;
 
 pub struct Client {
     pub rpc: ArenaServiceClient<Channel>,
@@ -64,7 +66,8 @@ impl Client {
     }
 
     fn on(channel: Channel, own_arena: Option<(Arena, Store)>) -> Self {
-        Self { rpc: ArenaServiceClient::new(channel.clone()), channel, own_arena }
+        let rpc = ArenaServiceClient::new(channel.clone()).max_decoding_message_size(ANSWER_BYTES);
+        Self { rpc, channel, own_arena }
     }
 
     /// To all of the arena's services.
@@ -170,6 +173,28 @@ impl Client {
         present(self.rpc.get_match(request).await?.into_inner().r#match)?.try_into()
     }
 
+    /// One match with its decisions, and without its rounds. Only a list has decisions, but in every release its token is
+    /// the number of the page's first match.
+    pub async fn one_match_with_decisions(
+        &mut self,
+        tournament_id: u64,
+        number: u64,
+    ) -> anyhow::Result<PlayedMatch> {
+        // This says why a match is missing, where a list would go on to the next.
+        self.rpc.get_match(pb::GetMatchRequest { tournament_id, number }).await?;
+        let request = pb::ListMatchesRequest {
+            tournament_id,
+            page_size: 1,
+            page_token: number.to_string(),
+            include_decisions: true,
+            skip_damaged: true,
+            ..Default::default()
+        };
+        let page = self.rpc.list_matches(request).await?.into_inner();
+        let found = page.matches.into_iter().find(|game| game.number == number);
+        found.with_context(|| format!("the arena did not list match {number}"))?.try_into()
+    }
+
     /// Shows `visit` every whole match that the request asks for, in order and with its rounds, holding one page at a
     /// time. The others are added to `damage`.
     pub async fn each_match(
@@ -178,23 +203,45 @@ impl Client {
         damage: &mut Damage,
         mut visit: impl FnMut(PlayedMatch) -> io::Result<()>,
     ) -> anyhow::Result<()> {
-        let mut request = pb::ListMatchesRequest { include_rounds: true, skip_damaged: true, ..request };
-        let mut pages = Pages::default();
-        loop {
-            let page = self.rpc.list_matches(request.clone()).await?.into_inner();
-            let numbers = page.matches.iter().map(|game| &game.number).chain(&page.damaged_numbers);
-            let has_more = pages.check(numbers.copied(), &page.next_page_token)?;
-            page.damaged_numbers
-                .into_iter()
-                .for_each(|number| damage.add_match(request.tournament_id, number));
-            for game in page.matches {
+        let mut pages = MatchPages::new(pb::ListMatchesRequest { include_rounds: true, ..request });
+        while let Some(page) = pages.next(self, damage).await? {
+            for game in page {
                 visit(game.try_into()?)?;
             }
-            if !has_more {
-                return Ok(());
-            }
-            request.page_token = page.next_page_token;
         }
+        Ok(())
+    }
+}
+
+/// The whole matches that a request asks for, a page at a time.
+pub struct MatchPages {
+    /// Empty after the last page.
+    request: Option<pb::ListMatchesRequest>,
+    pages: Pages,
+}
+
+impl MatchPages {
+    pub fn new(request: pb::ListMatchesRequest) -> Self {
+        Self {
+            request: Some(pb::ListMatchesRequest { skip_damaged: true, ..request }),
+            pages: Pages::default(),
+        }
+    }
+
+    /// The matches that are not whole are added to `damage`.
+    pub async fn next(
+        &mut self,
+        client: &mut Client,
+        damage: &mut Damage,
+    ) -> anyhow::Result<Option<Vec<pb::Match>>> {
+        let Some(request) = self.request.take() else { return Ok(None) };
+        let page = client.rpc.list_matches(request.clone()).await?.into_inner();
+        let numbers = page.matches.iter().map(|game| &game.number).chain(&page.damaged_numbers);
+        let has_more = self.pages.check(numbers.copied(), &page.next_page_token)?;
+        page.damaged_numbers.into_iter().for_each(|number| damage.add_match(request.tournament_id, number));
+        self.request =
+            has_more.then_some(pb::ListMatchesRequest { page_token: page.next_page_token, ..request });
+        Ok(Some(page.matches))
     }
 }
 

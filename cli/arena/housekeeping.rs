@@ -87,6 +87,10 @@ pub async fn games(location: &Location, json: bool) -> anyhow::Result<Outcome> {
         [7],
         games.iter().map(row),
     )])?;
+    if let Some(finished) = games.iter().find(|game| game.tournament_id > 0) {
+        let id = finished.tournament_id;
+        output::note(&format!("\n`boneyard arena review {id}` shows what each move of that game was worth."));
+    }
     Ok(Outcome::Answered)
 }
 

@@ -17,10 +17,14 @@ use crate::{
     transport::Transport,
 };
 
-/// Serves the one caller at the other end. It never returns but for an error.
-pub async fn serve_socket(service: impl GrpcService, socket: UnixStream) -> io::Result<()> {
+/// Serves two services to the one caller at the other end. It never returns but for an error.
+pub async fn serve_socket(
+    first: impl GrpcService,
+    second: impl GrpcService,
+    socket: UnixStream,
+) -> io::Result<()> {
     let incoming = tokio_stream::once(Ok::<_, Infallible>(socket)).chain(tokio_stream::pending());
-    let server = Server::builder().max_frame_size(MAX_FRAME).add_service(service);
+    let server = Server::builder().max_frame_size(MAX_FRAME).add_service(first).add_service(second);
     server.serve_with_incoming(incoming).await.map_err(io::Error::other)
 }
 

@@ -102,6 +102,10 @@ async fn answer(
     fault: String,
     mut request: http::Request<Incoming>,
 ) -> Result<http::Response<Body>> {
+    if fault == "exit" && request.uri().path().ends_with("/Advise") {
+        eprintln!("the model is missing");
+        process::exit(7)
+    }
     request
         .headers_mut()
         .insert("grpc-accept-encoding", if fault == "gzip" { "gzip" } else { "identity" }.parse()?);

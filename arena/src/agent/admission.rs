@@ -48,9 +48,6 @@ async fn open(endpoint: &Endpoint, rules: Rules, room: &Semaphore) -> Result<Con
         Unavailable::Agent(problem) => Unfit::NotReady(problem),
         Unavailable::Machine(lack) => Unfit::Shortage(lack),
     })?;
-    let (rules, claimed) = (rules.name(), &connection.description.rule_sets);
-    if !claimed.iter().any(|claim| claim.eq_ignore_ascii_case(rules)) {
-        return Err(Unfit::Unwilling(format!("it does not play {rules}; its Describe lists {claimed:?}")));
-    }
+    connection.require(rules).map_err(Unfit::Unwilling)?;
     Ok(connection)
 }

@@ -6,8 +6,10 @@ use std::{
     time::Duration,
 };
 
+use boneyard_dominoes::Rules;
 use boneyard_proto::{
     Address, Channel, Dials,
+    advice::v1::{AdviseRequest, AdviseResponse, advice_service_client::AdviceServiceClient},
     agent::v1::{
         DecideRequest, DecideResponse, Decision, DescribeRequest, DescribeResponse,
         agent_service_client::AgentServiceClient,
@@ -38,6 +40,7 @@ type Client = AgentServiceClient<Channel>;
 /// An agent that has answered `Describe`, and its process if the arena started it.
 pub(crate) struct Connection {
     client: Client,
+    advice: AdviceServiceClient<Channel>,
     dials: Dials,
     /// Their count when it last said who it is.
     described_at: AtomicU64,
@@ -80,12 +83,16 @@ impl Connection {
     }
 
     async fn over(channel: Channel, dials: Dials) -> Result<Self, Option<Status>> {
+        let advice = AdviceServiceClient::new(channel.clone())
+            .accept_compressed(CompressionEncoding::Gzip)
+            .accept_compressed(CompressionEncoding::Deflate);
         let client = AgentServiceClient::new(channel)
             .accept_compressed(CompressionEncoding::Gzip)
             .accept_compressed(CompressionEncoding::Deflate);
         let (description, described_at) = (describe(&client).await?, dials.count().into());
         Ok(Self {
             client,
+            advice,
             dials,
             described_at,
             process: None,
@@ -102,6 +109,15 @@ impl Connection {
 
     pub fn identity(&self) -> Identity {
         Identity::new(&self.description.name, &self.description.version)
+    }
+
+    /// Fails unless it has said that it plays this rule set.
+    pub fn require(&self, rules: Rules) -> Result<(), String> {
+        let (rules, claimed) = (rules.name(), &self.description.rule_sets);
+        if claimed.iter().any(|claim| claim.eq_ignore_ascii_case(rules)) {
+            return Ok(());
+        }
+        Err(format!("it does not play {rules}; its Describe lists {claimed:?}"))
     }
 
     /// Returns how its process ended and what it last printed, ready to append to a message.
@@ -148,11 +164,29 @@ impl Connection {
             async move { client.decide(request).await }
         })
         .await;
+        (self.unless_in_excess(answer), took)
+    }
+
+    /// The same for a call of the Advice service.
+    pub async fn advise(
+        &self,
+        batch: &AdviseRequest,
+        limit: Duration,
+    ) -> Result<AdviseResponse, Option<Status>> {
+        let answer = call(limit, || {
+            let (mut client, mut request) = (self.advice.clone(), Request::new(batch.clone()));
+            request.set_timeout(limit);
+            async move { client.advise(request).await }
+        });
+        self.unless_in_excess(answer.await.0)
+    }
+
+    fn unless_in_excess<T>(&self, answer: Result<T, Option<Status>>) -> Result<T, Option<Status>> {
         // Otherwise an agent that is restarted for its memory could slip one answer in each time.
         if answer.is_ok() && !self.has_answered.swap(true, Relaxed) {
             self.process.iter().for_each(Process::look_at_usage);
         }
-        (self.excess().map_or(answer, |excess| Err(Some(Status::unavailable(excess)))), took)
+        self.excess().map_or(answer, |excess| Err(Some(Status::unavailable(excess))))
     }
 
     fn fault_of(&self, status: Option<Status>, limit: Duration) -> Fault {
@@ -176,12 +210,18 @@ impl Connection {
         if self.dials.count() == self.described_at.load(Relaxed) {
             return Ok(());
         }
-        let problem = match describe(&self.client).await.map(|now| Identity::new(&now.name, &now.version)) {
-            Ok(now) if now == self.identity() => {
+        let described = describe(&self.client).await;
+        let problem = match described.map(|now| (Identity::new(&now.name, &now.version), now.rule_sets)) {
+            Ok((now, _)) if now != self.identity() => {
+                format!("another agent, {:?}, answered for it", now.to_string())
+            }
+            Ok((_, rule_sets)) if self.description.rule_sets.iter().any(|one| !rule_sets.contains(one)) => {
+                "it lists other rule sets over a new connection".to_owned()
+            }
+            Ok(_) => {
                 self.described_at.store(self.dials.count(), Relaxed);
                 return Ok(());
             }
-            Ok(now) => format!("another agent, {:?}, answered for it", now.to_string()),
             Err(_) => "it did not answer Describe over a new connection".to_owned(),
         };
         Err(Fault::new(FaultKind::Crash, problem))

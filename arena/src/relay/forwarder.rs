@@ -1,8 +1,12 @@
-//! An Agent service that passes calls on, unchanged, to an agent that it starts.
+//! The Agent and Advice services that pass calls on, unchanged, to an agent that it starts.
 
 use std::{io::Write, sync::Arc, time::Duration};
 
 use boneyard_proto::{
+    advice::v1::{
+        AdviseRequest, AdviseResponse,
+        advice_service_server::{AdviceService, AdviceServiceServer},
+    },
     agent::v1::{
         DecideRequest, DecideResponse, DescribeRequest, DescribeResponse,
         agent_service_server::{AgentService, AgentServiceServer},
@@ -21,6 +25,8 @@ use crate::{
     },
     tournament::limits,
 };
+
+type Slot = OwnedMutexGuard<Option<Connection>>;
 
 /// The agent gets one call at a time. After a crash, or a call that its caller gave up, it is started again.
 #[derive(Clone)]
@@ -48,13 +54,18 @@ impl Forwarder {
         })
     }
 
-    /// The gRPC service.
+    /// The Agent service.
     pub fn service(&self) -> AgentServiceServer<Self> {
         AgentServiceServer::new(self.clone())
     }
 
+    /// The Advice service. An agent that has none refuses its calls itself.
+    pub fn advice_service(&self) -> AdviceServiceServer<Self> {
+        AdviceServiceServer::new(self.clone())
+    }
+
     /// Waits for the turn, with the agent running. A start goes on even if the caller leaves, since it may take longer than any call.
-    async fn turn(&self) -> Result<OwnedMutexGuard<Option<Connection>>, Status> {
+    async fn turn(&self) -> Result<Slot, Status> {
         let (mut slot, this) = (self.connection.clone().lock_owned().await, self.clone());
         if slot.is_some() {
             return Ok(slot);
@@ -67,6 +78,12 @@ impl Forwarder {
             Ok(slot)
         });
         start.await.map_err(|error| Status::internal(error.to_string()))?
+    }
+
+    async fn take_connection(&self) -> Result<(Slot, Connection), Status> {
+        let mut slot = self.turn().await?;
+        let connection = slot.take().ok_or_else(|| Status::unavailable("it is starting"))?;
+        Ok((slot, connection))
     }
 }
 
@@ -84,28 +101,50 @@ impl AgentService for Forwarder {
     }
 
     async fn decide(&self, request: Request<DecideRequest>) -> Result<Response<DecideResponse>, Status> {
-        let (mut slot, limit) =
-            (self.turn().await?, time_limit(&request).unwrap_or(*limits::MOVE_TIME.end()));
-        let connection = slot.take().ok_or_else(|| Status::unavailable("it is starting"))?;
-        match connection.send(request.get_ref(), limit).await.0 {
-            Err(Some(status)) if is_broken(&status) => {
-                Err(Status::unavailable(shortened(explain(&status) + &connection.close().await)))
-            }
-            Err(None) => Err(Status::deadline_exceeded("no answer in time")),
-            Err(Some(status)) => {
-                *slot = Some(connection);
-                Err(Status::new(status.code(), shortened(explain(&status))))
-            }
-            Ok(response) => {
-                *slot = Some(connection);
-                Ok(Response::new(response))
-            }
+        let (slot, connection) = self.take_connection().await?;
+        let answer = connection.send(request.get_ref(), time_limit(&request)).await.0;
+        pass_back(answer, connection, slot).await
+    }
+}
+
+#[tonic::async_trait]
+impl AdviceService for Forwarder {
+    async fn advise(&self, request: Request<AdviseRequest>) -> Result<Response<AdviseResponse>, Status> {
+        let (slot, connection) = self.take_connection().await?;
+        let answer = connection.advise(request.get_ref(), time_limit(&request)).await;
+        pass_back(answer, connection, slot).await
+    }
+}
+
+/// The agent's answer for our caller. The connection goes back in its slot, unless the call broke it or ran out of time.
+async fn pass_back<T>(
+    answer: Result<T, Option<Status>>,
+    connection: Connection,
+    mut slot: Slot,
+) -> Result<Response<T>, Status> {
+    match answer {
+        Err(Some(status)) if is_broken(&status) => {
+            Err(Status::unavailable(shortened(explain(&status) + &connection.close().await)))
+        }
+        Err(None) => Err(Status::deadline_exceeded("no answer in time")),
+        Err(Some(status)) => {
+            *slot = Some(connection);
+            Err(Status::new(status.code(), shortened(explain(&status))))
+        }
+        Ok(response) => {
+            *slot = Some(connection);
+            Ok(Response::new(response))
         }
     }
 }
 
+fn time_limit<T>(request: &Request<T>) -> Duration {
+    let longest = *limits::MOVE_TIME.end();
+    stated_limit(request).map_or(longest, |limit| limit.min(longest))
+}
+
 /// The call's `grpc-timeout`, which is up to eight digits and a unit.
-fn time_limit<T>(request: &Request<T>) -> Option<Duration> {
+fn stated_limit<T>(request: &Request<T>) -> Option<Duration> {
     let text = request.metadata().get("grpc-timeout")?.to_str().ok()?;
     let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
     let nanos = match unit {
@@ -117,5 +156,5 @@ fn time_limit<T>(request: &Request<T>) -> Option<Duration> {
         "H" => 3_600_000_000_000,
         _ => return None,
     };
-    Some(Duration::from_nanos(count.parse::<u64>().ok()?.saturating_mul(nanos)).min(*limits::MOVE_TIME.end()))
+    Some(Duration::from_nanos(count.parse::<u64>().ok()?.saturating_mul(nanos)))
 }

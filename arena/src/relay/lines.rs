@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use boneyard_proto::{
+    advice::v1::advice_service_server::AdviceService,
     agent::v1::{
         DecideRequest, DecideResponse, DescribeRequest, DescribeResponse, agent_service_server::AgentService,
     },
@@ -54,6 +55,9 @@ impl LineAgent {
         Ok(Self { description, program: Mutex::new(Some(program)) })
     }
 }
+
+/// Lines have no form for advice, so every call is refused as UNIMPLEMENTED.
+impl AdviceService for LineAgent {}
 
 #[tonic::async_trait]
 impl AgentService for LineAgent {

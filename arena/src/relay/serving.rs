@@ -4,10 +4,12 @@ use std::{
     future,
     io::{self, Write},
     os::{fd::AsFd, unix::net::UnixStream},
+    sync::Arc,
 };
 
 use boneyard_proto::{
-    GrpcService, Listener, agent::v1::agent_service_server::AgentServiceServer, serve_socket,
+    GrpcService, Listener, advice::v1::advice_service_server::AdviceServiceServer,
+    agent::v1::agent_service_server::AgentServiceServer, serve_socket,
 };
 
 use super::{forwarder::Forwarder, lines::LineAgent};
@@ -33,11 +35,15 @@ pub async fn run(
     }
     let problem = match protocol {
         Protocol::Stdio => match LineAgent::start(&launch).await {
-            Ok(agent) => return serve(AgentServiceServer::new(agent), report).await,
+            Ok(agent) => {
+                let agent = Arc::new(agent);
+                let advice = AdviceServiceServer::from_arc(agent.clone());
+                return serve(AgentServiceServer::from_arc(agent), advice, report).await;
+            }
             Err(problem) => problem,
         },
         Protocol::Grpc => match Forwarder::start(launch, log).await {
-            Ok(agent) => return serve(AgentServiceServer::new(agent), report).await,
+            Ok(agent) => return serve(agent.service(), agent.advice_service(), report).await,
             Err(problem) => problem,
         },
     };
@@ -46,14 +52,14 @@ pub async fn run(
     writeln!(report, "{}{advice}", problem.replace('\n', " "))
 }
 
-async fn serve(service: impl GrpcService, mut report: impl Write) -> io::Result<()> {
+async fn serve(agent: impl GrpcService, advice: impl GrpcService, mut report: impl Write) -> io::Result<()> {
     let input = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     if input.local_addr().is_err() {
         let listener = Listener::bind("127.0.0.1:0").await?;
         writeln!(report, "{LISTENING}{}", listener.address())?;
-        return listener.serve(service, future::pending()).await;
+        return listener.serve_both(agent, advice, future::pending()).await;
     }
     input.set_nonblocking(true)?;
     writeln!(report, "{LISTENING}its socket")?;
-    serve_socket(service, input.try_into()?).await
+    serve_socket(agent, advice, input.try_into()?).await
 }
