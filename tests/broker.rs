@@ -9,7 +9,7 @@ use tokio_stream::StreamExt;
 use crate::scratch::{Running, Scratch, wait_for};
 
 /// That of the queue's messages, for the tests that stand in for a worker.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 pub struct Broker {
     pub process: Running,

@@ -74,6 +74,7 @@ fn a_coordinator_outlasts_senseless_reports() {
                 matches: vec![played; random.random_range(0..3)],
                 think_times: vec![ThinkTime { decisions: odd(random), total: time, worst: time }; 3],
                 failure: String::new(),
+                is_cut: random.random(),
             };
             let agent = AgentReport { problem: "é".repeat(1000), batch: odd(random), ..Default::default() };
             let report = WorkerReport {

@@ -6,7 +6,14 @@ mod live_workers;
 mod queue_keeper;
 mod reports;
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{
+    convert::Infallible,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use boneyard_dominoes::Rules;
 use boneyard_proto::{
@@ -36,13 +43,19 @@ use crate::{
         referee::{Job, Unplayed},
     },
     store::{error::StoreError, file::Store},
-    tournament::{entrant::Identity, limits, record::Played, state::Tournament},
+    tournament::{
+        entrant::Identity,
+        limits,
+        record::{Played, Streaks},
+        state::Tournament,
+    },
 };
 
 /// The jobs in play, whatever slots the workers claim to have.
 const MOST_JOBS: usize = 8192;
 
-/// Room in a report for a long match with the longest fault. A higher target makes a longer match.
+/// Room in a report for a long match with the longest fault. A higher target makes a longer match. It is only a guess,
+/// since a match of `jamaican` has no bound.
 fn bytes_a_match(rules: Rules) -> usize {
     2000 + 8 * rules.target() as usize
 }
@@ -68,6 +81,8 @@ pub(crate) struct Coordinator {
     queueing: Vec<tokio::sync::Mutex<()>>,
     patience: Duration,
     bytes_a_match: usize,
+    /// The most matches in a job. It falls whenever a result does not fit in a message.
+    largest_job: AtomicUsize,
 }
 
 impl Coordinator {
@@ -117,6 +132,7 @@ impl Coordinator {
             agents,
             patience: options.withdrawal_time(),
             bytes_a_match: bytes_a_match(settings.rules),
+            largest_job: (limits::BATCH as usize).into(),
         }
     }
 
@@ -154,6 +170,26 @@ impl Coordinator {
                 stored = Some(listing);
             }
             sleep(BEAT).await;
+        }
+    }
+
+    /// What a worker has had to cut off a result is played again, as another job.
+    async fn have_all_played(&self, pair: [usize; 2], job: Job) -> Result<Played, Unplayed> {
+        let (mut all, mut streaks) = (Played::default(), Streaks::default());
+        loop {
+            let done = all.records.len();
+            let rest =
+                Job { first_index: job.first_index + done as u32, keys: job.keys[done..].to_vec(), ..job };
+            let Played { records, think_times } = self.have_played(pair, Arc::new(rest)).await?;
+            all.think_times.iter_mut().zip(think_times).for_each(|(sum, time)| *sum += time);
+            for record in records {
+                streaks.add(&record);
+                all.records.push(record);
+                if all.records.len() == job.keys.len() || streaks.stalled_by().is_some() {
+                    return Ok(all);
+                }
+            }
+            self.largest_job.fetch_min((job.keys.len() - done).div_ceil(2), Relaxed);
         }
     }
 
@@ -214,7 +250,7 @@ impl JobRunner for Arc<Coordinator> {
         let workers = self.handler.workers.lock();
         u64::from(workers.batch(pair[0]).min(workers.batch(pair[1])))
             .min(share)
-            .min(fits.min(limits::BATCH as usize) as u64) as u32
+            .min(fits.min(self.largest_job.load(Relaxed)) as u64) as u32
     }
 
     fn play(
@@ -223,6 +259,6 @@ impl JobRunner for Arc<Coordinator> {
         job: Job,
     ) -> impl Future<Output = Result<Played, Unplayed>> + Send + 'static {
         let coordinator = self.clone();
-        async move { coordinator.have_played(pair, Arc::new(job)).await }
+        async move { coordinator.have_all_played(pair, job).await }
     }
 }

@@ -5,7 +5,7 @@ use std::{fmt, time::Duration};
 use crate::tournament::limits;
 
 /// Raised whenever the messages or any rule change, so that unlike versions refuse each other.
-pub(super) const FORMAT: u32 = 2;
+pub(super) const FORMAT: u32 = 3;
 
 pub(super) const OFFERS: &str = "boneyard.offers";
 pub(super) const CONSUMER: &str = "workers";

@@ -4,6 +4,7 @@ use std::{ops::RangeInclusive, time::Duration};
 
 use boneyard_dominoes::{Match, MatchKey, Rules};
 use boneyard_proto::{arena::v1 as arena, queue::v1 as pb, status::shortened, std_duration};
+use prost::Message;
 
 use crate::{
     run::referee::Job,
@@ -89,7 +90,19 @@ pub(super) fn outcome(job_id: u64, Played { records, think_times }: Played) -> p
         job_id,
         matches: records.into_iter().map(played).collect(),
         think_times: think_times.map(time).into(),
-        failure: String::new(),
+        ..Default::default()
+    }
+}
+
+/// Makes an outcome at least `excess` bytes shorter, by leaving out its last matches.
+pub(super) fn cut(outcome: &mut pb::JobOutcome, excess: usize) {
+    let size = outcome.encoded_len().saturating_sub(excess);
+    outcome.is_cut = true;
+    let mut excess = outcome.encoded_len() - size;
+    while excess > 0
+        && let Some(last) = outcome.matches.pop()
+    {
+        excess = excess.saturating_sub(last.encoded_len());
     }
 }
 
@@ -108,7 +121,7 @@ pub(super) fn replayed(
         streaks.add(&record);
         records.push(Record { worker: Some(worker), ..record });
     }
-    if count > job.keys.len() || count < job.keys.len() && streaks.stalled_by().is_none() {
+    if count > job.keys.len() || count < job.keys.len() && !outcome.is_cut && streaks.stalled_by().is_none() {
         return Err(format!("it returned {count} matches of a job of {}", job.keys.len()));
     }
     let time = |time: Option<boneyard_proto::Duration>, calls_at_once: usize| {
@@ -168,6 +181,21 @@ mod tests {
             (vec![whole.clone(); 3], "returned 3 matches"),
         ] {
             assert!(take(matches).unwrap_err().contains(cause), "{cause}");
+        }
+    }
+
+    #[test]
+    fn an_outcome_that_is_cut_loses_the_bytes_and_is_taken_as_far_as_it_goes() {
+        let job = Job { rules: Rules::JAMAICAN, first_index: 0, keys: vec![[1; 32].into(); 3] };
+        let mut game = Match::new(job.rules, job.keys[0]);
+        while game.choose(0).is_ok() {}
+        let one = pb::PlayedMatch { choices: game.choices().to_vec(), ..Default::default() };
+        let whole = pb::JobOutcome { matches: vec![one.clone(); 3], ..Default::default() };
+        for (excess, kept) in [(1, 2), (one.encoded_len(), 1), (whole.encoded_len(), 0)] {
+            let mut outcome = whole.clone();
+            cut(&mut outcome, excess);
+            assert!(kept == 0 || outcome.encoded_len() + excess <= whole.encoded_len());
+            assert_eq!(replayed(&job, outcome, 1, Duration::ZERO).unwrap().records.len(), kept);
         }
     }
 

@@ -22,7 +22,10 @@ use super::{
 };
 use crate::{
     agent::clock::Stopwatch,
-    queue::protocol::{BEAT, FORMAT, RunId},
+    queue::{
+        protocol::{BEAT, FORMAT, RunId},
+        wire,
+    },
     run::job_runner::jobs_for_this_machine,
     tournament::limits,
 };
@@ -134,12 +137,21 @@ impl Reporter {
         let with =
             |outcome: &pb::JobOutcome| pb::WorkerReport { outcome: Some(outcome.clone()), ..self.report() };
         let most = self.worker.broker.client.max_payload();
-        if with(&outcome).encoded_len() > most {
-            let failure = format!("a job's result is larger than the broker's max_payload of {most} bytes");
-            outcome = pb::JobOutcome { job_id: outcome.job_id, failure, ..Default::default() };
-        }
-        while self.send(with(&outcome)).await.is_none() {
-            sleep(BEAT).await;
+        loop {
+            let report = with(&outcome);
+            let excess = report.encoded_len().saturating_sub(most);
+            if excess > 0 && !outcome.matches.is_empty() {
+                wire::cut(&mut outcome, excess);
+                tracing::info!(kept = outcome.matches.len(), "a job's result is cut to fit a message");
+                if outcome.matches.is_empty() {
+                    outcome.failure =
+                        format!("a match is larger than the broker's max_payload of {most} bytes");
+                }
+            } else if self.send(report).await.is_some() {
+                return;
+            } else {
+                sleep(BEAT).await;
+            }
         }
     }
 
