@@ -1,5 +1,5 @@
 //! The bytes are read as each request of the Arena, League and User services, on a released store. Tournaments and games
-//! have an empty roster, and nobody plays the leagues, so nothing is built, started or dialled.
+//! have an empty roster, the anchor's program is absent and nobody plays the leagues, so nothing is built, started or dialled.
 #![no_main]
 
 use std::{fs, sync::Mutex};

@@ -6,7 +6,7 @@ use std::{
         OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use boneyard_dominoes::{Match, Rules};
@@ -34,6 +34,8 @@ const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 /// How often a call may fail for what this machine lacks, before the replica is given up.
 const SHORTAGES: usize = 10;
+/// After so long without a call, another program may be at an address.
+const IDLE_TIME: Duration = Duration::from_secs(1);
 
 /// A move's index, not yet checked against the legal moves, or the reason to forfeit.
 pub(crate) type Answer = Result<usize, Fault>;
@@ -69,6 +71,8 @@ pub(crate) struct Replica {
     known_good: OnceLock<DecideRequest>,
     /// Whether it has been given the time to finish a call that an earlier run left with it.
     was_waited_for: AtomicBool,
+    /// When its last call ended.
+    last_call: parking_lot::Mutex<Instant>,
     /// Empty after a call that broke it.
     connection: Mutex<Option<Connection>>,
 }
@@ -95,6 +99,7 @@ impl Replica {
             gone: OnceLock::new(),
             known_good: OnceLock::new(),
             was_waited_for: false.into(),
+            last_call: Instant::now().into(),
             connection: Mutex::new(connection),
         }
     }
@@ -193,6 +198,7 @@ impl Replica {
     ) -> Result<Result<Vec<Decision>, Failure>, Unavailable> {
         let request = self.request(batch);
         let mut slot = self.connection.lock().await;
+        slot.take_if(|_| self.may_have_been_replaced());
         let mut shortages = 0..SHORTAGES;
         loop {
             let connection = match &mut *slot {
@@ -201,6 +207,7 @@ impl Replica {
             };
             let _turn = self.endpoint.turn.lock().await;
             let (mut outcome, took) = connection.decide(&request, self.settings.move_time).await;
+            *self.last_call.lock() = Instant::now();
             let is_excess = connection.excess().is_some();
             self.is_stalling.store(outcome.as_ref().is_err_and(|fault| fault.kind.is_stall()), Relaxed);
             match &mut outcome {
@@ -231,6 +238,13 @@ impl Replica {
             }
             return Ok(outcome.map_err(|fault| Failure { fault, is_excess }));
         }
+    }
+
+    /// A channel connects again by itself, and would send a later rule set to an older program before its `Describe` is known.
+    fn may_have_been_replaced(&self) -> bool {
+        matches!(self.endpoint.source, Source::Address(_))
+            && !self.settings.rules.is_of_the_first_four()
+            && self.last_call.lock().elapsed() > IDLE_TIME
     }
 
     /// An agent that we cannot restart may still be at work on a call that timed out, and the next would
@@ -278,6 +292,11 @@ impl Replica {
             let reason = format!("it came back as {:?}, but was {:?}", now.to_string(), was.to_string());
             return Err(self.give_up(Unavailable::Agent(shortened(reason))));
         }
+        if let Err(problem) = connection.require(self.settings.rules) {
+            return Err(
+                self.give_up(Unavailable::Agent(shortened(format_args!("it came back, but {problem}"))))
+            );
+        }
         self.batch.lock().limit(connection.description.max_batch);
         Ok(connection)
     }
@@ -295,6 +314,10 @@ impl Replica {
             loop {
                 match (Connection::open(&self.endpoint).await, probe) {
                     (Ok(connection), None) => return connection,
+                    // It is not probed, since it will not be admitted.
+                    (Ok(connection), _) if connection.require(self.settings.rules).is_err() => {
+                        return connection;
+                    }
                     (Ok(connection), Some(probe)) => {
                         problem = Unavailable::Agent("it stayed busy after a time-out".to_owned());
                         let (outcome, _) = connection.decide(probe, self.settings.move_time).await;

@@ -2,16 +2,22 @@
 
 use std::{sync::Arc, time::SystemTime};
 
+use boneyard_dominoes::Rules;
 use boneyard_proto::{
     arena::v1 as arena,
     league::v1::{self as pb, league_service_server::LeagueService},
     status::invalid,
 };
+use futures_util::future::join_all;
 use tokio::sync::Mutex;
 use tonic::{Request, Response, Status};
 
 use super::wire;
 use crate::{
+    agent::{
+        admission::{Unfit, open_all},
+        connection::Connection,
+    },
     league::{
         admission::{admit, named, owned, retirable},
         table::Table,
@@ -63,7 +69,9 @@ impl LeagueService for LeagueCalls {
             }
             anchors.push((name, agent));
         }
-        self.arena.store.create_league(name.clone(), wire::league_settings(&request)?, anchors).await?;
+        let settings = wire::league_settings(&request)?;
+        self.require_rules(&anchors, settings.rules).await?;
+        self.arena.store.create_league(name.clone(), settings, anchors).await?;
         Ok(Response::new(pb::CreateLeagueResponse { league: Some(self.with_table(&caller, &name).await?) }))
     }
 
@@ -218,6 +226,28 @@ impl LeagueCalls {
             .map_err(|problem| invalid(format_args!("{field}.agent"), problem))?;
         let name = short_name(if name.is_empty() { &agent } else { &name });
         Ok((name.map_err(|problem| invalid(format_args!("{field}.name"), problem))?, agent))
+    }
+
+    /// Anchors can never be changed, so one that says that it lacks the rule set is refused. One that is away may come later.
+    async fn require_rules(&self, anchors: &[(String, String)], rules: Rules) -> Result<(), Status> {
+        let roster = self.arena.finder.roster.clone();
+        let agents: Vec<String> = anchors.iter().map(|(_, agent)| agent.clone()).collect();
+        let found =
+            off_runtime(move || agents.iter().map(|agent| roster.find(agent)).collect::<Result<Vec<_>, _>>());
+        let found = found.await?.map_err(|problem| invalid("anchors", problem))?;
+        for (position, opened) in open_all(&found, rules).await.into_iter().enumerate() {
+            match opened {
+                Ok(replicas) => drop(join_all(replicas.into_iter().map(Connection::close)).await),
+                Err(Unfit::Unwilling(problem)) => {
+                    return Err(invalid(
+                        format_args!("anchors[{position}].agent"),
+                        format_args!("the anchor {:?} is unfit: {problem}", anchors[position].0),
+                    ));
+                }
+                Err(Unfit::NotReady(_) | Unfit::Shortage(_)) => {}
+            }
+        }
+        Ok(())
     }
 
     async fn with_table(&self, caller: &Caller, name: &str) -> Result<pb::League, Status> {
