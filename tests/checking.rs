@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicU32, Ordering},
 };
 
-use boneyard_proto::agent::v1::DescribeResponse;
+use boneyard_proto::{agent::v1::DescribeResponse, dominoes::v1::Observation};
 use serde_json::Value;
 
 use crate::{
@@ -35,6 +35,8 @@ fn a_sound_agent_passes_every_check() {
         "describe",
         "burrinho, ordinary",
         "burrinho, rare",
+        "fives, ordinary",
+        "jamaican, rare",
         "repeatability",
         "batches",
         "concurrent calls",
@@ -62,6 +64,26 @@ fn a_fault_on_a_rare_position_is_caught_with_that_position() {
         assert_eq!(code, Some(1));
         assert_says(&findings[0], cause);
         assert!(findings[0]["request"]["observations"][0]["hand"].as_array().unwrap().len() > 18);
+    }
+}
+
+#[test]
+fn an_agent_that_claims_a_home_game_is_tried_on_what_is_new_in_it() {
+    type IsNew = fn(&Observation) -> bool;
+    let is_new: [(&str, IsNew); 2] = [
+        ("fives", |seen| seen.move_points.iter().any(|&points| points >= 30)),
+        ("cuban", |seen| seen.move_tiles.contains(&99)),
+    ];
+    for (rules, is_new) in is_new {
+        let said = DescribeResponse { rule_sets: vec![rules.into()], ..description("bot") };
+        let agent = MockAgent::start(said, move |seen| Reaction::Choose(if is_new(seen) { 99 } else { 0 }));
+        let (code, findings) = check(&agent.url);
+        assert_eq!(code, Some(1));
+        let kind = if rules == "fives" { "on a move that scores" } else { "on the tile 9-9" };
+        assert!(
+            findings.iter().any(|finding| finding["problem"].as_str().unwrap().contains(kind)),
+            "{findings:?}"
+        );
     }
 }
 

@@ -30,20 +30,20 @@ pub fn move_time(given: Option<Duration>) -> Result<Duration, &'static str> {
 /// has chosen a rule set, the agent must play that one, and it is tried first.
 pub async fn run(roster: &Roster, agent: &str, wanted: Option<Rules>, move_time: Duration) -> Report {
     match roster.find(agent) {
-        Ok(found) => try_agent(&found, wanted, usize::MAX, move_time).await,
+        Ok(found) => try_agent(&found, wanted, |_| true, move_time).await,
         Err(problem) => unanswered(problem),
     }
 }
 
 /// The same in one rule set alone.
 pub(crate) async fn run_only(found: &FoundAgent, rules: Rules, move_time: Duration) -> Report {
-    try_agent(found, Some(rules), 1, move_time).await
+    try_agent(found, Some(rules), |&other| other == rules, move_time).await
 }
 
 async fn try_agent(
     found: &FoundAgent,
     wanted: Option<Rules>,
-    most_rule_sets: usize,
+    is_tried: impl Fn(&Rules) -> bool,
     move_time: Duration,
 ) -> Report {
     let opened = async {
@@ -59,7 +59,7 @@ async fn try_agent(
     };
     let description = connection.description.clone();
     let (mut rule_sets, first) = claims(&description, found.names_itself, wanted);
-    rule_sets.truncate(most_rule_sets);
+    rule_sets.retain(is_tried);
     let (mut checks, move_time) = (vec![first], found.move_time.unwrap_or(move_time));
     checks.extend(Trial::new(&found.endpoints[0], connection, move_time).run(&rule_sets).await);
     Report { description: Some(description), checks }

@@ -31,8 +31,7 @@ pub struct Args {
     /// Check every agent of a tournament file, and give each a verdict
     #[arg(long)]
     file: Option<PathBuf>,
-    /// A rule set that it must play, besides those that it claims [default: the file's]
-    #[arg(long)]
+    #[arg(long, help = crate::rules::help("A rule set that it must play, besides those that it claims", Some("the file's")))]
     rules: Option<String>,
     /// The time limit of each call [default: the file's, or 5s]
     #[arg(long, value_name = "DURATION", value_parser = time::parse)]
@@ -90,8 +89,8 @@ pub async fn run(mut args: Args) -> anyhow::Result<Outcome> {
 fn paragraphs(agent: &str, report: &Report, is_script: bool) -> Vec<String> {
     let row =
         |check: &Check| vec![check.name.clone(), word(check.verdict()).to_owned(), plain(&check.summary)];
-    let table =
-        output::table([plain(agent), "verdict".to_owned(), String::new()], [], report.checks.iter().map(row));
+    let header = [plain(agent), "verdict".to_owned(), String::new()];
+    let table = output::fitted_table(header, [], report.checks.iter().map(row), 2);
     let (mut paragraphs, mut told) = (vec![table], HashSet::new());
     for Check { name, findings, .. } in &report.checks {
         for finding in findings.iter().filter(|finding| told.insert(mistake(finding))) {

@@ -10,6 +10,9 @@ use boneyard_proto::{
 use boneyard_solver::Problem;
 use prost::Message;
 
+/// Of each rule set, since a match of `jamaican` can have hundreds.
+const ROUNDS: u64 = 20;
+
 fn write(target: &str, inputs: impl IntoIterator<Item: AsRef<[u8]>>) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);
     fs::create_dir_all(&folder).unwrap();
@@ -46,6 +49,8 @@ fn texts() {
             "cmd:python3 'a b.py'",
             "block:hand=5,target=150",
             "burrinho:hand=1,target=3",
+            "cuban:hand=13",
+            "jamaican:target=8",
             "seed = 4\nmove_time = '1h 2.5s'\n[[agents]]\nname = 'a'\nagent = ['http://a:1']\nreplicas = 2\n",
         ],
     );
@@ -63,7 +68,9 @@ fn dominoes() {
     let (mut batches, mut matches) = (Vec::new(), Vec::new());
     for &rules in Rules::ALL {
         let mut game = Match::new(rules, [1; 32].into());
-        while let Some(seen) = game.observe(Duration::from_secs(5)) {
+        while let Some(seen) = game.observe(Duration::from_secs(5))
+            && game.round_number() < ROUNDS
+        {
             let mut batch = DecideRequest::default();
             batch.push(&(&seen).into());
             batches.push(batch.encode_to_vec());

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use boneyard_dominoes::{Action, Match, MatchKey, Observation, Rules, Seed};
+use boneyard_dominoes::{Action, Match, MatchKey, Move, Observation, Rules, Seed, Tile};
 
 const ORDINARY: usize = 200;
 const MATCHES: u32 = 300;
+/// No match is begun after so many positions, since some rules make very long ones.
+const ENOUGH: usize = 80_000;
 /// Of each kind.
 const RARE: usize = 2;
 
@@ -29,7 +31,25 @@ const KINDS: &[(&str, Measure)] = &[
     ("a long history", |seen| seen.history().len() as u64),
     ("high scores", |seen| seen.scores().iter().map(|&score| u64::from(score)).sum()),
     ("a large random number", Observation::random),
+    ("four ends", |seen| (seen.ends().numbers().len() == 4).into()),
+    ("a move on the last of four ends", |seen| seen.moves().iter().any(|play| play.end() == 3).into()),
+    ("two ends of one number that count differently", |seen| {
+        let is_repeat = |pair: &[Move]| (pair[0].tile(), pair[0].on()) == (pair[1].tile(), pair[1].on());
+        seen.moves().windows(2).filter(|pair| is_repeat(pair)).count() as u64
+    }),
+    ("a move that scores", |seen| best_points(seen).into()),
+    ("a move that wins the match", |seen| {
+        (seen.scores()[seen.seat() % 2] + best_points(seen) >= seen.rules().target()).into()
+    }),
+    ("the tile 9-9", |seen| seen.moves().iter().any(|play| play.tile().halves() == [9, 9]).into()),
+    ("two ends above 6", |seen| {
+        matches!(seen.ends().numbers(), &[a, b] if a.min(b) > Tile::HIGHEST_NUMBER).into()
+    }),
 ];
+
+fn best_points(seen: &Observation) -> u32 {
+    seen.moves().iter().map(|&play| seen.points(play)).max().unwrap_or(0)
+}
 
 /// An observation, and why it was picked.
 #[derive(Clone)]
@@ -41,7 +61,7 @@ pub(super) struct Position {
 /// The ordinary positions of a rule set, and its rare ones.
 pub(super) fn of(rules: Rules, move_time: Duration) -> [Vec<Position>; 2] {
     let all = generated(rules, MATCHES, move_time);
-    let ordinary = all.iter().step_by(all.len().div_ceil(ORDINARY));
+    let ordinary = all.iter().step_by(all.len().div_ceil(ORDINARY).max(1));
     let ordinary = ordinary.map(|seen| Position { kind: "an ordinary position", seen: seen.clone() });
 
     let mut rare = Vec::new();
@@ -57,10 +77,13 @@ pub(super) fn of(rules: Rules, move_time: Duration) -> [Vec<Position>; 2] {
     [ordinary.collect(), rare]
 }
 
-/// Every choice in so many matches of random play.
+/// Every choice in up to so many matches of random play.
 fn generated(rules: Rules, matches: u32, move_time: Duration) -> Vec<Observation> {
     let mut all = Vec::new();
     for index in 0..matches {
+        if all.len() >= ENOUGH {
+            break;
+        }
         let mut game = Match::new(rules, MatchKey::derive(Seed::from(0), &rules, ["check", "check"], index));
         while let Some(seen) = game.observe(move_time)
             && game.choose(seen.random() as usize % seen.moves().len()).is_ok()
@@ -75,14 +98,31 @@ fn generated(rules: Rules, matches: u32, move_time: Duration) -> Vec<Observation
 mod tests {
     use super::*;
 
+    fn rare_kinds(rules: Rules) -> Vec<&'static str> {
+        of(rules, Duration::MAX)[1].iter().map(|one| one.kind).collect()
+    }
+
     #[test]
     fn every_kind_that_can_arise_is_found() {
-        let [ordinary, rare] = of(Rules::BURRINHO, Duration::MAX);
-        assert_eq!(ordinary.len(), ORDINARY);
-        let missing =
-            KINDS.iter().map(|&(kind, _)| kind).filter(|&kind| rare.iter().all(|one| one.kind != kind));
+        assert_eq!(of(Rules::BURRINHO, Duration::MAX)[0].len(), ORDINARY);
+        let mut missing: Vec<&str> = KINDS.iter().map(|&(kind, _)| kind).collect();
         // A round of burrinho opens with a forced move.
-        assert_eq!(missing.collect::<Vec<_>>(), ["an empty table"]);
-        assert!(of(Rules::PARTNERS, Duration::MAX)[1].iter().any(|one| one.kind == "an empty table"));
+        for (rules, first_missing) in [
+            (Rules::BURRINHO, Some("an empty table")),
+            (Rules::PARTNERS, Some("four ends")),
+            (Rules::FIVES, Some("the tile 9-9")),
+            (Rules::CUBAN, None),
+        ] {
+            let found = rare_kinds(rules);
+            missing.retain(|kind| !found.contains(kind));
+            assert_eq!(missing.first().copied(), first_missing, "{rules}");
+        }
+    }
+
+    #[test]
+    fn long_matches_and_matches_without_a_choice_give_a_bounded_number_of_positions() {
+        let count = |rules: &str| generated(rules.parse().unwrap(), MATCHES, Duration::MAX).len();
+        assert!((ENOUGH..2 * ENOUGH).contains(&count("jamaican:target=8")));
+        assert!(of("block:hand=1".parse().unwrap(), Duration::MAX)[0].is_empty());
     }
 }

@@ -22,6 +22,8 @@ use crate::{
 
 /// A slow agent gets fewer ordinary positions and smaller batches, but all the rare positions.
 const CHECK_TIME: Duration = Duration::from_secs(3);
+/// For the ordinary positions of all rule sets together.
+const ORDINARY_TIME: Duration = Duration::from_secs(12);
 /// More would only repeat the same bug.
 const FINDINGS_IN_A_CHECK: usize = 3;
 /// Each costs a time limit and a restart.
@@ -61,8 +63,9 @@ impl<'a> Trial<'a> {
 
     pub async fn run(mut self, rule_sets: &[Rules]) -> Vec<Check> {
         for &rules in rule_sets {
+            let time = CHECK_TIME.min(ORDINARY_TIME / rule_sets.len() as u32);
             let [ordinary, rare] = positions::of(rules, self.move_time);
-            self.one_by_one(format!("{rules}, ordinary"), ordinary, CHECK_TIME).await;
+            self.one_by_one(format!("{rules}, ordinary"), ordinary, time).await;
             self.one_by_one(format!("{rules}, rare"), rare, Duration::MAX).await;
         }
         if !self.answered.is_empty() {
