@@ -96,8 +96,7 @@ enum Command {
 #[derive(clap::Args)]
 struct Settings {
     league: String,
-    /// The rule set, with any options [default: burrinho]
-    #[arg(long)]
+    #[arg(long, help = crate::rules::help("The rule set", Some("burrinho")))]
     rules: Option<String>,
     /// The matches between any two versions [default: 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

@@ -1,17 +1,18 @@
 //! A person's games, through the Arena service.
 
-use std::fs;
+use std::{fs, time::Duration};
 
 use boneyard_proto::{
     Channel,
     agent::v1::DescribeResponse,
     arena::v1::{self as pb, arena_service_client::ArenaServiceClient},
-    dominoes::v1::Action,
+    dominoes::v1::{Action, Ending},
 };
 use tonic::{Code, Status};
 
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
+    rule_sets::{OF_OLD, OF_TODAY, TELLS},
     scratch::{Scratch, Server, faulty},
 };
 
@@ -76,11 +77,65 @@ async fn a_game_is_the_match_that_an_agent_in_the_persons_place_would_play() {
 }
 
 #[tokio::test]
+async fn a_game_of_fives_shows_what_plays_score_and_can_end_in_mid_round() {
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve");
+    let mut person = Person::at(&server).await;
+    let mut endings = Vec::new();
+    for name in ["ann", "bob", "yan", "zed"] {
+        let game = person.create("h2", name, "fives").await.unwrap();
+        let states = person.finish(game).await;
+        for game in &states {
+            let mut scores = [0, 0];
+            for round in &game.rounds {
+                assert_eq!(round.scores, scores);
+                round.events.iter().for_each(|event| scores[event.seat as usize] += event.points);
+                round.winner.inspect(|&side| scores[side as usize] += round.points);
+            }
+            assert_eq!(game.scores, scores);
+            assert!(game.observation.iter().all(|seen| seen.move_points.len() == seen.move_tiles.len()));
+        }
+        let end = states.last().unwrap();
+        let twin = scratch.json(&format!("arena run {name}=first h2 --matches 1 --seed 1 --rules fives"));
+        assert_eq!(scratch.export(end.tournament_id), scratch.export(twin["id"].as_u64().unwrap()));
+        endings.push(end.rounds.last().unwrap().ending());
+    }
+    assert!(endings.contains(&Ending::Unfinished), "{endings:?}");
+}
+
+#[tokio::test]
+async fn an_older_program_at_the_agents_address_is_sent_no_game_that_it_does_not_know() {
+    let scratch = Scratch::new();
+    let server = scratch.serve("arena serve --allow-addresses");
+    let mut person = Person::at(&server).await;
+    scratch.write("new.sh", format!("{OF_TODAY}; while read -r line; do echo 0; done"));
+    scratch.write("old.sh", format!("{OF_OLD}; {TELLS}"));
+    let agent = scratch.serve_apart("agent serve 'stdio:sh new.sh'");
+    let mut game = person.create(&agent.url, "", "fives").await.unwrap();
+
+    agent.process.stop("TERM");
+    let _older = scratch.serve_on("agent serve 'stdio:sh old.sh'", agent.url.trim_start_matches("http://"));
+    // The person thinks for longer than the arena takes an idle address on trust.
+    tokio::time::sleep(Duration::from_millis(1100)).await;
+    let refusal = loop {
+        match person.play(&game, 0).await {
+            Ok(next) => game = next,
+            Err(status) => break status,
+        }
+    };
+    assert_eq!((refusal.code(), person.get(&game.id).await.unwrap()), (Code::Unavailable, game));
+    assert!(
+        person.create(&agent.url, "", "fives").await.unwrap_err().message().contains("does not play fives")
+    );
+    assert!(!scratch.path("sent").exists());
+}
+
+#[tokio::test]
 async fn a_person_is_sent_no_tile_but_their_own_and_the_tables() {
     let scratch = Scratch::new();
     let server = scratch.serve("arena serve");
     let mut person = Person::at(&server).await;
-    for rules in ["burrinho", "partners"] {
+    for rules in ["burrinho", "partners", "fives", "latin", "cuban", "brazilian", "jamaican:target=3"] {
         let game = person.create("random", "zed", rules).await.unwrap();
         let states = person.finish(game).await;
         let request = pb::GetMatchRequest { tournament_id: states.last().unwrap().tournament_id, number: 0 };
@@ -188,6 +243,7 @@ async fn a_refused_game_names_its_cause() {
         ("h1", "h1", "", "is the agent's name"),
         ("h1", " ", "", "no name"),
         ("h1", "", "chess", "unknown rule set"),
+        ("knn", "", "cuban", "it does not play cuban"),
     ] {
         let status = person.create(agent, name, rules).await.unwrap_err();
         assert!(status.code() == Code::InvalidArgument && status.message().contains(cause), "{status}");

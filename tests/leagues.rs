@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, fs};
 use serde_json::{Value, json};
 
 use crate::{
+    rule_sets::OF_OLD,
     scratch::{Running, Scratch, wait_for},
     stdio::FIRST,
 };
@@ -129,6 +130,29 @@ fn the_final_table_is_from_a_round_robin_of_the_last_versions_alone() {
 }
 
 #[test]
+fn a_league_of_fives_takes_only_agents_that_play_it() {
+    let scratch = Scratch::new();
+    let create = "league create class --rules fives --matches 4";
+    scratch.refuses(
+        &format!("{create} --anchor h2 --anchor knn"),
+        2,
+        "\"knn\" is unfit: it does not play fives",
+    );
+    scratch.text(create);
+    let sent = scratch.path("sent");
+    bot(&scratch, "old", &format!("{OF_OLD}; read -r line && touch '{}'", sent.display()), "");
+    for line in ["league submit class old", "league add class knn"] {
+        let finished = scratch.run(line);
+        assert!(finished.code == Some(1) && finished.out.contains("it does not play fives"), "{finished:?}");
+    }
+    bot(&scratch, "ann", FIRST, "");
+    scratch.text("league submit class ann");
+    assert_eq!(each(&scratch.json("league close class")["standings"], "forfeits"), json!([0, 0]));
+    assert_eq!(table(&scratch), ["ann v1: 4", "h2 v1: 4"]);
+    assert!(scratch.export(2).iter().all(|game| game["rules"] == "fives") && !sent.exists());
+}
+
+#[test]
 fn a_stopped_command_leaves_its_version_to_be_played_by_the_next() {
     let scratch = Scratch::new();
     scratch.text(&format!("league create class {QUICK} --matches 100"));
@@ -183,7 +207,8 @@ fn late_work_is_refused_and_a_deadline_is_read_in_its_zone() {
 #[test]
 fn a_report_has_a_row_and_a_page_for_each_entry_whatever_its_name() {
     let scratch = Scratch::new();
-    scratch.text(&format!("league create class {QUICK} --matches 2"));
+    // A short match may end before a seat has had a choice.
+    scratch.text("league create class --rules block --move-time 100s --matches 2");
     // It passes the check, which is its first start, and then forfeits.
     let rude = format!(
         "if [ -e ran ]; then echo ready; while read -r l; do echo '<i>no'; done; else touch ran; {FIRST}; fi"

@@ -74,3 +74,22 @@ fn training_never_overwrites_the_store() {
     assert_eq!(scratch.export(1).len(), 2);
     scratch.refuses("arena --db store.db list --arena http://127.0.0.1:1", 2, "cannot be used with");
 }
+
+#[test]
+fn rules_that_the_columns_cannot_describe_are_refused() {
+    let scratch = Scratch::new();
+    for (id, rules) in [(1, "fives"), (2, "cuban")] {
+        scratch.text(&format!("arena run h1 h2 --matches 1 --rules {rules}"));
+        for source in
+            [format!("--tournament {id}"), format!("--rules {rules}"), format!("--games --rules {rules}")]
+        {
+            scratch.refuses(
+                &format!("agent train {source}"),
+                2,
+                &format!("cannot describe matches of {rules}"),
+            );
+        }
+    }
+    scratch.text("agent train --rules brazilian --out data.csv");
+    scratch.text("arena run h1 knn:data=data.csv --matches 2 --rules brazilian");
+}

@@ -14,6 +14,7 @@ use crate::{
     broker::Broker,
     mock_agent::{MockAgent, Reaction, description},
     processes::descendants,
+    rule_sets::{HOME_GAMES, OF_OLD, TELLS},
     scratch::{BINARY, Finished, Running, Scratch, faulty, played, wait_for},
 };
 
@@ -75,6 +76,45 @@ fn one_worker_or_four_give_the_export_of_a_local_run_and_leave_nothing_behind() 
         assert_is_as_local(&scratch, &command);
         assert_eq!(scratch.json("arena replay 1 0")["worker"], "has-bot");
     }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn workers_play_the_home_games_as_a_local_run_does() {
+    for rules in HOME_GAMES {
+        let scratch = Scratch::new();
+        let broker = Broker::start(&scratch);
+        let _workers = ["a", "b"].map(|name| broker.worker(&scratch, name, ""));
+        let command = format!("arena run h1 random --rules {rules} --matches 20 --seed 3");
+        scratch.text(&format!("{command} --nats {}", broker.url));
+        assert_is_as_local(&scratch, &command);
+    }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_worker_sends_its_agent_no_rule_set_that_it_does_not_list() {
+    let scratch = Scratch::new();
+    let broker = Broker::start(&scratch);
+    scratch.write("bot.sh", format!("{OF_OLD}; {TELLS}"));
+    let _worker = broker.worker(&scratch, "only", &roster(&scratch, "r.toml", "stdio:sh bot.sh"));
+    let finished =
+        scratch.run(&format!("arena run h1 bot --rules cuban --withdraw-after 1s --nats {}", broker.url));
+    assert!(finished.code == Some(3) && finished.out.contains("it does not play cuban"), "{finished:?}");
+    assert!(!scratch.path("sent").exists());
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn results_that_outgrow_the_brokers_messages_come_in_parts() {
+    let scratch = Scratch::new();
+    let broker = Broker::configured(&scratch, "max_payload: 24KB");
+    let line = format!("arena worker --nats {} --concurrency 1", broker.url);
+    let worker = Running::of(scratch.command(&line).env("RUST_LOG", "boneyard_arena::queue=info"));
+    let command = "arena run first heavy --rules jamaican:target=8 --matches 64 --seed 3";
+    scratch.text(&format!("{command} --nats {}", broker.url));
+    assert!(worker.stop("TERM").err.contains("is cut to fit"));
+    assert_is_as_local(&scratch, command);
 }
 
 #[test]

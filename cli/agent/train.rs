@@ -10,9 +10,10 @@ use super::data_set::DataSet;
 use crate::{
     arena::{Client, Damage, Location},
     exit::wrong_usage,
+    rules::any_of,
 };
 
-/// Their rows still fit in a data file, whose size has a limit.
+/// In `burrinho`, their rows still fit in a data file, whose size has a limit.
 const MAX_MATCHES: i64 = 30_000;
 
 #[derive(clap::Args)]
@@ -26,8 +27,7 @@ pub struct Args {
     /// The seed of the generated matches
     #[arg(long, default_value_t = knn::DEFAULT_SEED.into())]
     seed: Seed,
-    /// The rules of the generated matches
-    #[arg(long, default_value_t)]
+    #[arg(long, default_value_t, help = format!("The rules of the generated matches: {}", any_of(knn::describes)))]
     rules: Rules,
     /// Take the matches of this stored tournament instead
     #[arg(long, value_name = "ID", conflicts_with_all = ["players", "matches", "seed", "rules"])]
@@ -43,6 +43,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
+    require_features(&args.rules)?;
     if args.games || args.tournament.is_some() {
         let mut client = Client::for_reading(&args.location).await?;
         let mut damage = Damage::default();
@@ -60,6 +61,9 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
                 "nobody has finished a game of {} in `boneyard web`",
                 args.rules.name()
             )));
+        }
+        for tournament in &tournaments {
+            require_features(&tournament.rules.parse()?)?;
         }
         let mut data = DataSet::create(args.out.as_deref())?;
         for tournament in tournaments.iter().rev() {
@@ -88,4 +92,15 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         data.add(&knn::generated_rounds(args.rules, args.seed, [a, b], index)?)?;
     }
     data.finish()
+}
+
+fn require_features(rules: &Rules) -> anyhow::Result<()> {
+    if knn::describes(rules) {
+        return Ok(());
+    }
+    Err(wrong_usage(format_args!(
+        "K-NN data cannot describe matches of {}: its columns are for the double-six set and two ends, as in {}",
+        rules.name(),
+        any_of(knn::describes)
+    )))
 }

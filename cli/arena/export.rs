@@ -1,9 +1,14 @@
 //! A match as a line of the export. It holds only what repeats, so one seed gives the same bytes.
 
+use std::ops::Not;
+
 use boneyard_dominoes::{Action, Ending, Event, Round, Tile};
 use serde::{Serialize, Serializer};
 
-use super::{faults, played::PlayedMatch};
+use super::{
+    faults,
+    played::{PlayedMatch, points_of_events},
+};
 
 #[derive(Serialize)]
 pub struct MatchLine<'a> {
@@ -34,16 +39,36 @@ struct RoundJson {
     stock: Vec<TileJson>,
     winner: Option<usize>,
     points: u32,
+    #[serde(skip_serializing_if = "Not::not")]
+    reset: bool,
     events: Vec<EventJson>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
 enum EventJson {
-    Open { seat: usize, play: TileJson },
-    Play { seat: usize, play: TileJson, on: u8, end: usize },
-    Draw { seat: usize, draw: Option<TileJson> },
-    Pass { seat: usize, pass: bool },
+    Open {
+        seat: usize,
+        play: TileJson,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        points: Option<u32>,
+    },
+    Play {
+        seat: usize,
+        play: TileJson,
+        on: u8,
+        end: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        points: Option<u32>,
+    },
+    Draw {
+        seat: usize,
+        draw: Option<TileJson>,
+    },
+    Pass {
+        seat: usize,
+        pass: bool,
+    },
 }
 
 struct TileJson(Tile);
@@ -85,23 +110,25 @@ impl<'a> MatchLine<'a> {
 impl From<&Round> for RoundJson {
     fn from(round: &Round) -> Self {
         let tiles = |tiles: &[Tile]| tiles.iter().copied().map(TileJson).collect();
+        let events = round.events_with_tiles().zip(points_of_events(round));
         Self {
             hands: round.deal().hands().map(tiles).collect(),
             stock: tiles(round.deal().stock()),
             winner: round.ending().and_then(Ending::winner),
             points: round.points(),
-            events: round.events_with_tiles().map(|(event, tile)| EventJson::new(event, tile)).collect(),
+            reset: round.is_reset(),
+            events: events.map(|((event, tile), points)| EventJson::new(event, tile, points)).collect(),
         }
     }
 }
 
 impl EventJson {
-    fn new(event: Event, tile: Option<Tile>) -> Self {
+    fn new(event: Event, tile: Option<Tile>, points: Option<u32>) -> Self {
         let seat = event.seat();
         match event.action() {
             Action::Play(play) => match play.on() {
-                Some(on) => Self::Play { seat, play: TileJson(play.tile()), on, end: play.end() },
-                None => Self::Open { seat, play: TileJson(play.tile()) },
+                Some(on) => Self::Play { seat, play: TileJson(play.tile()), on, end: play.end(), points },
+                None => Self::Open { seat, play: TileJson(play.tile()), points },
             },
             Action::Draw => Self::Draw { seat, draw: tile.map(TileJson) },
             Action::Pass => Self::Pass { seat, pass: true },

@@ -1,7 +1,7 @@
 //! A match as an arena returns it.
 
 use anyhow::Context;
-use boneyard_dominoes::{Round, Rules};
+use boneyard_dominoes::{Ends, Round, Rules};
 use boneyard_proto::arena::v1 as pb;
 
 /// A stored match, with its rules and rounds checked.
@@ -41,4 +41,13 @@ impl TryFrom<pb::Match> for PlayedMatch {
                 .collect::<Result<_, _>>()?,
         })
     }
+}
+
+/// For each of a round's events, what it scored at once, if anything.
+pub fn points_of_events(round: &Round) -> impl Iterator<Item = Option<u32>> {
+    let mut ends = Ends::default();
+    round.events().iter().map(move |event| {
+        ends = ends.after(event.play()?);
+        Some(round.rules().points_for(ends.count()?)).filter(|&points| points > 0)
+    })
 }

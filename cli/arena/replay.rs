@@ -2,10 +2,13 @@
 
 use std::fmt::Display;
 
-use boneyard_dominoes::{Action, Ending, Round, Rules};
+use boneyard_dominoes::{Action, Ending, Ends, Move, Round, Scoring};
 
-use super::{faults, played::PlayedMatch};
-use crate::output::{indented, plain, table};
+use super::{
+    faults,
+    played::{PlayedMatch, points_of_events},
+};
+use crate::output::{fitted_table, indented, plain, table};
 
 pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
     let names = game.seats.each_ref().map(|name| plain(name));
@@ -24,8 +27,12 @@ pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
         paragraphs[0] += &format!(", played by the worker {}", plain(worker));
     }
     for (round, number) in game.rounds.iter().zip(1..) {
-        let ending = ending(round, game.rules, &names, &seats);
-        paragraphs.push(format!("Round {number}\n{}\n{ending}", moves(round, &seats)));
+        let mut text = format!("Round {number}\n{}\n{}", moves(round, &seats), ending(round, &names, &seats));
+        if number < game.rounds.len() {
+            let [first, second] = round.scores();
+            text += &format!("\nScore: {} {first}, {} {second}.", names[0], names[1]);
+        }
+        paragraphs.push(text);
     }
 
     let (winner, loser) = (game.winner, 1 - game.winner);
@@ -44,36 +51,80 @@ pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
 }
 
 fn moves(round: &Round, seats: &[String]) -> String {
+    let is_counted = round.rules().has_spinner();
+    let row = |seat: usize, action: String, ends: String, counted: [Option<u32>; 2], hand: String| {
+        let counted = counted.into_iter().filter(|_| is_counted).map(spaced);
+        [seats[seat].clone(), action, ends].into_iter().chain(counted).chain([hand]).collect()
+    };
     let dealt = round.deal().hands().enumerate();
-    let dealt = dealt
-        .map(|(seat, hand)| vec![seats[seat].clone(), "is dealt".to_owned(), String::new(), spaced(hand)]);
-    let events = round.events_with_tiles().zip(round.positions().skip(1)).map(|((event, tile), after)| {
-        let tile = spaced(tile.as_slice());
+    let mut rows: Vec<Vec<String>> = dealt
+        .map(|(seat, hand)| row(seat, "is dealt".to_owned(), String::new(), [None; 2], spaced(hand)))
+        .collect();
+    let spinner = round
+        .events()
+        .iter()
+        .filter_map(|event| event.play())
+        .find(|play| is_counted && play.tile().is_double());
+    let (events, mut before) = (round.events_with_tiles().zip(points_of_events(round)), Ends::default());
+    for (((event, tile), points), after) in events.zip(round.positions().skip(1)) {
         let action = match event.action() {
-            Action::Play(play) => {
-                play.on().map_or(format!("opens {tile}"), |on| format!("plays {tile} on {on}"))
-            }
-            Action::Draw => format!("draws {tile}"),
+            Action::Play(play) if spinner == Some(play) => format!("{}, the spinner", laid(play, before)),
+            Action::Play(play) => laid(play, before),
+            Action::Draw => format!("draws {}", spaced(tile)),
             Action::Pass => "passes".to_owned(),
         };
-        let hand = after.hand(event.seat());
-        vec![seats[event.seat()].clone(), action, spaced(after.ends().numbers()), spaced(hand)]
-    });
-    table(["agent", "action", "ends", "its hand"], [], dealt.chain(events))
+        let (seat, ends) = (event.seat(), after.ends());
+        let counted = [event.play().and(ends.count()), points];
+        rows.push(row(seat, action, spaced(ends.numbers()), counted, spaced(after.hand(seat))));
+        before = ends;
+    }
+    if is_counted {
+        fitted_table(["agent", "action", "ends", "count", "scores", "its hand"], [3, 4], rows, 5)
+    } else {
+        table(["agent", "action", "ends", "its hand"], [], rows)
+    }
 }
 
-fn ending(round: &Round, rules: Rules, sides: &[String; 2], seats: &[String]) -> String {
-    let blocked = format!("Blocked, with pips of {} to {}", round.pips(0), round.pips(1));
+fn laid(play: Move, before: Ends) -> String {
+    let (tile, Some(on)) = (play.tile(), play.on()) else { return format!("opens {}", play.tile()) };
+    // Where the ends are counted, two of one number may differ.
+    if before.count().is_some() && before.numbers().iter().filter(|&&number| number == on).count() > 1 {
+        format!("plays {tile} on {on} (end {})", play.end())
+    } else {
+        format!("plays {tile} on {on}")
+    }
+}
+
+fn ending(round: &Round, sides: &[String; 2], seats: &[String]) -> String {
+    let rules = round.rules();
+    let blocked = if rules.lightest_hand_wins() {
+        let lightest = |side| round.pips_of_seat(side).min(round.pips_of_seat(side + 2));
+        format!("Blocked, with pips of {} to {} in each side's lightest hand", lightest(0), lightest(1))
+    } else {
+        format!("Blocked, with pips of {} to {}", round.pips(0), round.pips(1))
+    };
     let prize = match round.points() {
-        _ if !rules.counts_pips() => "the round".to_owned(),
+        _ if round.is_reset() => "the round, so both sides go back to 0".to_owned(),
+        _ if rules.scoring() == Scoring::GrowingHands => "the round".to_owned(),
         1 => "1 point".to_owned(),
         points => format!("{points} points"),
     };
-    match round.ending() {
-        Some(Ending::WentOut { seat }) => format!("{} goes out, and wins {prize}.", seats[seat]),
-        Some(Ending::Blocked { winner: Some(side) }) => format!("{blocked}: {} wins {prize}.", sides[side]),
-        Some(Ending::Blocked { winner: None }) => format!("{blocked}: a tie."),
-        None => {
+    let how = match (rules.scoring(), round.points()) {
+        (Scoring::LastTile, 2) => " with a double",
+        (Scoring::LastTile, 3) => " with a tile that fits both ends",
+        (Scoring::LastTile, 4) => " with a double that fits both ends",
+        _ => "",
+    };
+    match (round.ending(), round.events().last()) {
+        (Some(Ending::WentOut { seat }), _) => format!("{} goes out{how}, and wins {prize}.", seats[seat]),
+        (Some(Ending::Blocked { winner: Some(side) }), _) => {
+            format!("{blocked}: {} wins {prize}.", sides[side])
+        }
+        (Some(Ending::Blocked { winner: None }), _) => format!("{blocked}: a tie."),
+        (None, Some(last)) if round.is_over() => {
+            format!("{} reaches {}, which ends the match in mid-round.", seats[last.seat()], rules.target())
+        }
+        (None, _) => {
             format!("{} is to choose, holding {}.", seats[round.turn()], spaced(round.hand(round.turn())))
         }
     }

@@ -19,8 +19,7 @@ pub struct Args {
     /// A TOML file of agents and settings; the command line adds agents, and overrides settings
     #[arg(long)]
     file: Option<PathBuf>,
-    /// The rule set, with any options, such as burrinho:hand=2,target=5 [default: burrinho]
-    #[arg(long)]
+    #[arg(long, help = crate::rules::help("The rule set", Some("burrinho")))]
     rules: Option<String>,
     /// Play only the pairings of the agent with this name; repeat it for several
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
