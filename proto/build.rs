@@ -1,6 +1,6 @@
 //! Generates Rust from the contracts, with a compiler written in Rust so that nobody needs `protoc`.
 
-use std::{env, error::Error, fs, path::PathBuf};
+use std::error::Error;
 
 const CONTRACTS: [&str; 8] = [
     "boneyard/dominoes/v1/dominoes.proto",
@@ -18,10 +18,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut compiler = protox::Compiler::new(["."])?;
     compiler.include_source_info(true).include_imports(true).open_files(CONTRACTS)?;
 
-    let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
-    let mut config = tonic_prost_build::Config::new();
+    let mut config = prost_build::Config::new();
     config.prost_path("crate::small_lists");
+    generate(&compiler, config)
+}
+
+#[cfg(not(feature = "grpc"))]
+fn generate(compiler: &protox::Compiler, mut config: prost_build::Config) -> Result<(), Box<dyn Error>> {
+    Ok(config.compile_fds(compiler.file_descriptor_set())?)
+}
+
+#[cfg(feature = "grpc")]
+fn generate(compiler: &protox::Compiler, config: prost_build::Config) -> Result<(), Box<dyn Error>> {
+    let out = std::path::PathBuf::from(std::env::var("OUT_DIR")?);
+    std::fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
     tonic_prost_build::configure()
         // Channels are built in `channel.rs` alone.
         .build_transport(false)

@@ -15,11 +15,13 @@ mod baselines;
 mod builtin;
 mod counting;
 mod expert;
+#[cfg(feature = "grpc")]
 #[doc(hidden)]
 pub mod kit;
 #[doc(hidden)]
 pub mod knn;
 mod knn_plus;
+#[cfg(feature = "grpc")]
 mod service;
 mod strategy;
 mod tile_set;
@@ -27,5 +29,6 @@ mod tile_set;
 pub use builtin::{BadAgent, Builtin, Listing};
 #[doc(hidden)]
 pub use expert::{fit as fit_outlook, learn as learn_policy};
+#[cfg(feature = "grpc")]
 pub use service::Agent;
 pub use strategy::{Adviser, Strategy, play_match};

@@ -31,6 +31,10 @@ impl Cross {
         u32::from(self.counts.iter().sum::<u8>() - twice)
     }
 
+    pub(crate) fn counts(&self) -> [u8; 4] {
+        self.counts
+    }
+
     /// What the other ends add up to once a tile lies at this one.
     #[inline]
     pub fn count_without(&self, end: usize) -> u8 {

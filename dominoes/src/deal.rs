@@ -25,7 +25,8 @@ impl Deal {
 
     /// Stored matches hold only their key, so this shuffle can never change. That is why it is
     /// not `rand`'s, which may.
-    pub(crate) fn shuffled(rules: &Rules, key: MatchKey, round: u64, scores: [u32; 2]) -> Self {
+    #[doc(hidden)]
+    pub fn shuffled(rules: &Rules, key: MatchKey, round: u64, scores: [u32; 2]) -> Self {
         let mut stream = key.shuffle_stream(round);
         let (mut places, count) = (Tile::DOUBLE_NINE, rules.tiles().len());
         for last in (1..count).rev() {

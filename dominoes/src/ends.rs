@@ -86,6 +86,12 @@ impl Ends {
         }
     }
 
+    /// What each end adds to that, by its index. A spinner that lies alone is both ends, and is given for each.
+    #[doc(hidden)]
+    pub fn counts(&self) -> [u8; 4] {
+        if let Shape::Cross(cross) = &self.0 { cross.counts() } else { [0; 4] }
+    }
+
     /// The ends once `play`, a move listed for these ends, is made.
     #[inline]
     #[must_use]
@@ -96,7 +102,8 @@ impl Ends {
 
     /// The same in place, which for a line writes two bytes.
     #[inline(always)]
-    pub(crate) fn lay(&mut self, play: Move) {
+    #[doc(hidden)]
+    pub fn lay(&mut self, play: Move) {
         match (&mut self.0, play.joint) {
             (Shape::Line(numbers), Joint::On(on)) => {
                 let ([a, b], exposed) = (*numbers, play.tile.weight() - on);

@@ -1,6 +1,6 @@
 //! A match: rounds until a side reaches the target.
 
-use std::{array, time::Duration};
+use std::time::Duration;
 
 use rand_chacha::{ChaCha8Rng, rand_core::Rng};
 
@@ -75,27 +75,12 @@ impl Match {
     /// What the seat that must choose may know; `None` once the match is over. The time limit is
     /// passed on to the agent, and not enforced here.
     pub fn observe(&self, move_time: Duration) -> Option<Observation> {
-        let (round, seat) = (&self.round, self.turn()?);
-        Some(Observation {
-            rules: *round.rules(),
-            seat,
-            hand: round.hand(seat).collect(),
-            drawn: round.drawn(seat).collect(),
-            ends: round.ends(),
-            moves: round.moves(),
-            is_opening_free: round.free_opener().is_some(),
-            history: round.events().to_vec(),
-            hand_sizes: array::from_fn(|seat| round.hand(seat).len()),
-            stock_size: round.stock().len(),
-            scores: round.scores(),
-            move_time,
-            random: self.random,
-        })
+        self.turn().map(|_| self.round.observe(move_time, self.random))
     }
 
     /// The side that won; `None` while the match goes on.
     pub fn winner(&self) -> Option<usize> {
-        self.scores().iter().position(|&score| score >= self.round.rules().target())
+        self.round.match_winner()
     }
 
     /// The score of each side.

@@ -20,6 +20,7 @@
 
 mod cross;
 mod deal;
+mod deals;
 mod ends;
 mod event;
 mod game;
@@ -39,6 +40,8 @@ mod wire;
 #[doc(hidden)]
 pub use cross::Cross;
 pub use deal::Deal;
+#[doc(hidden)]
+pub use deals::{Deals, NoDeal};
 pub use ends::{Ends, Move};
 pub use event::{Action, Event};
 pub use game::{IllegalChoice, Match};

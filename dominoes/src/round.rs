@@ -2,11 +2,12 @@
 
 mod places;
 
-use std::{hint::select_unpredictable, iter, mem};
+use std::{array, hint::select_unpredictable, iter, mem, time::Duration};
 
 use self::places::{Options, Places};
 use crate::{
-    Action, Deal, Ends, Event, LastTile, Move, Rules, Settlement, Tile, ends::Moves, rules::MAX_SEATS,
+    Action, Deal, Ends, Event, LastTile, Move, Observation, Rules, Settlement, Tile, ends::Moves,
+    rules::MAX_SEATS,
 };
 
 /// Enough history for nearly every round, so that a match allocates it once.
@@ -64,12 +65,14 @@ impl Ending {
 
 impl Round {
     /// The round before its first tile. The deal must give a tile to every seat of the rules.
-    pub(crate) fn new(rules: Rules, deal: Deal, free_opener: Option<usize>, scores: [u32; 2]) -> Self {
+    #[doc(hidden)]
+    pub fn new(rules: Rules, deal: Deal, free_opener: Option<usize>, scores: [u32; 2]) -> Self {
         Self::reusing(Vec::with_capacity(USUAL_EVENTS), rules, deal, free_opener, scores)
     }
 
     /// Becomes the round that follows it.
-    pub(crate) fn deal_again(&mut self, deal: Deal) {
+    #[doc(hidden)]
+    pub fn deal_again(&mut self, deal: Deal) {
         let opener = self.settlement.and_then(|settled| settled.opener);
         *self = Self::reusing(mem::take(&mut self.events), self.rules, deal, opener, self.scores);
     }
@@ -132,11 +135,6 @@ impl Round {
         self.tiles(self.hands.get(seat).copied().unwrap_or_default())
     }
 
-    /// The tiles that a seat has drawn, oldest first.
-    pub(crate) fn drawn(&self, seat: usize) -> impl Iterator<Item = Tile> {
-        self.tiles(self.drawn[seat])
-    }
-
     fn tiles(&self, places: Places) -> impl ExactSizeIterator<Item = Tile> {
         places.map(|place| self.deal.places[place])
     }
@@ -174,6 +172,31 @@ impl Round {
     /// The score of each side now, with all that this round has changed.
     pub fn scores(&self) -> [u32; 2] {
         self.scores
+    }
+
+    /// The side that has won the match, if one has.
+    pub fn match_winner(&self) -> Option<usize> {
+        self.scores.iter().position(|&score| score >= self.rules.target())
+    }
+
+    /// What the seat to move may know. It must have a move.
+    #[doc(hidden)]
+    pub fn observe(&self, move_time: Duration, random: u64) -> Observation {
+        Observation {
+            rules: self.rules,
+            seat: self.turn,
+            hand: self.hand(self.turn).collect(),
+            drawn: self.tiles(self.drawn[self.turn]).collect(),
+            ends: self.ends,
+            moves: self.moves(),
+            is_opening_free: self.free_opener.is_some(),
+            history: self.events.clone(),
+            hand_sizes: array::from_fn(|seat| self.hand(seat).len()),
+            stock_size: self.stock().len(),
+            scores: self.scores,
+            move_time,
+            random,
+        }
     }
 
     /// The open ends.
@@ -225,7 +248,8 @@ impl Round {
     }
 
     /// The legal moves of the seat to move.
-    pub(crate) fn moves(&self) -> Moves {
+    #[doc(hidden)]
+    pub fn moves(&self) -> Moves {
         let playable =
             if self.events.is_empty() { self.openings } else { self.hands[self.turn] & self.fitting() };
         self.ends.moves(self.tiles(playable))
@@ -251,7 +275,8 @@ impl Round {
 
     /// Does all that is forced. Returns how many moves the seat to move then has, which is 0 once the round is over.
     #[inline(always)]
-    pub(crate) fn play_forced(&mut self) -> usize {
+    #[doc(hidden)]
+    pub fn play_forced(&mut self) -> usize {
         if self.rules.has_spinner() {
             return self.play_forced_from_lists();
         }
@@ -282,12 +307,23 @@ impl Round {
 
     /// Makes the move at this index of [`moves`](Self::moves), if there is one.
     #[inline(always)]
-    pub(crate) fn choose(&mut self, index: usize) {
+    #[doc(hidden)]
+    pub fn choose(&mut self, index: usize) {
         if self.rules.has_spinner() {
             self.moves().get(index).into_iter().for_each(|&play| self.act(Action::Play(play)));
         } else if let Some(option) = self.options().nth(index) {
             self.take(option);
         }
+    }
+
+    /// Whether this may happen next.
+    pub(crate) fn allows(&self, event: Event) -> bool {
+        let moves = self.moves();
+        let is_legal =
+            event.play().map_or(moves.is_empty() && event.action() == self.action_when_stuck(), |play| {
+                moves.contains(&play)
+            });
+        !self.is_over && event.seat() == self.turn && is_legal
     }
 
     /// What the seat to move must do when it has no move.

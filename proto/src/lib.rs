@@ -16,31 +16,48 @@
 //! # }
 //! ```
 
+#[cfg(feature = "grpc")]
 mod batch;
+#[cfg(feature = "grpc")]
 mod browsers;
+#[cfg(feature = "grpc")]
 mod channel;
+#[cfg(feature = "grpc")]
 mod server;
 mod small_lists;
+#[cfg(feature = "grpc")]
 mod socket;
 #[doc(hidden)]
+#[cfg(feature = "grpc")]
 pub mod status;
+#[cfg(feature = "grpc")]
 mod token;
+#[cfg(feature = "grpc")]
 mod transport;
 
+#[cfg(feature = "grpc")]
 pub use browsers::{BadOrigin, Origin};
+#[cfg(feature = "grpc")]
 pub use channel::{Address, BadAddress, Channel, Unreachable};
 #[doc(hidden)]
+#[cfg(feature = "grpc")]
 pub use channel::{Dials, has_authority};
+#[cfg(feature = "grpc")]
 pub use prost_types::{Duration, Timestamp};
 #[doc(hidden)]
+#[cfg(feature = "grpc")]
 pub use server::in_process_routes;
+#[cfg(feature = "grpc")]
 pub use server::{GrpcService, Listener, in_process};
 #[doc(hidden)]
+#[cfg(feature = "grpc")]
 pub use socket::{over_socket, serve_socket};
+#[cfg(feature = "grpc")]
 pub use token::{BadToken, Token};
 
 /// `None` for a negative time. prost's own conversion overflows on the lowest.
 #[doc(hidden)]
+#[cfg(feature = "grpc")]
 pub fn std_duration(wire: Duration) -> Option<std::time::Duration> {
     (wire.seconds >= 0 && wire.nanos >= 0).then(|| wire.try_into().ok())?
 }
@@ -49,11 +66,12 @@ pub fn std_duration(wire: Duration) -> Option<std::time::Duration> {
 pub mod dominoes {
     /// The package `boneyard.dominoes.v1`.
     pub mod v1 {
-        tonic::include_proto!("boneyard.dominoes.v1");
+        include!(concat!(env!("OUT_DIR"), "/boneyard.dominoes.v1.rs"));
     }
 }
 
 /// The service that chooses moves.
+#[cfg(feature = "grpc")]
 pub mod agent {
     /// The package `boneyard.agent.v1`.
     pub mod v1 {
@@ -64,6 +82,7 @@ pub mod agent {
 }
 
 /// The service that tells what each move is worth.
+#[cfg(feature = "grpc")]
 pub mod advice {
     /// The package `boneyard.advice.v1`.
     pub mod v1 {
@@ -72,6 +91,7 @@ pub mod advice {
 }
 
 /// The service that runs tournaments.
+#[cfg(feature = "grpc")]
 pub mod arena {
     /// The package `boneyard.arena.v1`.
     pub mod v1 {
@@ -80,6 +100,7 @@ pub mod arena {
 }
 
 /// The service that holds leagues.
+#[cfg(feature = "grpc")]
 pub mod league {
     /// The package `boneyard.league.v1`.
     pub mod v1 {
@@ -88,6 +109,7 @@ pub mod league {
 }
 
 /// The service that keeps an arena's users.
+#[cfg(feature = "grpc")]
 pub mod user {
     /// The package `boneyard.user.v1`.
     pub mod v1 {
@@ -96,6 +118,7 @@ pub mod user {
 }
 
 /// The service that solves peg solitaire.
+#[cfg(feature = "grpc")]
 pub mod solver {
     /// The package `boneyard.solver.v1`.
     pub mod v1 {
@@ -105,6 +128,7 @@ pub mod solver {
 
 /// What a coordinator and its workers say to each other.
 #[doc(hidden)]
+#[cfg(feature = "grpc")]
 pub mod queue {
     pub mod v1 {
         tonic::include_proto!("boneyard.queue.v1");
@@ -112,10 +136,12 @@ pub mod queue {
 }
 
 /// Every contract as an encoded `FileDescriptorSet`, comments included.
+#[cfg(feature = "grpc")]
 pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
 
 /// The path and the text of each contract that an agent needs.
 #[doc(hidden)]
+#[cfg(feature = "grpc")]
 pub const AGENT_CONTRACTS: [(&str, &str); 2] = [
     ("boneyard/agent/v1/agent.proto", include_str!("../boneyard/agent/v1/agent.proto")),
     ("boneyard/dominoes/v1/dominoes.proto", include_str!("../boneyard/dominoes/v1/dominoes.proto")),
@@ -123,5 +149,6 @@ pub const AGENT_CONTRACTS: [(&str, &str); 2] = [
 
 /// The same for an agent that also gives advice.
 #[doc(hidden)]
+#[cfg(feature = "grpc")]
 pub const ADVICE_CONTRACT: (&str, &str) =
     ("boneyard/advice/v1/advice.proto", include_str!("../boneyard/advice/v1/advice.proto"));

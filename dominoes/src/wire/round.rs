@@ -74,6 +74,15 @@ impl TryFrom<(Rules, &pb::Round)> for Round {
     }
 }
 
+/// The record's deal alone.
+impl TryFrom<(&Rules, &pb::Round)> for Deal {
+    type Error = WireError;
+
+    fn try_from((rules, wire): (&Rules, &pb::Round)) -> Result<Self, WireError> {
+        deal(wire, rules)
+    }
+}
+
 fn deal(wire: &pb::Round, rules: &Rules) -> Result<Deal, WireError> {
     let (hands, seats) = (&wire.hands, rules.seats());
     if hands.len() != seats || hands.iter().any(|hand| hand.tiles.is_empty()) {
