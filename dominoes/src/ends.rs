@@ -117,7 +117,8 @@ impl Ends {
 
     /// The move that lays `tile` at `end`, if it fits there.
     #[inline]
-    pub(crate) fn join(&self, tile: Tile, end: usize) -> Option<Move> {
+    #[doc(hidden)]
+    pub fn join(&self, tile: Tile, end: usize) -> Option<Move> {
         let joint = match (self.numbers(), &self.0) {
             ([], _) if end > 0 => return None,
             ([], Shape::Cross(_)) => Joint::StartsCross,

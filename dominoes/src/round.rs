@@ -249,7 +249,15 @@ impl Round {
 
     /// The legal moves of the seat to move.
     #[doc(hidden)]
+    #[inline]
     pub fn moves(&self) -> Moves {
+        if !self.rules.has_spinner() {
+            let mut moves = Moves::new();
+            for (place, higher) in self.options().all() {
+                moves.push(self.ends.join_by_rank(self.deal.places[place], higher));
+            }
+            return moves;
+        }
         let playable =
             if self.events.is_empty() { self.openings } else { self.hands[self.turn] & self.fitting() };
         self.ends.moves(self.tiles(playable))

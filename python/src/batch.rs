@@ -7,8 +7,11 @@ use pyo3::prelude::*;
 use crate::{
     actions,
     matches::Matches,
-    tensor::{self, Tensor},
+    tensor::{self, Tensors},
 };
+
+/// So many matches move, and are then observed while they are still in the cache.
+pub const AT_A_TIME: usize = 16;
 
 /// The tensors, the action masks and the seats.
 pub type Arrays<'py> = (Bound<'py, PyArray2<f32>>, Bound<'py, PyArray2<bool>>, Bound<'py, PyArray1<i64>>);
@@ -19,7 +22,7 @@ pub struct Batch {
     seats: Vec<i64>,
     size: usize,
     actions: usize,
-    room: Tensor,
+    room: Tensors,
 }
 
 impl Batch {
@@ -32,19 +35,22 @@ impl Batch {
             seats: Vec::with_capacity(count),
             size,
             actions,
-            room: Tensor::default(),
+            room: Tensors::new(rules, AT_A_TIME.min(count)),
         }
     }
 
-    /// A match that is over allows every action, so that a policy's masked softmax stays finite.
-    pub fn push(&mut self, matches: &Matches) {
-        let mask = &mut self.masks[self.seats.len() * self.actions..][..self.actions];
-        matches.legal_actions().for_each(|action| mask[action] = true);
-        if matches.is_over() {
-            mask.fill(true);
+    /// Adds up to [`AT_A_TIME`] matches. One that is over allows every action, so that a masked softmax stays finite.
+    pub fn extend(&mut self, some: &[Matches]) {
+        for matches in some {
+            let mask = &mut self.masks[self.seats.len() * self.actions..][..self.actions];
+            matches.legal.ids().iter().for_each(|&id| mask[usize::from(id)] = true);
+            if matches.is_over() {
+                mask.fill(true);
+            }
+            matches.write(matches.seat, &mut self.room);
+            self.seats.push(matches.seat as i64);
         }
-        self.tensors.extend_from_slice(matches.tensor(matches.seat, &mut self.room));
-        self.seats.push(matches.seat as i64);
+        self.tensors.extend_from_slice(self.room.take());
     }
 
     pub fn into_arrays(self, py: Python<'_>) -> PyResult<Arrays<'_>> {

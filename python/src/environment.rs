@@ -1,21 +1,20 @@
 //! Many matches that step together, without the GIL.
 
+use std::{hint::black_box, slice};
+
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
 use rand::RngExt;
 
 use crate::{
-    actions,
     arguments::{self, Random, Seed, bad_value},
-    batch::{Arrays, Batch},
+    batch::{AT_A_TIME, Arrays, Batch},
     matches::{Matches, Setting},
-    tensor::Tensor,
+    tensor::Tensors,
 };
 
 /// About 2 GiB with its arrays.
 const MOST_MATCHES: usize = 1 << 19;
-/// So many matches move, and are then observed while they are still in the cache.
-const AT_A_TIME: usize = 16;
 
 type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 
@@ -87,24 +86,27 @@ impl Environment {
     /// The tensors, the action masks and the seats of the matches at these places.
     fn observe<'py>(&self, py: Python<'py>, places: Vec<usize>) -> PyResult<Arrays<'py>> {
         let mut batch = Batch::new(&self.setting.rules, places.len());
-        py.detach(|| places.iter().try_for_each(|&place| self.at(place).map(|matches| batch.push(matches))))?;
+        py.detach(|| {
+            places
+                .iter()
+                .try_for_each(|&place| self.at(place).map(|matches| batch.extend(slice::from_ref(matches))))
+        })?;
         batch.into_arrays(py)
     }
 
     /// The tensor of the first match, from any seat.
     fn tensor<'py>(&self, py: Python<'py>, seat: usize) -> Vector<'py, f32> {
-        PyArray1::from_slice(
-            py,
-            self.all[0].tensor(seat % self.setting.rules.seats(), &mut Tensor::default()),
-        )
+        let mut tensors = Tensors::new(&self.setting.rules, 1);
+        self.all[0].write(seat % self.setting.rules.seats(), &mut tensors);
+        PyArray1::from_slice(py, tensors.take())
     }
 
     /// A legal action for each match, chosen uniformly.
     fn sample_actions<'py>(&mut self, py: Python<'py>) -> Vector<'py, i64> {
         let Self { all, random, .. } = self;
         let sample = |matches: &Matches| {
-            let mut legal = matches.legal_actions();
-            legal.nth(random.random_range(0..legal.len().max(1) as u32) as usize).unwrap_or(0) as i64
+            let legal = matches.legal.ids();
+            legal.get(random.random_range(0..legal.len().max(1) as u32) as usize).map_or(0, |&id| id.into())
         };
         py.detach(|| all.iter().map(sample).collect::<Vec<_>>()).into_pyarray(py)
     }
@@ -130,6 +132,16 @@ impl Environment {
         let (mut rewards, mut are_over) =
             (Vec::with_capacity(actions.len()), Vec::with_capacity(actions.len()));
         for (some, indexes) in self.all.chunks_mut(AT_A_TIME).zip(indexes.chunks(AT_A_TIME)) {
+            // Reading ahead lets the processor fetch these matches side by side, rather than wait for each.
+            for game in some.iter().map(Matches::game) {
+                let round = game.round();
+                black_box((
+                    round.events().last().copied(),
+                    game.choices().last().copied(),
+                    round.stock().first().copied(),
+                ));
+                black_box((round.hand(0).next(), round.scores(), round.turn(), round.rules().target()));
+            }
             for (matches, index) in some.iter_mut().zip(indexes) {
                 let Some(index) = index else {
                     *matches = matches.next(&self.setting).ok_or_else(|| no_choice(&self.setting))?;
@@ -149,7 +161,7 @@ impl Environment {
             }
             some.iter_mut().for_each(Matches::look);
             are_over.extend(some.iter().map(Matches::is_over));
-            some.iter().for_each(|matches| batch.push(matches));
+            batch.extend(some);
         }
         Ok((batch, rewards, are_over))
     }
@@ -162,10 +174,8 @@ impl Environment {
             let over = || PyRuntimeError::new_err(which() + "its match is over; reset it first");
             return restarts.then_some(None).ok_or_else(over);
         }
-        let index = matches.legal_actions().position(|legal| legal as i64 == action);
-        let refusal =
-            || bad_value(which() + &actions::refusal(&self.setting.rules, action, matches.legal_actions()));
-        Ok(Some(index.ok_or_else(refusal)? as u8))
+        let index = matches.legal.move_index(&self.setting.rules, action);
+        Ok(Some(index.map_err(|refusal| bad_value(which() + &refusal))? as u8))
     }
 }
 

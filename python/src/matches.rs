@@ -1,17 +1,16 @@
 //! One place of a vector environment: a match after a match, each stopped at the learner's choices.
 
-use std::{array, time::Duration};
+use std::time::Duration;
 
-use arrayvec::ArrayVec;
 use boneyard_agents::Builtin;
-use boneyard_dominoes::{Match, Move, Rules, Tile};
+use boneyard_dominoes::{Match, Rules};
 use rand::RngExt;
 
 use crate::{
-    actions,
+    actions::Legal,
     arguments::Random,
     public::Public,
-    tensor::{Sight, Tensor},
+    tensor::{Sight, Tensors},
 };
 
 /// A match can end without a choice. With a hand of one tile, nearly all do.
@@ -30,9 +29,9 @@ pub struct Matches {
     side: usize,
     /// The seat that must choose or, once the match is over, the learner's last to do so.
     pub seat: usize,
-    moves: ArrayVec<Move, { Tile::COUNT }>,
+    pub legal: Legal,
     public: Public,
-    public_round: u64,
+    public_round: Option<u64>,
 }
 
 impl Matches {
@@ -44,8 +43,8 @@ impl Matches {
             let_the_opponent_play(&mut game, setting, side);
             game.turn().map(|_| (game, side))
         })?;
-        let (moves, public) = (ArrayVec::new(), Public::new(&setting.rules));
-        let mut matches = Self { random, game, side, seat: 0, moves, public, public_round: 0 };
+        let (legal, public) = (Legal::default(), Public::new(&setting.rules, [0; 4]));
+        let mut matches = Self { random, game, side, seat: 0, legal, public, public_round: None };
         matches.look();
         Some(matches)
     }
@@ -60,12 +59,7 @@ impl Matches {
     }
 
     pub fn is_over(&self) -> bool {
-        self.moves.is_empty()
-    }
-
-    /// In the order of the moves.
-    pub fn legal_actions(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.moves.iter().map(|&play| actions::id(self.game.round().rules(), play))
+        self.legal.ids().is_empty()
     }
 
     /// Makes a legal move, and plays on to the learner's next choice. [`look`](Self::look) must follow.
@@ -77,25 +71,25 @@ impl Matches {
     /// Brings the moves and what is public up to date.
     pub fn look(&mut self) {
         let round = self.game.round();
-        if self.public_round != self.game.round_number() {
-            (self.public, self.public_round) = (Public::new(round.rules()), self.game.round_number());
+        if self.public_round != Some(self.game.round_number()) {
+            self.public = Public::new(round.rules(), round.rules().hand_sizes(round.scores_at_deal()));
+            self.public_round = Some(self.game.round_number());
         }
         self.public.follow(round.events());
         match self.game.turn() {
-            Some(seat) => (self.seat, self.moves) = (seat, round.moves()),
-            None => self.moves.clear(),
+            Some(seat) => (self.seat, self.legal) = (seat, Legal::of(round.rules(), &round.moves())),
+            None => self.legal = Legal::default(),
         }
     }
 
-    pub fn tensor<'a>(&self, seat: usize, room: &'a mut Tensor) -> &'a [f32] {
+    pub fn write(&self, seat: usize, tensors: &mut Tensors) {
         let round = self.game.round();
-        room.of(Sight {
+        tensors.push(Sight {
             rules: round.rules(),
             seat,
             hand: round.hand(seat),
-            moves: if seat == self.seat { &self.moves } else { &[] },
+            legal: if seat == self.seat { self.legal.ids() } else { &[] },
             public: &self.public,
-            hand_sizes: array::from_fn(|seat| round.hand(seat).len()),
             stock_size: round.stock().len(),
             scores: round.scores(),
             is_opening_free: round.free_opener().is_some(),

@@ -13,10 +13,10 @@ use pyo3::{
 };
 
 use crate::{
-    actions as ids,
+    actions::{self as ids, Legal},
     arguments::{self, bad_value},
     public::Public,
-    tensor::{self, Sight, Tensor},
+    tensor::{self, Sight, Tensors},
 };
 
 /// Longer than any list of an observation.
@@ -182,33 +182,31 @@ pub fn as_dict<'py>(py: Python<'py>, seen: &Observation) -> PyResult<Bound<'py, 
 /// Returns the tensor and the action mask that an environment gives in this position.
 #[pyfunction]
 pub fn encode(py: Python<'_>, observation: Seen) -> (Bound<'_, PyArray1<f32>>, Bound<'_, PyArray1<bool>>) {
-    let (Seen(seen), mut room) = (&observation, Tensor::default());
-    let (rules, mut public) = (seen.rules(), Public::new(seen.rules()));
+    let (Seen(seen), rules) = (&observation, observation.0.rules());
+    let (mut tensors, mut public, legal) =
+        (Tensors::new(rules, 1), Public::new(rules, [0; 4]), Legal::of(rules, seen.moves()));
     public.follow(seen.history());
-    let tensor = room.of(Sight {
+    public.hand_sizes = array::from_fn(|seat| seen.hand_sizes().get(seat).map_or(0, |&size| size as u8));
+    tensors.push(Sight {
         rules,
         seat: seen.seat(),
         hand: seen.hand().iter().copied(),
-        moves: seen.moves(),
+        legal: legal.ids(),
         public: &public,
-        hand_sizes: array::from_fn(|seat| seen.hand_sizes().get(seat).copied().unwrap_or(0)),
         stock_size: seen.stock_size(),
         scores: seen.scores(),
         is_opening_free: seen.is_opening_free(),
     });
     let mut mask = vec![false; ids::count(rules)];
-    seen.moves().iter().for_each(|&play| mask[ids::id(rules, play)] = true);
-    (PyArray1::from_slice(py, tensor), mask.into_pyarray(py))
+    legal.ids().iter().for_each(|&id| mask[usize::from(id)] = true);
+    (PyArray1::from_slice(py, tensors.take()), mask.into_pyarray(py))
 }
 
 /// Returns the index of the move that an action stands for, which is what an agent answers.
 #[pyfunction]
 pub fn move_index(observation: Seen, action: i64) -> PyResult<usize> {
     let Seen(seen) = observation;
-    let legal = || seen.moves().iter().map(|&play| ids::id(seen.rules(), play));
-    legal()
-        .position(|id| id as i64 == action)
-        .ok_or_else(|| bad_value(ids::refusal(seen.rules(), action, legal())))
+    Legal::of(seen.rules(), seen.moves()).move_index(seen.rules(), action).map_err(bad_value)
 }
 
 /// Returns the action that stands for the move at this index.

@@ -1,11 +1,14 @@
 //! An observation as numbers from 0 to 1. `docs/python.md` has the layout, which a release may only change under a new version.
 
-use boneyard_dominoes::{Move, Rules, Tile};
+use boneyard_dominoes::{Rules, Tile};
 
-use crate::{actions, public::Public};
+use crate::{
+    actions,
+    public::{Public, counts_of},
+};
 
-/// More than any rule set's tensor, and than a write of eight numbers past its end.
-const ROOM: usize = 512;
+/// Some parts are written whole registers at a time. What goes past a part's end is overwritten by the next.
+const SPARE: usize = 4;
 /// No count of the ends in `fives` is higher.
 const HIGHEST_COUNT: f32 = 40.0;
 
@@ -42,100 +45,133 @@ pub struct Sight<'a, Hand> {
     pub rules: &'a Rules,
     pub seat: usize,
     pub hand: Hand,
-    pub moves: &'a [Move],
+    /// The ids of its legal actions.
+    pub legal: &'a [u8],
     pub public: &'a Public,
-    pub hand_sizes: [usize; 4],
     pub stock_size: usize,
     pub scores: [u32; 2],
     pub is_opening_free: bool,
 }
 
-/// Room to write one tensor in.
-pub struct Tensor {
-    numbers: [f32; ROOM],
+/// Room for a few tensors, one after another.
+pub struct Tensors {
+    numbers: Vec<f32>,
     len: usize,
 }
 
-impl Default for Tensor {
-    fn default() -> Self {
-        Self { numbers: [0.0; ROOM], len: 0 }
+impl Tensors {
+    pub fn new(rules: &Rules, count: usize) -> Self {
+        Self { numbers: vec![0.0; count * size(rules) + SPARE], len: 0 }
+    }
+
+    /// Those written so far, which leave their room to the next.
+    pub fn take(&mut self) -> &[f32] {
+        &self.numbers[..std::mem::take(&mut self.len)]
+    }
+
+    /// With the sizes as constants, the loops over them unroll.
+    pub fn push(&mut self, sight: Sight<impl Iterator<Item = Tile>>) {
+        let out = &mut Writer(&mut self.numbers[self.len..], 0);
+        match (sight.rules.highest_number(), sight.rules.seats(), sight.rules.has_spinner()) {
+            (6, 2, false) => out.tensor(sight, 7, 2, 2),
+            (6, 4, false) => out.tensor(sight, 7, 4, 2),
+            (highest, seats, _) => {
+                let ends = actions::ends(sight.rules);
+                out.tensor(sight, usize::from(highest) + 1, seats, ends);
+            }
+        }
+        self.len += out.1;
     }
 }
 
-impl Tensor {
-    pub fn of(&mut self, sight: Sight<impl Iterator<Item = Tile>>) -> &[f32] {
-        let Sight { rules, seat, public, .. } = sight;
-        let (tiles, numbers) = (rules.tiles().len(), usize::from(rules.highest_number()) + 1);
-        // This seat comes first, and the others in the order of play. There are 2 or 4.
-        let seats = (seat..seat + rules.seats()).map(|seat| seat & (rules.seats() - 1) & 3);
-        let (mut hand, mut held) = (0, [0_u8; 16]);
-        for tile in sight.hand {
-            hand |= 1 << tile.index();
-            held[usize::from(tile.high() % 16)] += 1;
-            held[usize::from(tile.low() % 16)] += u8::from(!tile.is_double());
-        }
+/// Numbers, and how many of them are written.
+struct Writer<'a>(&'a mut [f32], usize);
 
-        self.len = 0;
+impl Writer<'_> {
+    #[inline(always)]
+    fn tensor(
+        &mut self,
+        sight: Sight<impl Iterator<Item = Tile>>,
+        numbers: usize,
+        seats: usize,
+        ends: usize,
+    ) {
+        let Sight { rules, seat, public, .. } = sight;
+        let tiles = numbers * (numbers + 1) / 2;
+        // This seat comes first, and the others in the order of play. There are 2 or 4.
+        let seats = (0..seats).map(move |turns| (seat + turns) & (seats - 1) & 3);
+        let (hand, held) =
+            sight.hand.fold((0, 0), |(hand, held), tile| (hand | 1 << tile.index(), held + counts_of(tile)));
+
         self.bits(hand, tiles);
         self.bits(!public.laid.iter().fold(hand, |seen, laid| seen | laid), tiles);
-        seats.clone().for_each(|seat| self.bits(public.laid[seat], tiles));
-        for end in 0..actions::ends(rules) {
+        for seat in seats.clone() {
+            self.bits(public.laid[seat], tiles);
+        }
+        for end in 0..ends {
             self.bits(public.ends.numbers().get(end).map_or(0, |number| 1 << number), numbers);
         }
-        seats.clone().for_each(|seat| self.bits(public.lacks[seat].into(), numbers));
-        seats.clone().for_each(|seat| self.bits(public.exposed[seat].into(), numbers));
-        self.shares(held, numbers, numbers as f32);
-        self.shares::<16>(
-            std::array::from_fn(|number| public.unlaid[number] - held[number]),
-            numbers,
-            numbers as f32,
-        );
-        seats.for_each(|seat| self.push(sight.hand_sizes[seat] as f32 / tiles as f32));
-        self.push(sight.stock_size as f32 / tiles as f32);
-        for side in [seat % 2, 1 - seat % 2] {
-            self.push(sight.scores[side].min(rules.target()) as f32 / rules.target() as f32);
-        }
-        self.push(sight.is_opening_free.into());
-        if rules.has_spinner() {
-            self.shares(public.ends.counts(), 4, 12.0);
-            let points = &mut self.numbers[self.len..][..actions::count(rules)];
-            points.fill(0.0);
-            for &play in sight.moves {
-                let count = public.ends.after(play).count().unwrap_or(0);
-                points[actions::id(rules, play)] = rules.points_for(count) as f32 / HIGHEST_COUNT;
+        for by_seat in [&public.lacks, &public.exposed] {
+            for seat in seats.clone() {
+                self.bits(by_seat[seat].into(), numbers);
             }
-            self.len += points.len();
         }
-        &self.numbers[..self.len]
+        for counts in [held, public.unlaid - held] {
+            self.shares(&counts.to_le_bytes()[..numbers], numbers as f32);
+        }
+        for seat in seats {
+            self.shares(&[public.hand_sizes[seat]], tiles as f32);
+        }
+        self.one(sight.stock_size as f32 / tiles as f32);
+        for side in [seat % 2, 1 - seat % 2] {
+            self.one(sight.scores[side].min(rules.target()) as f32 / rules.target() as f32);
+        }
+        self.one(sight.is_opening_free.into());
+        if ends > 2 {
+            self.shares(&public.ends.counts(), 12.0);
+            let points = self.part(tiles * ends);
+            points.fill(0.0);
+            for id in sight.legal.iter().map(|&id| usize::from(id)) {
+                let play = public.ends.join(rules.tiles()[id / ends], id % ends);
+                let count = play.and_then(|play| public.ends.after(play).count());
+                points[id] = rules.points_for(count.unwrap_or(0)) as f32 / HIGHEST_COUNT;
+            }
+        }
     }
 
-    fn push(&mut self, number: f32) {
-        self.numbers[self.len % ROOM] = number;
-        self.len += 1;
+    #[inline(always)]
+    fn part(&mut self, len: usize) -> &mut [f32] {
+        self.1 += len;
+        &mut self.0[self.1 - len..self.1]
     }
 
-    /// Eight at a time. What goes past the part's end is overwritten by the next.
+    #[inline(always)]
+    fn one(&mut self, number: f32) {
+        self.part(1)[0] = number;
+    }
+
+    #[inline(always)]
+    fn shares(&mut self, counts: &[u8], whole: f32) {
+        self.part(counts.len())
+            .iter_mut()
+            .zip(counts)
+            .for_each(|(share, &count)| *share = f32::from(count) / whole);
+    }
+
     #[inline(always)]
     fn bits(&mut self, bits: u64, len: usize) {
-        static BY_BYTE: [[f32; 8]; 256] = {
-            let (mut numbers, mut at) = ([[0.0; 8]; 256], 0);
-            while at < 8 * 256 {
-                numbers[at / 8][at % 8] = (((at / 8) >> (at % 8)) & 1) as f32;
+        static BY_FOUR_BITS: [[f32; 4]; 16] = {
+            let (mut numbers, mut at) = ([[0.0; 4]; 16], 0);
+            while at < 4 * 16 {
+                numbers[at / 4][at % 4] = (((at / 4) >> (at % 4)) & 1) as f32;
                 at += 1;
             }
             numbers
         };
-        let (eights, _) = self.numbers[self.len..][..len.next_multiple_of(8)].as_chunks_mut();
-        for (at, eight) in eights.iter_mut().enumerate() {
-            *eight = BY_BYTE[usize::from((bits >> (8 * at)) as u8)];
+        let (fours, _) = self.0[self.1..][..len.next_multiple_of(4)].as_chunks_mut();
+        for (at, four) in fours.iter_mut().enumerate() {
+            *four = BY_FOUR_BITS[(bits >> (4 * at)) as usize % 16];
         }
-        self.len += len;
-    }
-
-    /// The first `len` of the counts, each over `whole`.
-    #[inline(always)]
-    fn shares<const N: usize>(&mut self, counts: [u8; N], len: usize, whole: f32) {
-        self.numbers[self.len..][..N].copy_from_slice(&counts.map(|count| f32::from(count) / whole));
-        self.len += len;
+        self.1 += len;
     }
 }

@@ -112,10 +112,19 @@ impl Options {
             bits &= bits.wrapping_sub((skipped < index).into());
         }
         (6..index).for_each(|_| bits &= bits.wrapping_sub(1));
-        let bit = Places(bits).next()?;
+        Places(bits).next().map(|bit| self.at(bit))
+    }
+
+    #[inline(always)]
+    pub fn all(self) -> impl Iterator<Item = (usize, bool)> {
+        Places(self.a_bit_each()).map(move |bit| self.at(bit))
+    }
+
+    #[inline(always)]
+    fn at(self, bit: usize) -> (usize, bool) {
         let both = (self.on_lower & self.on_higher).trailing_zeros() as usize;
         let place = bit - usize::from(bit > both);
-        Some((place, (self.on_higher >> place & 1 == 1) & (bit != both)))
+        (place, (self.on_higher >> place & 1 == 1) & (bit != both))
     }
 
     /// At most one tile fits both ends. It takes two bits, and those above it move up by one.
