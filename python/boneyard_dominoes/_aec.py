@@ -4,6 +4,7 @@ from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import OrderEnforcingWrapper
@@ -19,10 +20,18 @@ def pettingzoo_env(
 ) -> AECEnv[str, Observation, Action]:
     """Returns a turn-based PettingZoo environment, whose agents are `player_0` and on, by seat.
 
-    An observation is a dict of `VectorEnv`'s tensor, as "observation", and the "action_mask". An agent is selected
-    only when it has a choice. Partners get the same reward, and the other side its negative.
+    An observation is a dict of `VectorEnv`'s tensor, as "observation", and the "action_mask". An agent is
+    selected only when it has a choice. Partners get the same reward, and the other side its negative.
     """
-    return OrderEnforcingWrapper(Seats(rules, reward))
+    return OrderedSeats(rules, reward)
+
+
+class OrderedSeats(OrderEnforcingWrapper[str, Observation, Action], EzPickle):
+    """The wrapper is what pickles, so that a copy knows that it has not been reset."""
+
+    def __init__(self, rules: str, reward: str) -> None:
+        super().__init__(Seats(rules, reward))
+        EzPickle.__init__(self, rules, reward)
 
 
 class Seats(AECEnv[str, Observation, Action]):

@@ -5,13 +5,14 @@ from typing import Any, Literal, SupportsIndex
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
+from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
 from . import _layout
 from ._engine import Environment
 
 
-class Env(gymnasium.Env[NDArray[np.float32], Any]):
+class Env(gymnasium.Env[NDArray[np.float32], Any], EzPickle):
     """One of `VectorEnv`'s environments, with its arguments, for libraries that do their own batching.
 
     `info["action_mask"]` is of int8, as `action_space.sample` wants it.
@@ -24,6 +25,7 @@ class Env(gymnasium.Env[NDArray[np.float32], Any]):
         *,
         reward: Literal["match", "points"] = "match",
     ) -> None:
+        EzPickle.__init__(self, rules, opponent, reward=reward)
         self._match = Environment(rules, 1, opponent, reward)
         self._has_been_reset = False
         self.rules = rules

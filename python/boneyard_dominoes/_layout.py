@@ -33,7 +33,7 @@ def tensor_size(rules: str) -> int:
     return sum(math.prod(shape) for _, shape in _engine.layout(rules))
 
 
-def observation_space(rules: str) -> spaces.Box:
+def observation_space(rules: str) -> spaces.Space[Any]:
     return spaces.Box(0.0, 1.0, (tensor_size(rules),), np.float32)
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
+from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike, NDArray
 
@@ -15,7 +16,7 @@ from ._engine import Environment
 Info = dict[str, Any]
 
 
-class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.float32], Any, NDArray[Any]]):
+class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.float32], Any, NDArray[Any]], EzPickle):
     """Matches that step together, without the GIL. An episode is a match, and a step is a choice.
 
     Args:
@@ -28,6 +29,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.float32], Any, NDArray[Any
         autoreset_mode: Gymnasium's rule for starting the next match.
 
     `info["action_mask"]` tells the legal actions, and `info["seat"]` whose view each observation is.
+    A pickle or a deep copy keeps the arguments but not the matches, so reset it.
     """
 
     def __init__(
@@ -39,6 +41,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.float32], Any, NDArray[Any
         reward: Literal["match", "points"] = "match",
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
+        EzPickle.__init__(self, rules, num_envs, opponent, reward=reward, autoreset_mode=autoreset_mode)
         self._mode = AutoresetMode(autoreset_mode)
         self._matches = Environment(rules, num_envs, opponent, reward)
         self._has_been_reset = False
@@ -57,14 +60,15 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.float32], Any, NDArray[Any
     ) -> tuple[NDArray[np.float32], Info]:
         """Starts new matches: all, or those that `options["reset_mask"]` marks.
 
-        With a number as the seed, environment `i` gets `seed + i`. Without a seed, each goes on with its stream.
+        With a number as the seed, environment `i` gets `seed + i`. Without a seed, each goes on with
+        its stream.
         """
         if seed is None or isinstance(seed, int | np.integer):
             seeds = [None if seed is None else int(seed) + place for place in range(self.num_envs)]
-        elif isinstance(seed, Sequence | np.ndarray) and len(seed) == self.num_envs:
-            seeds = list(seed)
-        else:
-            raise ValueError(f"the seed is a whole number, or a list of {self.num_envs}")
+        elif not isinstance(seed, Sequence | np.ndarray) or isinstance(seed, str | bytes):
+            raise TypeError(f"a seed is a whole number or a list of them, not {type(seed).__name__}")
+        elif len(seeds := list(seed)) != self.num_envs:
+            raise ValueError(f"there are {len(seeds)} seeds for {self.num_envs} environments")
         mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
         if mask.dtype != bool or mask.shape != (self.num_envs,):
             raise ValueError(
