@@ -2,17 +2,31 @@
 
 cargo build --release
 pip install -r benches/requirements.txt
-python benches/agents.py {strength,alphabeta,knn}
+python benches/agents.py {strength,home,calibration,alphabeta,knn}
 """
 
 import functools
+import json
+import os
+import random
 import subprocess
+import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness import BINARY, ROOT, install_kit, main, measure, show
+import grpc
+import numpy as np
+from google.protobuf.json_format import ParseDict
+from harness import BINARY, ROOT, install_kit, main, measure, serving, show
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+CALIBRATION_MATCHES = 1500
+CALIBRATION_DECISIONS = 20_000
+# gRPC looks for contracts there.
+sys.path.append(str(ROOT / "proto"))
 
 
 class Rate(NamedTuple):
@@ -53,12 +67,62 @@ def strength(_: Path) -> None:
     for rules, agent, opponent in pairs:
         is_close = opponent in ("blocker", "knn-plus") and rules != "burrinho"
         matches = 2000 if rules == "burrinho" and opponent in ("h2", "blocker") else 600 if is_close else 200
-        result = duel(agent, opponent, "--rules", rules, "--matches", str(matches))
-        milliseconds = 1000 * result.cpu_seconds / result.standings["a"]["decisions"]
-        print(
-            f"{rules}, {matches} matches: {agent} v {opponent} {result.rate}, {milliseconds:.2f} ms",
-            flush=True,
-        )
+        print_duel(rules, agent, opponent, matches)
+
+
+def print_duel(rules: str, agent: str, opponent: str, matches: int) -> None:
+    result = duel(agent, opponent, "--rules", rules, "--matches", str(matches), "--move-time", "1m")
+    milliseconds = 1000 * result.cpu_seconds / result.standings["a"]["decisions"]
+    print(f"{rules}, {matches} matches: {agent} v {opponent} {result.rate}, {milliseconds:.2f} ms", flush=True)
+
+
+def home(_: Path) -> None:
+    """As `strength`, in the other five rule sets. `knn-plus` is in no model of `expert`'s."""
+    for rules, matches in {"cuban": 2000, "brazilian": 800, "fives": 800, "latin": 200, "jamaican": 80}.items():
+        print_duel(rules, "expert", "blocker", matches)
+        print_duel(rules, "expert", "knn-plus", matches // 2)
+
+
+def calibration(folder: Path) -> None:
+    """Writes docs/calibration.svg.
+
+    A match's decisions share its result, so they are taken from many matches, a few from each.
+    """
+    figure = Figure(figsize=(10, 3.6), layout="constrained")
+    for axes, rules in zip(figure.subplots(1, 3, sharey=True), ("block", "fives", "partners"), strict=True):
+        chances, won = judged_decisions(folder / f"{rules}.db", rules)
+        tenths = np.minimum(chances * 10, 9).astype(int)
+        said, found = (100 * np.bincount(tenths, of) / np.bincount(tenths) for of in (chances, won))
+        gaps = " ".join(f"{gap:+.1f}" for gap in found - said)
+        print(f"{rules}, {len(won)} decisions, at least {np.bincount(tenths).min()} a tenth: {gaps}", flush=True)
+        axes.fill_between([0, 100], [-5, 95], [5, 105], color="0.9", label="within 5 points")
+        axes.plot(said, found, "o-", label="a tenth of the chances")
+        axes.set(title=rules, xlabel="chance given, %", xlim=(0, 100), ylim=(0, 100))
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.axes[0].set(ylabel="% of matches won")
+    figure.axes[0].legend(frameon=False)
+    figure.savefig(ROOT / "docs/calibration.svg", metadata={"Date": None})
+
+
+def judged_decisions(store: Path, rules: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """For decisions of `expert` against itself: the advised chance of its move, and 1 if its side won."""
+    options = ["--rules", rules, "--matches", str(CALIBRATION_MATCHES), "--seed", "2026", "--move-time", "1m"]
+    measure(store, "run", "a=expert", "b=expert", *options)
+    export = [BINARY, "arena", "--db", store, "export", "1", "--decisions"]
+    lines = random.Random(2026).sample(subprocess.check_output(export).splitlines(), CALIBRATION_DECISIONS)
+    decisions = [json.loads(line) for line in lines]
+    with serving(["agent", "serve", "expert"]) as (_, address), grpc.insecure_channel(address) as channel:
+        messages, services = grpc.protos_and_services("boneyard/advice/v1/advice.proto")
+        adviser = services.AdviceServiceStub(channel)
+
+        def chance(decision: dict[str, Any]) -> float:
+            request = ParseDict({"observations": [decision["observation"]]}, messages.AdviseRequest())
+            return float(adviser.Advise(request).advice[0].win_chances[decision["move_index"]])
+
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            chances = list(threads.map(chance, decisions))
+    won = [decision["match_winner"] == decision["observation"]["seat"] % 2 for decision in decisions]
+    return np.array(chances), np.array(won, float)
 
 
 def alphabeta(folder: Path) -> None:
@@ -123,4 +187,4 @@ def errors(rates: list[Rate]) -> list[list[float]]:
 
 
 if __name__ == "__main__":
-    main(__doc__, strength, alphabeta, knn)
+    main(__doc__, strength, home, calibration, alphabeta, knn)

@@ -437,7 +437,7 @@ fn two_ends_of_one_number_are_told_apart_by_their_tiles() {
     let (scratch, mock) = (Scratch::new(), adviser(by_tile));
     let hint = "agent hint --rules fives --hand '51 11 00 44 20' --moves '55 53 65 32 52@2'";
     let text = scratch.text(&format!("{hint} --adviser {}", mock.url));
-    assert!(text.contains("5-1 on 5-2 ") && text.contains("5-1 on 5-5 "), "{text}");
+    assert!(text.contains("5-1 on 5, not 5-5 ") && text.contains("5-1 on 5-5 "), "{text}");
 }
 
 #[test]

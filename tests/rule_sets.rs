@@ -9,6 +9,7 @@ use boneyard_proto::{
     arena::v1::{ListMatchesRequest, arena_service_client::ArenaServiceClient},
 };
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use tokio::runtime::Runtime;
 use tonic::Code;
 
@@ -28,6 +29,29 @@ pub const TELLS: &str = "while read -r line; do touch sent; echo 0; done";
 
 /// A script of the same name and version, which plays every rule set.
 pub const OF_TODAY: &str = r#"echo '{"name": "bot", "version": "1"}'"#;
+
+/// The hashes are of what the first release prints.
+#[test]
+fn the_first_four_keep_their_exports_observations_moves_and_versions() {
+    let scratch = Scratch::new();
+    let agents = "h1 h2 knn first random heavy blocker knn-plus:matches=50,k=20 expert:samples=40";
+    for (rules, released) in [
+        ("burrinho", "c201c0136121c8d9"),
+        ("block", "d54824901c62b4a6"),
+        ("draw", "8e198e979041e200"),
+        ("partners", "b10f2159f43f2bc0"),
+    ] {
+        let options =
+            format!("--gauntlet expert:samples=40 --rules {rules} --matches 2 --seed 3 --move-time 1m");
+        let run = scratch.json(&format!("arena run {agents} {options}"));
+        let exports =
+            ["", "--decisions"].map(|option| scratch.text(&format!("arena export {} {option}", run["id"])));
+        let hash: String =
+            Sha256::digest(exports.concat())[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        assert_eq!(hash, released, "{rules}");
+        assert!(["+145f9cef", "+67687ed9"].iter().all(|fingerprint| run.to_string().contains(fingerprint)));
+    }
+}
 
 #[test]
 fn every_built_in_plays_the_first_four_rule_sets_and_one_seed_repeats_it() {

@@ -51,13 +51,15 @@ pub fn moves_table(seen: &Observation, chances: &[f64], chosen: Option<usize>) -
     output::table(header, 1..4, order.iter().map(row))
 }
 
-/// Such as `6-1 on 6`. If another move joins that tile to that number, it names the tile that it touches: `6-1 on 6-6`.
+/// Such as `6-1 on 6`. Two ends of one number differ in whether the double lies there: `6-1 on 6-6`, `6-1 on 6, not 6-6`.
+/// No other tile is named, since a real table may have a tile at either of two equal ends.
 pub fn move_name(seen: &Observation, play: Move) -> String {
     let is_twin = |other: &Move| *other != play && (other.tile(), other.on()) == (play.tile(), play.on());
     match play.on().zip(tile_at(seen, play.end())) {
         None => play.tile().to_string(),
-        Some((_, touched)) if seen.moves().iter().any(is_twin) => format!("{} on {touched}", play.tile()),
-        Some((on, _)) => format!("{} on {on}", play.tile()),
+        Some((on, _)) if !seen.moves().iter().any(is_twin) => format!("{} on {on}", play.tile()),
+        Some((_, touched)) if touched.is_double() => format!("{} on {touched}", play.tile()),
+        Some((on, _)) => format!("{} on {on}, not {on}-{on}", play.tile()),
     }
 }
 

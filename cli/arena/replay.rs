@@ -26,10 +26,14 @@ pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
     if let Some(worker) = &game.worker {
         paragraphs[0] += &format!(", played by the worker {}", plain(worker));
     }
+    let mut scores = [0, 0];
     for (round, number) in game.rounds.iter().zip(1..) {
         let mut text = format!("Round {number}\n{}\n{}", moves(round, &seats), ending(round, &names, &seats));
         if number < game.rounds.len() {
-            let [first, second] = round.scores();
+            // An older arena leaves out a round's score at the deal, and has only rules whose points add up.
+            let is_missing = round.scores_at_deal() == [0, 0];
+            scores = [0, 1].map(|side| round.scores()[side] + if is_missing { scores[side] } else { 0 });
+            let [first, second] = scores;
             text += &format!("\nScore: {} {first}, {} {second}.", names[0], names[1]);
         }
         paragraphs.push(text);

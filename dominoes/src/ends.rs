@@ -64,7 +64,8 @@ enum Shape {
 
 impl Ends {
     /// The table of these rules before the first tile.
-    pub(crate) fn empty(rules: &Rules) -> Self {
+    #[doc(hidden)]
+    pub fn empty(rules: &Rules) -> Self {
         Self(if rules.has_spinner() { Shape::Cross(Cross::default()) } else { Shape::Empty })
     }
 

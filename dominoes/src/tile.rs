@@ -95,7 +95,7 @@ impl Tile {
         (if self.is_double() { 20 } else { self.weight() }) * 10 + self.high
     }
 
-    /// Its position in [`Tile::ALL`], and in [`Rules::tiles`](crate::Rules::tiles).
+    /// Its position in [`Rules::tiles`](crate::Rules::tiles), and for a tile of the double-six set in [`Tile::ALL`].
     pub fn index(self) -> usize {
         usize::from(self.high * (self.high + 1) / 2 + self.low)
     }

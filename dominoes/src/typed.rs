@@ -81,8 +81,11 @@ fn own_part(rules: &Rules, moves: &[Typed]) -> (usize, Vec<Tile>, usize) {
     for &typed in moves {
         match typed {
             Typed::Draw(tiles) => draws[turn] += tiles,
-            Typed::Play(tile, _) => laid[turn].push(tile),
-            Typed::Pass => {}
+            // A tile that is typed again is the later move's fault.
+            Typed::Play(tile, _) if !laid.iter().flatten().any(|&other| other == tile) => {
+                laid[turn].push(tile)
+            }
+            Typed::Play(..) | Typed::Pass => {}
         }
         turn = (turn + usize::from(!matches!(typed, Typed::Draw(_)))) % rules.seats();
     }

@@ -83,6 +83,13 @@ fn dominoes() {
     }
     write("an_observation_gets_a_legal_move", batches);
     write("a_round_survives_the_wire", matches);
+    write(
+        "a_typed_position_can_have_happened",
+        [
+            "draw\n6-1 31 2|2 40 10 55\n66 65 draw x2 54 on 5",
+            "fives\n61 31 22 40\n55 50 53 32 52 00 54 on 55",
+        ],
+    );
 }
 
 fn requests() {

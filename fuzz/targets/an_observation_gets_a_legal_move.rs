@@ -1,11 +1,11 @@
-//! Whatever passes for an observation survives the wire, and every built-in answers it.
+//! Whatever passes for an observation survives the wire, and every built-in that plays its rules answers it.
 #![no_main]
 
 use std::sync::LazyLock;
 
 use boneyard_agents::Builtin;
-use boneyard_dominoes::Observation;
-use boneyard_proto::agent::v1::DecideRequest;
+use boneyard_dominoes::{Deals, Observation};
+use boneyard_proto::{agent::v1::DecideRequest, dominoes::v1 as pb};
 use prost::Message;
 
 const AGENTS: &str = "h1 h2:count=max knn first random heavy blocker knn-plus:matches=5,k=3 expert:samples=3";
@@ -16,9 +16,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(batch) = DecideRequest::decode(bytes) else { return };
     let _ = batch.map(|wire| {
         let Ok(seen) = Observation::try_from(wire) else { return };
-        assert_eq!(&boneyard_proto::dominoes::v1::Observation::from(&seen), wire);
-        for builtin in BUILTINS.iter() {
+        let written = pb::Observation::from(&seen);
+        assert_eq!(written, pb::Observation { move_points: written.move_points.clone(), ..wire.clone() });
+        for builtin in BUILTINS.iter().filter(|builtin| builtin.strategy().plays(seen.rules())) {
             assert!(builtin.strategy().choose(&seen) < seen.moves().len(), "{builtin:?}");
+            let chances = builtin.strategy().adviser().and_then(|adviser| adviser.advise(&seen).ok());
+            assert!(chances.into_iter().flatten().all(|chance| (0.0..=1.0).contains(&chance)));
         }
+        let _ = Deals::of(&seen);
     });
 });

@@ -47,7 +47,7 @@ class Seats(AECEnv[str, Observation, Action]):
         self.possible_agents = [f"player_{seat}" for seat in range(_engine.seats(rules))]
         self.action_spaces = {agent: _layout.action_space(rules) for agent in self.possible_agents}
         mask = (len(_engine.actions(rules)),)
-        self.observation_spaces = {
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict(
                 {
                     "observation": _layout.observation_space(rules),
@@ -66,7 +66,7 @@ class Seats(AECEnv[str, Observation, Action]):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._match.reset([0], [seed])
         self._is_over = False
-        self._skip_agent_selection = None
+        self._skip_agent_selection = None  # type: ignore[assignment]
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()

@@ -40,7 +40,7 @@ impl Public {
         Self {
             events: 0,
             has_just_drawn: false,
-            ends: Ends::default(),
+            ends: Ends::empty(rules),
             hand_sizes,
             laid: [0; 4],
             lacks: [0; 4],

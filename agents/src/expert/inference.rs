@@ -184,7 +184,7 @@ impl Clue {
         if !self.table.layout.plays(hand).is_a_choice() {
             return 1.0;
         }
-        let (mut ratings, mut count, mut made) = ([0.0; Tile::COUNT], 0, 0.0);
+        let (mut ratings, mut count, mut made) = ([0.0; MAX_SLOTS], 0, 0.0);
         style.rate(&self.table, hand, |play, rating| {
             (ratings[count], count) = (rating, count + 1);
             made = if play == self.play { rating } else { made };

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use boneyard_dominoes::{Rules, Scoring};
 
 /// A line for each of [`Rules::ALL`], as `examples/fit_outlook.rs` writes them.
-const FITTED: &str = include_str!("weights/outlook.txt");
+pub(super) const FITTED: &str = include_str!("weights/outlook.txt");
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Outlook {

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use boneyard_dominoes::{Action, Match, MatchKey, Round, Seed, Tile};
+use boneyard_dominoes::{Action, Ending, Match, MatchKey, Round, Seed, Settlement, Tile};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{style::Style, *};
@@ -203,4 +203,97 @@ fn it_beats_blocker_in_every_rule_set() {
         let wins = (0..150).filter(|&index| play(index).winner() == Some(0)).count();
         assert!(wins > 90, "{rules}: {wins}");
     }
+}
+
+/// Its version cannot tell of these, so a change to them needs a new version of the crate.
+#[test]
+fn the_weights_that_its_fingerprint_leaves_out_stay_as_they_are() {
+    let later = WEIGHTS[4..].iter().chain([&outlook::FITTED]);
+    assert_eq!((env!("CARGO_PKG_VERSION"), fingerprint(later).as_str()), ("0.1.0", "a4902a81"));
+}
+
+#[test]
+fn the_chain_finds_each_tile_where_weighted_fresh_deals_do() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for rules in ["latin", "brazilian"] {
+        let late = positions(rules, 3).map(|(_, seen)| seen).filter(|seen| seen.table().count() >= 12);
+        let chosen: Vec<_> = late.step_by(3).take(4).collect();
+        assert_eq!(chosen.len(), 4);
+        for seen in chosen {
+            let (inference, policy) = (Inference::new(&seen).unwrap(), Policy::learned(seen.rules()));
+            let shares = |samples: Vec<([TileSet; 4], f64)>| -> Vec<f64> {
+                let all: f64 = samples.iter().map(|sample| sample.1).sum();
+                let places = (0..4).flat_map(|seat| Tile::ALL.map(|tile| (seat, tile.halves())));
+                let share = |(seat, tile): (usize, _)| {
+                    samples
+                        .iter()
+                        .filter(|sample| sample.0[seat].has(tile))
+                        .map(|sample| sample.1 / all)
+                        .sum()
+                };
+                places.map(share).collect()
+            };
+            let fresh = (0..100_000).filter_map(|_| {
+                let mut sides = [Style::any(policy, &mut random); 2];
+                sides[seen.seat() % 2] = Style::Learned(policy);
+                inference.sample(sides, &mut random)
+            });
+            let fresh = shares(fresh.collect());
+            let mut chain = chain::Chain::new(&inference, policy, &mut random).unwrap();
+            let chained = shares((0..40_000).map(|_| (chain.sample(&mut random).0, 1.0)).collect());
+            assert!(
+                fresh.iter().zip(&chained).all(|(a, b)| (a - b).abs() < 0.06),
+                "{fresh:.2?}\n{chained:.2?}"
+            );
+        }
+    }
+}
+
+fn typed(rules: &str, hand: &str, moves: &str, scores: [u32; 2]) -> Observation {
+    boneyard_dominoes::typed::observation(rules.parse().unwrap(), hand, moves, Some(scores)).unwrap()
+}
+
+#[test]
+fn a_move_that_wins_the_match_is_chosen_and_given_a_chance_of_one() {
+    let expert = Expert { samples: DEFAULT_SAMPLES };
+    // 6-1 makes a count of five, which is all that is needed.
+    let seen = typed("fives", "6-6 4-4 4-2 6-1 3-2 2-1 0-0", "6-4", [145, 140]);
+    let chances = expert.advise(&seen).unwrap();
+    assert_eq!((expert.choose(&seen), chances[3]), (3, 1.0));
+    assert!(chances[..3].iter().all(|&chance| chance < 0.95), "{chances:?}");
+}
+
+#[test]
+fn the_kind_of_going_out_counts_in_brazilian_unless_any_win_is_the_match() {
+    let value = |scores: [u32; 2], points| {
+        let after = Settlement {
+            ending: Ending::WentOut { seat: 0 },
+            points,
+            scores: [scores[0] + points, scores[1]],
+            opener: Some(0),
+        };
+        Stakes::at(&Rules::BRAZILIAN, 0, scores).value(after)
+    };
+    assert!([1, 2, 3, 4].map(|points| value([2, 3], points)).is_sorted_by(|a, b| a < b));
+    assert_eq!(value([5, 3], 1), value([5, 3], 4));
+}
+
+#[test]
+fn in_jamaican_a_round_against_five_points_is_worth_half_the_match() {
+    let chance = |scores, opener| {
+        let settled = Settlement { ending: Ending::WentOut { seat: 0 }, points: 0, scores, opener };
+        Stakes::chance(&Rules::JAMAICAN, 0).value(settled)
+    };
+    assert_eq!([chance([0, 0], None), chance([0, 6], Some(1))], [0.5, 0.0]);
+    assert!((0.15..0.25).contains(&chance([0, 5], Some(1))));
+}
+
+#[test]
+fn an_opener_that_is_said_to_hold_most_of_the_set_is_no_panic() {
+    use boneyard_proto::dominoes::v1 as pb;
+
+    let usual = pb::Observation::from(&typed("cuban", "91 92 10 20 30 40 50 60 70 80", "9-9", [5, 0]));
+    let odd = pb::Observation { hand_sizes: vec![40, 10, 2, 2], stock_size: 0, ..usual };
+    let seen = Observation::try_from(&odd).unwrap();
+    assert!(Expert { samples: 32 }.choose(&seen) < seen.moves().len());
 }

@@ -121,7 +121,8 @@ pub(super) fn replayed(
         streaks.add(&record);
         records.push(Record { worker: Some(worker), ..record });
     }
-    if count > job.keys.len() || count < job.keys.len() && !outcome.is_cut && streaks.stalled_by().is_none() {
+    let may_be_short = outcome.is_cut && count > 0 || streaks.stalled_by().is_some();
+    if count > job.keys.len() || count < job.keys.len() && !may_be_short {
         return Err(format!("it returned {count} matches of a job of {}", job.keys.len()));
     }
     let time = |time: Option<boneyard_proto::Duration>, calls_at_once: usize| {
@@ -195,7 +196,9 @@ mod tests {
             let mut outcome = whole.clone();
             cut(&mut outcome, excess);
             assert!(kept == 0 || outcome.encoded_len() + excess <= whole.encoded_len());
-            assert_eq!(replayed(&job, outcome, 1, Duration::ZERO).unwrap().records.len(), kept);
+            let taken = replayed(&job, outcome, 1, Duration::ZERO).ok().map(|played| played.records.len());
+            // With no match at all, the job would be handed out again for ever.
+            assert_eq!(taken, Some(kept).filter(|&kept| kept > 0));
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::notation::{On, Typed};
 use crate::{
-    Action, Ends, Event, Move, Rules, Tile,
+    Action, Ends, Event, Move, Rules, Scoring, Tile,
     hidden::{Hidden, Mask, mask},
     rules::MAX_SEATS,
 };
@@ -100,9 +100,9 @@ impl Reading {
     }
 
     fn plays(&self, setting: &Setting, tile: Tile, on: Option<On>) -> Result<Vec<Move>, String> {
-        let is_laid =
-            |tile| self.history.iter().filter_map(|event| event.play()).any(|play| play.tile() == tile);
-        if is_laid(tile) {
+        let laid =
+            |tile| self.history.iter().filter_map(|event| event.play()).find(|play| play.tile() == tile);
+        if laid(tile).is_some() {
             return Err("that tile is on the table already".to_owned());
         } else if setting.hand.contains(&tile) {
             return Err(
@@ -118,7 +118,9 @@ impl Reading {
         plays.retain(|play| match on {
             None => true,
             Some(On::Number(number)) => play.on() == Some(number),
-            Some(On::Tile(tip)) => is_laid(tip) && play.on().is_some_and(|number| tip.has(number)),
+            Some(On::Tile(tip)) => laid(tip).zip(play.on()).is_some_and(|(earlier, number)| {
+                earlier.exposed().map_or(tip.has(number), |exposed| exposed == number)
+            }),
         });
         // Two ends of one number differ in whether the double lies there.
         if let (Some(On::Tile(tip)), [_, _, ..]) = (on, plays.as_slice()) {
@@ -220,7 +222,12 @@ impl Reading {
                     && (self.history.is_empty() || tile.opening_rank() > first.opening_rank()) =>
             {
                 format!(
-                    "this round opens with the highest double dealt, or else the heaviest tile, and that was not {first}"
+                    "this round opens with the highest double dealt, or else the heaviest tile, and that was not {first}{}",
+                    if setting.rules.scoring() == Scoring::GrowingHands {
+                        ""
+                    } else {
+                        "; if it is not the first round, leave the score out"
+                    }
                 )
             }
             _ => "the tiles that are left could not fill the hands, given who has passed or drawn".to_owned(),

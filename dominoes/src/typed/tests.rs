@@ -35,6 +35,14 @@ fn a_refusal_names_the_first_bad_move() {
         ("block", six, "6-6 6-5 6-6", "move 3, 6-6 by your opponent: that tile is on the table already"),
         ("block", six, "6-6 6-5 5-5", "move 3, 5-5 by your opponent: that tile is in your hand"),
         ("block", six, "6-6 6-5 5-4 on 6", "move 3, 5-4 by your opponent: it cannot lie there"),
+        (
+            "block",
+            "61 31 60 44 20",
+            "33 53 65 33 62",
+            "move 4, 3-3 by you: that tile is on the table already",
+        ),
+        ("block", "61 31 60 44 20 52", "33 53 63 on 53", "move 3, 6-3 by your opponent: it cannot lie there"),
+        ("fives", "61 31 60 44 20 52", "55 50 53 on 50", "move 3, 5-3 by your opponent: it cannot lie there"),
         ("block", six, "6-6 6-5 draw 5-4", "move 3, a draw by your opponent: nobody draws in block"),
         ("draw", six, "6-6 6-5 pass", "move 3, a pass by your opponent: nobody passes in draw while"),
         ("draw", five, "6-6 6-5 draw x15 5-4", "move 3, a draw by your opponent: the stock has run out"),
@@ -161,6 +169,7 @@ fn every_position_of_real_matches_reads_back() {
                 )
             };
             assert_eq!(essence(&found), essence(&seen));
+            assert!(crate::Deals::of(&found).is_ok(), "{found:?}");
             assert_eq!(Observation::try_from(&pb::Observation::from(&found)).unwrap(), found);
             game.choose(seen.random() as usize % seen.moves().len()).unwrap();
         }

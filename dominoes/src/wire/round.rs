@@ -75,6 +75,7 @@ impl TryFrom<(Rules, &pb::Round)> for Round {
 }
 
 /// The record's deal alone.
+#[doc(hidden)]
 impl TryFrom<(&Rules, &pb::Round)> for Deal {
     type Error = WireError;
 
