@@ -16,6 +16,7 @@ fn worked_example() -> Observation {
         ends: vec![3, 6],
         move_tiles: vec![61, 31, 60],
         move_ends: vec![1, 0, 1],
+        move_points: Vec::new(),
         table_tiles: vec![33, 53, 65],
         table_ends: vec![0, 1, 1],
         history_actions: vec![play, draw, play, draw, draw, draw, play],
