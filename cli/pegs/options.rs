@@ -145,7 +145,7 @@ impl Switches {
             symmetry: self.symmetry,
             heuristic: heuristic.into(),
             limits: Some(limits),
-            fewest_moves: false,
+            ..Default::default()
         }
     }
 }

@@ -10,6 +10,8 @@ pub enum Lattice {
     Square,
     /// Also along the diagonals that run down to the right.
     Triangular,
+    /// Along rows, columns and both diagonals.
+    Diagonal,
 }
 
 impl Lattice {
@@ -18,13 +20,14 @@ impl Lattice {
         match self {
             Self::Square => &[(0, 1), (1, 0)],
             Self::Triangular => &[(0, 1), (1, 0), (1, 1)],
+            Self::Diagonal => &[(0, 1), (1, 0), (1, 1), (1, -1)],
         }
     }
 
     /// The smallest turn that maps the lattice to itself.
     fn turn(self, (row, column): (i32, i32)) -> (i32, i32) {
         match self {
-            Self::Square => (column, -row),
+            Self::Square | Self::Diagonal => (column, -row),
             Self::Triangular => (column, column - row),
         }
     }
@@ -82,6 +85,14 @@ impl Board {
         self.lines.iter().flat_map(|&Line { holes: [a, b, c], .. }| [[a, b, c], [c, b, a]])
     }
 
+    /// The same lattice with these holes alone, and what becomes of a set of holes there.
+    pub fn part(&self, holes: u128) -> (Self, impl Fn(u128) -> u128 + use<>) {
+        let part = Self::new(self.lattice, holes.holes().map(|hole| self.holes[hole]).collect());
+        (part, move |set: u128| {
+            Bits::of(holes.holes().enumerate().filter(|&(_, hole)| set.has(hole)).map(|(index, _)| index))
+        })
+    }
+
     /// The jump that leads from one position to the next.
     pub fn jump_between(&self, before: u128, after: u128) -> Jump {
         let [from, to] = ends_of_jump(before, after);
@@ -91,7 +102,7 @@ impl Board {
     pub fn point(&self, hole: usize) -> Point {
         let [row, column] = [self.holes[hole].row, self.holes[hole].column].map(f64::from);
         match self.lattice {
-            Lattice::Square => [column, row],
+            Lattice::Square | Lattice::Diagonal => [column, row],
             Lattice::Triangular => [column - row / 2.0, row * 0.75_f64.sqrt()],
         }
     }

@@ -5,7 +5,7 @@ use std::{num::NonZero, sync::Arc};
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use crate::{board::Board, budget::Budget, stop::Stop, table::Table};
+use crate::{board::Board, budget::Budget, finishes::Finishes, stop::Stop, table::Table};
 
 const SUBJECTS: NonZero<usize> = NonZero::new(64).unwrap();
 const VERDICTS_A_SUBJECT: NonZero<usize> = NonZero::new(4096).unwrap();
@@ -14,13 +14,13 @@ const VERDICTS_A_SUBJECT: NonZero<usize> = NonZero::new(4096).unwrap();
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Subject {
     board: Arc<Board>,
-    goals: u128,
+    goals: Finishes,
 }
 
 impl Subject {
     /// None without goals.
-    pub fn new(board: &Arc<Board>, goals: u128) -> Option<Self> {
-        (goals != 0).then(|| Self { board: board.clone(), goals })
+    pub fn new(board: &Arc<Board>, goals: Finishes) -> Option<Self> {
+        (!goals.is_empty()).then(|| Self { board: board.clone(), goals })
     }
 }
 
@@ -84,10 +84,14 @@ mod tests {
     use super::*;
     use crate::testing::{budget, problem};
 
+    fn one_peg(hole: usize) -> Finishes {
+        Finishes { holes: 1 << hole, is_pattern: false }
+    }
+
     #[test]
     fn the_table_used_longest_ago_makes_room() {
         let board = problem("triangle15", "a1", None).board;
-        let [a, b, c] = [0, 1, 2].map(|hole| Subject::new(&board, 1 << hole).unwrap());
+        let [a, b, c] = [0, 1, 2].map(|hole| Subject::new(&board, one_peg(hole)).unwrap());
         let cache = Cache::new(2 * 1024);
         for subject in [&a, &b, &a, &c] {
             assert_eq!(cache.table(subject, &mut budget()).unwrap().bytes(), 1024);
@@ -98,7 +102,7 @@ mod tests {
     #[test]
     fn verdicts_are_bounded() {
         let (cache, subject) =
-            (Cache::new(0), Subject::new(&problem("wiegleb", "e5", None).board, 1).unwrap());
+            (Cache::new(0), Subject::new(&problem("wiegleb", "e5", None).board, one_peg(0)).unwrap());
         (0..=VERDICTS_A_SUBJECT.get() as u128).for_each(|pegs| cache.remember(&subject, pegs, pegs == 1));
         assert_eq!([0, 1, 2].map(|pegs| cache.verdict(&subject, pegs)), [None, Some(true), Some(false)]);
     }

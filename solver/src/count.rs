@@ -9,12 +9,13 @@ use crate::{
     Problem,
     bits::Bits,
     budget::Budget,
+    finishes::Finishes,
     folding::Folding,
     memory::{
         layer::Layer,
         map::{Entry, Map, Value},
     },
-    proof::class::possible_goals,
+    proof::class::{Classes, possible_goals},
     puzzle::Puzzle,
     reachable::{Found, Reachable, if_it_fits},
     stop::Stop,
@@ -46,8 +47,8 @@ impl Value for u128 {
 
 pub(crate) fn count(problem: &Problem, kind: Kind, budget: &mut Budget) -> Result<Count, Stop> {
     budget.in_parallel(|budget| match problem.holes().len() {
-        ..=64 => Counter::<u64>::new(problem).count(kind, budget),
-        _ => Counter::<u128>::new(problem).count(kind, budget),
+        ..=64 => Counter::<u64>::new(problem, kind).count(kind, budget),
+        _ => Counter::<u128>::new(problem, kind).count(kind, budget),
     })
 }
 
@@ -56,15 +57,19 @@ struct Counter<B> {
     folding: Folding<B>,
     symmetries: Vec<Vec<usize>>,
     /// Those that position class allows.
-    goals: u128,
+    goals: Finishes,
 }
 
 impl<B: Bits> Counter<B> {
-    fn new(problem: &Problem) -> Self {
-        let puzzle = Puzzle::new(problem);
+    fn new(problem: &Problem, kind: Kind) -> Self {
+        let mut puzzle = Puzzle::new(problem);
+        if kind == Kind::Reachable {
+            // Jumps go on past a pattern.
+            puzzle.left = 1;
+        }
         Self {
             folding: Folding::keeping(&puzzle, &[puzzle.start, puzzle.goals]),
-            symmetries: problem.board.symmetries(&[problem.pegs, problem.goals()]),
+            symmetries: problem.board.symmetries(&[problem.pegs, problem.finishes().holes]),
             goals: possible_goals(problem),
             puzzle,
         }
@@ -73,24 +78,51 @@ impl<B: Bits> Counter<B> {
     fn count(&self, kind: Kind, budget: &mut Budget) -> Result<Count, Stop> {
         let (mut by_depth, solutions) = match kind {
             Kind::Reachable => (self.reachable(budget)?, None),
-            _ if self.goals == 0 => (Vec::new(), None),
+            _ if self.goals.is_empty() => (Vec::new(), None),
             Kind::Winning => (self.winning(budget)?, None),
             Kind::Solutions => self.backwards(&self.all_reachable(budget)?, 1_u128, budget)?,
         };
         by_depth.retain(|tally| tally.total > 0);
         let sum = |part: fn(&Tally) -> u128| by_depth.iter().map(part).try_fold(0, u128::merge);
         let all = match solutions {
-            Some(total) => Tally { total, distinct: total / self.images_of_a_solution() },
+            Some(total) => Tally { total, distinct: self.distinct_solutions(total, budget)? },
             None => Tally { total: sum(|tally| tally.total)?, distinct: sum(|tally| tally.distinct)? },
         };
         Ok(Count { all, by_depth })
     }
 
-    /// A symmetry leaves a solution unchanged only if it moves none of the pegs. They are then on a
-    /// mirror's line, and so is every solution.
-    fn images_of_a_solution(&self) -> u128 {
-        let moves_no_peg = |image: &&Vec<usize>| self.puzzle.start.holes().all(|hole| image[hole] == hole);
-        (self.symmetries.len() / self.symmetries.iter().filter(moves_no_peg).count()) as u128
+    /// By Burnside's lemma, the mean of the solutions that each symmetry leaves unchanged.
+    fn distinct_solutions(&self, total: u128, budget: &mut Budget) -> Result<u128, Stop> {
+        let mut unchanged = 0;
+        for image in &self.symmetries[1..] {
+            let still = Bits::of((0..image.len()).filter(|&hole| image[hole] == hole));
+            unchanged = self.solutions_within(still, budget)?.merge(unchanged)?;
+        }
+        let symmetries = self.symmetries.len() as u128;
+        // The plain sum could overflow.
+        Ok(total / symmetries + (total % symmetries).merge(unchanged)? / symmetries)
+    }
+
+    /// The solutions that touch no other holes.
+    fn solutions_within(&self, holes: u128, budget: &mut Budget) -> Result<u128, Stop> {
+        let start: u128 = self.puzzle.start.into();
+        let goals = self.goals.filter(|goal| (goal ^ start) & !holes == 0);
+        if goals.is_empty() || self.puzzle.length() == 0 {
+            return Ok(goals.positions().any(|goal| goal == start).into());
+        } else if start & holes == 0 || goals.holes & holes == 0 {
+            return Ok(0);
+        }
+        let (board, moved) = self.puzzle.board.part(holes);
+        let goals = Finishes { holes: moved(goals.holes), ..goals };
+        let classes = Classes::new(&board, 0..board.holes.len());
+        let goals = goals.filter(|goal| classes.of(goal) == classes.of(moved(start)));
+        if goals.is_empty() {
+            return Ok(0);
+        }
+        let puzzle = Puzzle::between(board.into(), moved(start), goals);
+        let part = Self { puzzle, folding: Folding::none(), symmetries: Vec::new(), goals };
+        let reachable = part.all_reachable(budget)?;
+        Ok(part.backwards(&reachable, 1, budget)?.1.unwrap_or(0))
     }
 
     fn reachable(&self, budget: &mut Budget) -> Result<Vec<Tally>, Stop> {
@@ -108,8 +140,7 @@ impl<B: Bits> Counter<B> {
     fn winning(&self, budget: &mut Budget) -> Result<Vec<Tally>, Stop> {
         let board = &self.puzzle.board;
         // Where the finish is the start's complement, the table of either end is the other's too.
-        let has_one_table =
-            self.goals.count() == 1 && self.goals == self.puzzle.complement(self.puzzle.start).into();
+        let has_one_table = self.goals.positions().eq([self.puzzle.complement(self.puzzle.start).into()]);
         budget.foresee(Table::size(board).map(|bytes| if has_one_table { bytes } else { 2 * bytes }));
         let found = self.all_reachable(budget)?;
         if let Found::Table(reachable) = &found {
@@ -144,7 +175,7 @@ impl<B: Bits> Counter<B> {
             entries.iter_mut().for_each(|entry| entry.pegs = folding.key(entry.pegs));
             entries
         };
-        let goals = self.goals.holes().map(|hole| Entry { pegs: B::only(hole), value }).collect();
+        let goals = self.goals.positions().map(|goal| Entry { pegs: B::narrow(goal), value }).collect();
         let mut layer = Layer::of(keys(goals, puzzle.length()), budget)?;
         let mut tallies = vec![self.tally(&layer, budget)?];
         for depth in (0..puzzle.length()).rev() {

@@ -75,6 +75,8 @@ impl Hint {
 
     pub fn work(&self, cache: &Cache, budget: &mut Budget) -> Result<(), Stop> {
         if self.problem.is_solved() {
+            // A pattern may leave jumps.
+            self.record_all(|_| Some(false));
             return Ok(());
         }
         if self.problem.holes().len() <= 64 {

@@ -23,6 +23,7 @@ mod catalogue;
 mod count;
 mod cpu;
 mod file;
+mod finishes;
 mod folding;
 mod hint;
 mod hole;

@@ -1,19 +1,20 @@
-//! A position on a board, and where its last peg may end.
+//! A position on a board, and how it must end.
 
 use std::sync::Arc;
 
-use crate::{Hole, Jump, Lattice, bits::Bits, board::Board};
+use crate::{Hole, Jump, Lattice, bits::Bits, board::Board, finishes::Finishes};
 
 const MAX_HOLES: usize = 128;
 const MAX_ROWS: usize = 128;
 const MAX_COLUMNS: usize = 26;
 
-/// A position with at least one peg, and where its last peg may end.
+/// A position with at least one peg, and how it must end: with one peg, or with a pattern of them.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub(crate) board: Arc<Board>,
     pub(crate) pegs: u128,
-    finish: Option<usize>,
+    /// The pegs at the end. None means one peg, anywhere.
+    finish: u128,
     /// The matrix's rows and columns, which may reach past the outermost holes.
     size: (usize, usize),
 }
@@ -37,6 +38,12 @@ pub enum BadProblem {
     NoPegs,
     #[error("{0} is off the board")]
     OffBoard(Hole),
+    #[error("the finish has no pegs")]
+    NoFinish,
+    #[error("the finish has {0} twice")]
+    Twice(Hole),
+    #[error("diagonal jumps are for square boards, and this one is triangular")]
+    NoDiagonals,
 }
 
 /// Why a jump cannot be made.
@@ -81,7 +88,7 @@ impl Problem {
             return Err(BadProblem::Holes(holes.len()));
         }
         let board = Arc::new(Board::new(lattice, holes));
-        Self { board, pegs: 0, finish: None, size: (rows.len(), width) }.with_pegs(&pegs)
+        Self { board, pegs: 0, finish: 0, size: (rows.len(), width) }.with_pegs(&pegs)
     }
 
     /// The same board and finish, with pegs on these holes alone.
@@ -98,7 +105,28 @@ impl Problem {
 
     /// The same position, to finish in this hole, or anywhere.
     pub fn with_finish(self, finish: Option<Hole>) -> Result<Self, BadProblem> {
-        Ok(Self { finish: finish.map(|hole| self.index(hole)).transpose()?, ..self })
+        Ok(Self { finish: self.set_of(finish.as_slice())?, ..self })
+    }
+
+    /// The same position, to finish with pegs on exactly these holes.
+    pub fn with_pattern(self, pattern: &[Hole]) -> Result<Self, BadProblem> {
+        let mut finish = 0;
+        for &hole in pattern {
+            let index = self.index(hole)?;
+            if finish.has(index) {
+                return Err(BadProblem::Twice(hole));
+            }
+            finish |= u128::only(index);
+        }
+        if finish == 0 { Err(BadProblem::NoFinish) } else { Ok(Self { finish, ..self }) }
+    }
+
+    /// The same square problem, with jumps in eight directions.
+    pub fn with_diagonals(self) -> Result<Self, BadProblem> {
+        if self.lattice() == Lattice::Triangular {
+            return Err(BadProblem::NoDiagonals);
+        }
+        Ok(Self { board: Arc::new(Board::new(Lattice::Diagonal, self.board.holes.clone())), ..self })
     }
 
     /// The directions in which pegs jump.
@@ -108,7 +136,12 @@ impl Problem {
 
     /// The hole where the last peg must end, if there is one.
     pub fn finish(&self) -> Option<Hole> {
-        self.finish.map(|hole| self.board.holes[hole])
+        (self.finish.count() == 1).then(|| self.board.holes[self.finish.first()])
+    }
+
+    /// The holes that must have the pegs at the end, in reading order, if they are more than one.
+    pub fn pattern(&self) -> Option<Vec<Hole>> {
+        (self.finish.count() > 1).then(|| self.named_holes(self.finish))
     }
 
     /// The board's holes, in reading order.
@@ -118,7 +151,7 @@ impl Problem {
 
     /// The holes with a peg, in reading order.
     pub fn pegs(&self) -> Vec<Hole> {
-        self.pegs.holes().map(|hole| self.board.holes[hole]).collect()
+        self.named_holes(self.pegs)
     }
 
     /// The position, as [`from_matrix`](Self::from_matrix) takes it.
@@ -126,9 +159,9 @@ impl Problem {
         self.matrix_of(-1, |hole| self.pegs.has(hole).into())
     }
 
-    /// Whether one peg is left, in an allowed hole.
+    /// Whether one peg is left, in an allowed hole, or the pattern.
     pub fn is_solved(&self) -> bool {
-        self.pegs.count() == 1 && self.pegs & self.goals() != 0
+        self.pegs & !self.finishes().holes == 0 && self.pegs.count() == self.finishes().pegs()
     }
 
     /// The problem that remains after a jump.
@@ -159,13 +192,17 @@ impl Problem {
         children
     }
 
-    /// The holes where the last peg may end.
-    pub(crate) fn goals(&self) -> u128 {
-        self.finish.map_or(self.board.all(), Bits::only)
+    pub(crate) fn finishes(&self) -> Finishes {
+        let holes = if self.finish == 0 { self.board.all() } else { self.finish };
+        Finishes { holes, is_pattern: self.finish.count() > 1 }
+    }
+
+    pub(crate) fn named_holes(&self, set: u128) -> Vec<Hole> {
+        set.holes().map(|hole| self.board.holes[hole]).collect()
     }
 
     /// A matrix of the problem's shape, with a value for each hole.
-    pub(crate) fn matrix_of(&self, off_board: i32, value: impl Fn(usize) -> i32) -> Vec<Vec<i32>> {
+    pub(crate) fn matrix_of<T: Clone>(&self, off_board: T, value: impl Fn(usize) -> T) -> Vec<Vec<T>> {
         let mut rows = vec![vec![off_board; self.size.1]; self.size.0];
         for (index, hole) in self.board.holes.iter().enumerate() {
             rows[hole.row as usize][hole.column as usize] = value(index);

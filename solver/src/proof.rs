@@ -1,6 +1,7 @@
 //! What a search can decide: a solution, or why there is none.
 
 pub(crate) mod class;
+pub(crate) mod colouring;
 pub(crate) mod pagoda;
 
 use crate::{Jump, proof::pagoda::Pagoda};

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::{Jump, Problem, bits::Bits, board::Board};
+use crate::{Jump, Problem, bits::Bits, board::Board, finishes::Finishes};
 
-/// The number of distinct [`Child::line`]s: three axes, and a first hole.
-pub(crate) const LINE_IDS: usize = 3 * 128;
+/// The number of distinct [`Child::line`]s: four axes, and a first hole.
+pub(crate) const LINE_IDS: usize = 4 * 128;
 
 pub(crate) fn line_id(axis: usize, first: usize) -> usize {
     axis * 128 + first
@@ -45,15 +45,19 @@ impl<B> Child<B> {
 pub(crate) struct Puzzle<B> {
     pub board: Arc<Board>,
     pub start: B,
-    /// The holes where the last peg may end.
+    /// A goal has `left` pegs, all on these holes.
     pub goals: B,
+    pub left: usize,
     pub all: B,
     groups: Vec<Group<B>>,
 }
 
 impl<B: Bits> Puzzle<B> {
     pub fn new(problem: &Problem) -> Self {
-        let board = problem.board.clone();
+        Self::between(problem.board.clone(), problem.pegs, problem.finishes())
+    }
+
+    pub fn between(board: Arc<Board>, start: u128, finishes: Finishes) -> Self {
         let mut groups: Vec<Group<B>> = Vec::new();
         for line in &board.lines {
             let [first, middle, last] = line.holes;
@@ -64,17 +68,23 @@ impl<B: Bits> Puzzle<B> {
                 None => groups.push(Group { axis, to_middle, to_last, firsts: B::only(first), pattern }),
             }
         }
-        let [start, goals, all] = [problem.pegs, problem.goals(), board.all()].map(B::narrow);
-        Self { board, start, goals, all, groups }
+        let [start, goals, all] = [start, finishes.holes, board.all()].map(B::narrow);
+        Self { board, start, goals, left: finishes.pegs(), all, groups }
     }
 
     /// The jumps in any solution, since each takes one peg.
     pub fn length(&self) -> usize {
-        self.start.count() - 1
+        self.start.count().saturating_sub(self.left)
     }
 
     pub fn is_goal(&self, pegs: B) -> bool {
-        pegs.without_first() == B::NONE && pegs & self.goals != B::NONE
+        let is_few = if self.left == 1 { pegs.without_first() == B::NONE } else { pegs.count() == self.left };
+        is_few && pegs & !self.goals == B::NONE
+    }
+
+    /// The goals, unless they are several pegs on more holes than that.
+    pub fn finishes(&self) -> Finishes {
+        Finishes { holes: self.goals.into(), is_pattern: self.left > 1 }
     }
 
     /// Pegs for holes and holes for pegs. A jump leads from `a` to `b` exactly when one leads from

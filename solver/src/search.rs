@@ -6,7 +6,9 @@ mod beam;
 mod breadth_first;
 mod depth_first;
 mod fewest;
+mod fewest_pegs;
 mod hill_climbing;
+mod most_pegs;
 mod quota;
 mod scatter;
 mod seen;
@@ -24,6 +26,9 @@ pub(crate) enum Algorithm {
     Auto,
     /// `Auto`, and then on to the solution in the fewest moves.
     FewestMoves,
+    FewestPegs,
+    /// The most that can be left without a legal jump.
+    MostPegs,
     DepthFirst,
     BreadthFirst,
     IterativeDeepening,
@@ -63,7 +68,7 @@ fn solve_with<B: Bits>(
     let folding =
         || if method.symmetry { Folding::keeping(puzzle, &[puzzle.goals]) } else { Folding::none() };
     let heuristic = || match method.compact {
-        true => Heuristic::Compact(Scatter::new(&puzzle.board, problem.goals(), HALFWAY)),
+        true => Heuristic::Compact(Scatter::new(&puzzle.board, puzzle.goals.into(), HALFWAY)),
         false => Heuristic::Jumps,
     };
     match method.algorithm {
@@ -72,13 +77,18 @@ fn solve_with<B: Bits>(
             Verdict::Solved(jumps) => fewest::minimise::<B>(problem, jumps, budget).map(Verdict::Solved),
             unsolvable => Ok(unsolvable),
         },
+        Algorithm::FewestPegs => fewest_pegs::search::<B>(problem, cache, budget).map(Verdict::Solved),
+        Algorithm::MostPegs => most_pegs::search(puzzle, budget).map(Verdict::Solved),
         Algorithm::DepthFirst => depth_first::search(puzzle, &folding(), budget),
         Algorithm::IterativeDeepening => depth_first::deepen(puzzle, &folding(), budget),
         Algorithm::BreadthFirst => breadth_first::search(puzzle, &folding(), budget),
         Algorithm::Bidirectional => {
-            let goals =
-                if method.symmetry { crate::proof::class::possible_goals(problem) } else { problem.goals() };
-            breadth_first::from_both_ends(puzzle, &folding(), B::narrow(goals), budget)
+            let goals = if method.symmetry {
+                crate::proof::class::possible_goals(problem)
+            } else {
+                problem.finishes()
+            };
+            breadth_first::from_both_ends(puzzle, &folding(), goals, budget)
         }
         Algorithm::HillClimbing => hill_climbing::search(puzzle, &heuristic(), budget),
         Algorithm::AStar => astar::search(puzzle, &folding(), &heuristic(), budget),

@@ -17,6 +17,7 @@ use crate::{
     board::Board,
     budget::Budget,
     cpu,
+    finishes::Finishes,
     memory::{
         Region,
         list::{SMALLEST, STRIDE},
@@ -68,9 +69,9 @@ impl Table {
     }
 
     /// A table for [`wins`](Self::wins). A position reaches a goal just when the goal's complement
-    /// reaches its complement. `goals` are holes of one class, and there is at least one.
-    pub fn build(board: &Board, goals: u128, budget: &mut Budget) -> Result<Self, Stop> {
-        let seeds: Vec<u128> = goals.holes().map(|hole| board.all() ^ u128::only(hole)).collect();
+    /// reaches its complement. `goals` are of one class, and there is at least one.
+    pub fn build(board: &Board, goals: Finishes, budget: &mut Budget) -> Result<Self, Stop> {
+        let seeds: Vec<u128> = goals.positions().map(|goal| board.all() ^ goal).collect();
         Self::reached_from(board, &seeds, budget)
     }
 
@@ -104,6 +105,27 @@ impl Table {
     /// `pegs` is in the goals' class.
     pub fn wins(&self, pegs: u128) -> bool {
         self.contains(self.all ^ pegs)
+    }
+
+    /// One of its positions with the fewest pegs, if that is fewer than `than`.
+    pub fn emptiest(&self, mut than: usize, budget: &Budget) -> Result<Option<u128>, Stop> {
+        let (variants, mut found) = (self.layout.variants(self.class), None);
+        for upper in self.layout.uppers.iter().flatten() {
+            budget.check()?;
+            for (lower, block) in self.layout.lowers.iter().flatten().zip(&self.blocks[upper.index..]) {
+                if (upper.pegs | lower.pegs).count() < than && *block != Block::EMPTY {
+                    let inner = (0..256).filter(|&bit| block.has(bit));
+                    let pegs = inner
+                        .map(|bit| upper.pegs | lower.pegs | variants[upper.variant ^ lower.variant][bit]);
+                    if let Some(pegs) =
+                        pegs.min_by_key(|pegs| pegs.count()).filter(|pegs| pegs.count() < than)
+                    {
+                        (than, found) = (pegs.count(), Some(pegs));
+                    }
+                }
+            }
+        }
+        Ok(found)
     }
 
     pub fn solution(&self, problem: &Problem) -> Option<Vec<Jump>> {

@@ -6,6 +6,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 use crate::{
     Hole, Lattice, Problem,
+    bits::Bits,
     budget::{Budget, Watch},
     memory::{Memory, Meter},
     puzzle::Puzzle,
@@ -32,29 +33,38 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
 }
 
-/// Rectangles with a few holes missing, on either lattice. Most positions are built by jumping
-/// backwards from one peg, so that many can be solved, and some are then disturbed.
+/// Rectangles with a few holes missing, on any lattice. Most positions are built by jumping
+/// backwards from one peg or a pattern, so that many can be solved, and some are then disturbed.
 pub fn small_problems() -> impl Strategy<Value = Problem> {
     let size = prop_oneof![4 => (1..=5_usize, 3..=5_usize), 1 => Just((9, 9))];
     let picks = |most| prop::collection::vec(any::<prop::sample::Index>(), 0..=most);
-    let parts = (size, any::<bool>(), picks(2), any::<prop::sample::Index>(), picks(9), picks(2), picks(1));
+    let lattice = prop::sample::select(&[Lattice::Square, Lattice::Triangular, Lattice::Diagonal][..]);
+    let last = prop::collection::vec(any::<prop::sample::Index>(), 1..=3);
+    let parts = (size, lattice, picks(2), last, picks(9), picks(2), picks(1), any::<bool>());
     parts.prop_filter_map(
         "no pegs",
-        |((rows, columns), is_square, missing, last, undone, flipped, finish)| {
+        |((rows, columns), lattice, missing, mut last, mut undone, flipped, finish, is_pattern)| {
             let mut cells = vec![1; rows * columns];
             missing.iter().for_each(|pick| cells[pick.index(rows * columns)] = -1);
-            let lattice = if is_square { Lattice::Square } else { Lattice::Triangular };
+            last.truncate(if is_pattern { 3 } else { 1 });
+            // More pegs, or more directions, are too much for brute force.
+            undone.truncate(if lattice == Lattice::Diagonal { 7 } else { 10 } - last.len());
             let mut problem =
                 Problem::from_matrix(&cells.chunks(columns).map(Vec::from).collect::<Vec<_>>(), lattice)
                     .ok()?;
             let (puzzle, count) = (Puzzle::<u128>::new(&problem), problem.holes().len());
-            problem.pegs = undone.iter().fold(1 << last.index(count), |pegs, pick| {
+            let end = u128::of(last.iter().map(|pick| pick.index(count)));
+            problem.pegs = undone.iter().fold(end, |pegs, pick| {
                 let parents = puzzle.parents(pegs);
                 if parents.is_empty() { pegs } else { *pick.get(&parents) }
             });
             flipped.iter().for_each(|pick| problem.pegs ^= 1 << pick.index(count));
-            let finish = finish.first().map(|pick| *pick.get(problem.holes()));
-            problem.with_finish(finish).ok().filter(|problem| problem.pegs != 0)
+            let finish = finish.first().map(|pick| pick.index(count));
+            let pattern = problem.named_holes(end | u128::of(finish.filter(|hole| hole % 2 == 0)));
+            let finish = finish.map(|hole| problem.holes()[hole]);
+            if is_pattern { problem.with_pattern(&pattern) } else { problem.with_finish(finish) }
+                .ok()
+                .filter(|problem| problem.pegs != 0)
         },
     )
 }

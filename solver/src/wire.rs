@@ -1,6 +1,7 @@
 //! Conversions to and from the messages of `boneyard.solver.v1`.
 
 mod answers;
+mod proofs;
 mod requests;
 
 use boneyard_proto::solver::v1 as pb;
@@ -44,12 +45,14 @@ impl From<&Problem> for pb::Problem {
         let lattice = match problem.lattice() {
             Lattice::Square => pb::Lattice::Square,
             Lattice::Triangular => pb::Lattice::Triangular,
+            Lattice::Diagonal => pb::Lattice::Diagonal,
         };
         Self {
             rows: problem.matrix().into_iter().map(|cells| pb::Row { cells }).collect(),
             lattice: lattice.into(),
             finish: problem.finish().map(Into::into),
             board: String::new(),
+            pattern: problem.pattern().into_iter().flatten().map(Into::into).collect(),
         }
     }
 }

@@ -15,7 +15,7 @@ fn total(problem: &Problem, kind: Kind) -> u128 {
 
 /// Positions by depth, from a list of them.
 fn tally<'a>(problem: &Problem, positions: impl Iterator<Item = &'a brute_force::Pegs>) -> Vec<Tally> {
-    let symmetries = problem.board.symmetries(&[problem.pegs, problem.goals()]);
+    let symmetries = problem.board.symmetries(&[problem.pegs, problem.finishes().holes]);
     let index = |&(row, column): &(i32, i32)| {
         problem.board.index(Hole { row: row as u32, column: column as u32 }).unwrap()
     };
@@ -77,6 +77,14 @@ fn mirrored_solutions_are_one_unless_the_mirror_leaves_them_alone() {
     assert_eq!(solutions(Problem::named("cross").unwrap()), Tally { total: 2, distinct: 1 });
     let on_the_mirror = problem("english", "d4", None).with_pegs(&holes("d2 d3")).unwrap();
     assert_eq!(solutions(on_the_mirror), Tally { total: 2, distinct: 2 });
+    let pattern = |pegs, finish| {
+        let start = problem("english", "d4", None).with_pegs(&holes(pegs)).unwrap();
+        solutions(start.with_pattern(&holes(finish)).unwrap())
+    };
+    // The mirror swaps a3 and g3, which never move.
+    assert_eq!(pattern("d2 d3 a3 g3", "d4 a3 g3"), Tally { total: 1, distinct: 1 });
+    assert_eq!(pattern("a3 g3", "a3 g3"), Tally { total: 1, distinct: 1 });
+    assert_eq!(pattern("a3 b3 f3 g3", "c3 e3"), Tally { total: 2, distinct: 1 });
 }
 
 #[test]
@@ -137,7 +145,8 @@ fn a_count_with_room_for_one_table_alone_is_the_same() {
 
 #[test]
 fn a_sum_past_128_bits_is_reported() {
-    let (counter, budget) = (Counter::<u64>::new(&Problem::named("plus").unwrap()), &mut budget());
+    let (counter, budget) =
+        (Counter::<u64>::new(&Problem::named("plus").unwrap(), Kind::Solutions), &mut budget());
     let reachable = counter.all_reachable(budget).unwrap();
     let mut solutions = |each| counter.backwards(&reachable, each, budget).map(|counted| counted.1);
     assert_eq!(solutions(u128::MAX / 16), Ok(Some(u128::MAX - 15)));

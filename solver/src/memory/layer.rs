@@ -32,21 +32,44 @@ impl<B: Bits, V: Value> Layer<B, V> {
         Ok(Self { shards: vec![shard] })
     }
 
+    /// An empty one, with the shards for about `count` positions.
+    pub fn sharded_for(count: usize) -> Self {
+        Self { shards: (0..shards_for(count)).map(|_| Map::new()).collect() }
+    }
+
     /// All that `expand` lists for `entries`, which are about `count`.
     pub fn after(
-        mut entries: impl Iterator<Item = Entry<B, V>>,
+        entries: impl Iterator<Item = Entry<B, V>>,
         count: usize,
         expand: impl Fn(&[Entry<B, V>]) -> Vec<Entry<B, V>> + Sync,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
-        let parts = (count / TASK).next_power_of_two().min(MOST_SHARDS);
-        let mut shards: Vec<_> =
-            (0..parts).map(|_| Map::with_slots(count / parts, budget)).collect::<Result<_, _>>()?;
+        let parts = shards_for(count);
+        let shards = (0..parts).map(|_| Map::with_slots(count / parts, budget)).collect::<Result<_, _>>()?;
+        let mut layer = Self { shards };
+        Self::fill(std::slice::from_mut(&mut layer), |_| 0, entries, expand, budget)?;
+        Ok(layer)
+    }
+
+    /// Adds all that `expand` lists for `entries`, each to the layer that `place` names. The layers have
+    /// equally many shards. `entries` is asked again after it has ended, so `expand` may add to it.
+    pub fn fill<T: Sync>(
+        layers: &mut [Self],
+        place: impl Fn(B) -> usize + Sync,
+        mut entries: impl Iterator<Item = T>,
+        expand: impl Fn(&[T]) -> Vec<Entry<B, V>> + Sync,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let parts = layers.first().map_or(1, |layer| layer.shards.len());
+        let mut by_part: Vec<Vec<_>> = (0..parts).map(|_| Vec::new()).collect();
+        for layer in layers {
+            by_part.iter_mut().zip(&mut layer.shards).for_each(|(shards, shard)| shards.push(shard));
+        }
         let mut size = BATCH[0];
         loop {
             let batch: Vec<_> = entries.by_ref().take(size).collect();
             if batch.is_empty() {
-                return Ok(Self { shards });
+                return Ok(());
             }
             budget.spend(batch.len() as u64)?;
             let sort = |task| {
@@ -59,15 +82,26 @@ impl<B: Bits, V: Value> Layer<B, V> {
             let tasks: Vec<Vec<Vec<_>>> = batch.par_chunks(TASK).map(sort).collect::<Result<_, _>>()?;
             let bytes: usize = tasks.iter().flatten().map(|list| size_of_val(list.as_slice())).sum();
             size = (LISTED_BYTES * batch.len() / bytes.max(1)).clamp(BATCH[0], BATCH[1]);
-            shards.par_iter_mut().enumerate().try_for_each(|(part, shard)| {
+            by_part.par_iter_mut().enumerate().try_for_each(|(part, shards)| {
                 let found = || tasks.iter().flat_map(|lists| &lists[part]);
                 let mut ahead = found().skip(AHEAD);
                 found().try_for_each(|&entry| {
-                    ahead.next().inspect(|entry| shard.prepare(entry.pegs));
-                    shard.merge(entry, budget).map(drop)
+                    ahead.next().inspect(|entry| shards[place(entry.pegs)].prepare(entry.pegs));
+                    shards[place(entry.pegs)].merge(entry, budget).map(drop)
                 })
             })?;
         }
+    }
+
+    pub fn insert(&mut self, entry: Entry<B, V>, budget: &Budget) -> Result<(), Stop> {
+        let part = shard_of(entry.pegs, self.shards.len());
+        self.shards[part].merge(entry, budget).map(drop)
+    }
+
+    /// Starts to fetch the slot for `pegs`.
+    #[inline]
+    pub fn prepare(&self, pegs: B) {
+        self.shards[shard_of(pegs, self.shards.len())].prepare(pegs);
     }
 
     pub fn len(&self) -> usize {
@@ -85,6 +119,10 @@ impl<B: Bits, V: Value> Layer<B, V> {
     pub fn shards(&self) -> &[Map<B, V>] {
         &self.shards
     }
+}
+
+fn shards_for(count: usize) -> usize {
+    (count / TASK).next_power_of_two().min(MOST_SHARDS)
 }
 
 /// `shards` is a power of two.

@@ -4,7 +4,7 @@
 //! turns one into the other. On the usual boards that is the same as the classic argument, which
 //! colours the diagonals in three colours and compares the parities of the pegs on them.
 
-use crate::{Problem, bits::Bits, board::Board};
+use crate::{Problem, bits::Bits, board::Board, finishes::Finishes};
 
 /// The lines' flips, brought to reduced echelon form over GF(2).
 pub(crate) struct Classes {
@@ -35,10 +35,10 @@ impl Classes {
 }
 
 /// The problem's finishes that are in the class of its start.
-pub(crate) fn possible_goals(problem: &Problem) -> u128 {
+pub(crate) fn possible_goals(problem: &Problem) -> Finishes {
     let classes = Classes::new(&problem.board, 0..problem.board.holes.len());
     let class = classes.of(problem.pegs);
-    Bits::of(problem.goals().holes().filter(|&hole| classes.of(Bits::only(hole)) == class))
+    problem.finishes().filter(|finish| classes.of(finish) == class)
 }
 
 #[cfg(test)]
@@ -50,7 +50,11 @@ mod tests {
     fn the_central_games_can_end_only_where_the_books_say() {
         let goals = |name| {
             let problem = problem(name, "d4", None);
-            possible_goals(&problem).holes().map(|hole| problem.holes()[hole].to_string()).collect::<Vec<_>>()
+            problem
+                .named_holes(possible_goals(&problem).holes)
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
         };
         assert_eq!(goals("english"), ["d1", "a4", "d4", "g4", "d7"]);
         assert_eq!(goals("european"), [""; 0]);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use microlp::{ComparisonOp, LinearExpr, OptimizationDirection};
 
-use crate::{bits::Bits, board::Board, budget::Budget, stop::Stop};
+use crate::{bits::Bits, board::Board, budget::Budget, finishes::Finishes, stop::Stop};
 
 /// How long the linear programme runs before it checks whether to stop.
 const SLICE: Duration = Duration::from_millis(10);
@@ -17,12 +17,12 @@ pub(crate) struct Pagoda {
     /// By hole.
     pub weights: Vec<i32>,
     /// The finishes that weigh more than the start.
-    pub rules_out: u128,
+    pub rules_out: Finishes,
 }
 
 impl Pagoda {
     pub fn weigh(&self, pegs: u128) -> i32 {
-        pegs.holes().map(|hole| self.weights[hole]).sum()
+        weigh(&self.weights, pegs)
     }
 }
 
@@ -30,55 +30,65 @@ impl Pagoda {
 pub(crate) fn refute(
     board: &Board,
     start: u128,
-    goals: u128,
+    goals: Finishes,
     budget: &Budget,
 ) -> Result<Option<Vec<Pagoda>>, Stop> {
     let (mut pagodas, mut open) = (Vec::new(), goals);
-    while open != 0 {
-        let goal = open.first();
-        let Some(fractions) = solve_programme(board, start, goal, budget)? else { return Ok(None) };
-        let Some(mut pagoda) = whole_numbers(&fractions).map(|weights| Pagoda { weights, rules_out: 0 })
-        else {
-            return Ok(None);
-        };
-        // The programme works in floating point, so only this check in whole numbers is the proof.
-        let weights = &pagoda.weights;
-        let is_pagoda = board.jumps().all(|[from, over, to]| weights[from] + weights[over] >= weights[to]);
-        pagoda.rules_out = Bits::of(open.holes().filter(|&hole| weights[hole] > pagoda.weigh(start)));
-        if !is_pagoda || !pagoda.rules_out.has(goal) {
-            return Ok(None);
-        }
-        open &= !pagoda.rules_out;
-        pagodas.push(pagoda);
+    while let Some(goal) = open.positions().next() {
+        let Some(weights) = separate(board, start, &[goal], budget)? else { return Ok(None) };
+        let rules_out = open.filter(|goal| weigh(&weights, goal) > weigh(&weights, start));
+        open.holes &= !rules_out.holes;
+        pagodas.push(Pagoda { weights, rules_out });
     }
     Ok(Some(pagodas))
 }
 
-/// The weights of least total size under which `goal` outweighs `start` by 1. Small ones are the
+/// The weights of a pagoda function under which each of `goals` outweighs `start`.
+pub(crate) fn separate(
+    board: &Board,
+    start: u128,
+    goals: &[u128],
+    budget: &Budget,
+) -> Result<Option<Vec<i32>>, Stop> {
+    // The programme works in floating point, so only this check in whole numbers is the proof.
+    let is_proof = |weights: &Vec<i32>| {
+        board.jumps().all(|[from, over, to]| weights[from] + weights[over] >= weights[to])
+            && goals.iter().all(|&goal| weigh(weights, goal) > weigh(weights, start))
+    };
+    Ok(solve_programme(board, start, goals, budget)?.as_deref().and_then(whole_numbers).filter(is_proof))
+}
+
+pub(crate) fn weigh(weights: &[i32], pegs: u128) -> i32 {
+    pegs.holes().map(|hole| weights[hole]).sum()
+}
+
+/// The weights of least total size under which each goal outweighs `start` by 1. Small ones are the
 /// easiest to check.
 fn solve_programme(
     board: &Board,
     start: u128,
-    goal: usize,
+    goals: &[u128],
     budget: &Budget,
 ) -> Result<Option<Vec<f64>>, Stop> {
     let mut programme = microlp::Problem::new(OptimizationDirection::Minimize);
     // A weight is a positive part less a negative part.
     let parts: Vec<_> =
         board.holes.iter().map(|_| [(); 2].map(|()| programme.add_var(1.0, (0.0, f64::INFINITY)))).collect();
-    let sum = |added: u128, taken: usize| {
+    let sum = |added: u128, taken: u128| {
         let mut sum = LinearExpr::empty();
-        for hole in (added ^ u128::only(taken)).holes() {
-            let sign = if hole == taken { -1.0 } else { 1.0 };
+        for hole in (added ^ taken).holes() {
+            let sign = if taken.has(hole) { -1.0 } else { 1.0 };
             sum.add(parts[hole][0], sign);
             sum.add(parts[hole][1], -sign);
         }
         sum
     };
     for [from, over, to] in board.jumps() {
-        programme.add_constraint(sum(Bits::of([from, over]), to), ComparisonOp::Ge, 0.0);
+        programme.add_constraint(sum(Bits::of([from, over]), Bits::only(to)), ComparisonOp::Ge, 0.0);
     }
-    programme.add_constraint(sum(start, goal), ComparisonOp::Le, -1.0);
+    for &goal in goals {
+        programme.add_constraint(sum(start, goal), ComparisonOp::Le, -1.0);
+    }
     programme.set_time_limit(SLICE);
 
     let mut attempt = programme.solve();

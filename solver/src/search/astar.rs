@@ -28,6 +28,10 @@ pub(super) fn search<B: Bits>(
             return Ok(Verdict::Solved(seen.line_to(depth, key)));
         }
         budget.offer(depth, || seen.line_to(depth, key));
+        if depth == puzzle.length() {
+            budget.expand(depth, 0)?;
+            continue;
+        }
         keys.clear();
         folding.each_child(puzzle, key, |_, child| {
             seen.sets[depth + 1].prepare(child);

@@ -13,7 +13,7 @@ use crate::{
     table::Table,
 };
 
-const FIRST_WIDTH: usize = 8;
+pub(super) const FIRST_WIDTH: usize = 8;
 
 /// Looking for a pagoda function costs about as much as this many of the beam's positions. Waiting
 /// until then keeps its cost off the easy problems.
@@ -21,7 +21,7 @@ const PAGODA_AFTER: u64 = 100_000;
 
 /// The beam gets one position for each so many blocks of the class's table, which is about a tenth
 /// of the table's time.
-const BLOCKS_A_POSITION: u64 = 4;
+pub(super) const BLOCKS_A_POSITION: u64 = 4;
 
 /// A search that can be advanced a step at a time, so that a hint can take turns among several.
 pub(crate) struct Attempt<B> {
@@ -41,7 +41,7 @@ impl<B: Bits> Attempt<B> {
         let (mut puzzle, goals) = (Puzzle::new(problem), possible_goals(problem));
         let subject = Subject::new(&problem.board, goals);
         if subject.is_some() {
-            puzzle.goals = B::narrow(goals);
+            puzzle.goals = B::narrow(goals.holes);
         }
         let table_blocks = Table::blocks(&problem.board);
         Self {
@@ -132,7 +132,7 @@ impl<B: Bits> Attempt<B> {
         if std::mem::replace(&mut self.has_tried_pagoda, true) {
             return Ok(None);
         }
-        let Puzzle { board, start, goals, .. } = &self.puzzle;
-        Ok(pagoda::refute(board, (*start).into(), (*goals).into(), budget)?.map(Proof::Pagoda))
+        let Puzzle { board, start, .. } = &self.puzzle;
+        Ok(pagoda::refute(board, (*start).into(), self.puzzle.finishes(), budget)?.map(Proof::Pagoda))
     }
 }

@@ -102,7 +102,7 @@ impl<B: Bits> Beam<B> {
                 break;
             }
             depth += 1;
-            // The last layer is small, and any of it may be the finish.
+            // Any of the last layer may be the finish.
             let width = if depth == puzzle.length() { usize::MAX } else { width };
             dropped_some |= space.candidates.len() > width;
             space.keep_best(width, budget)?;
@@ -130,7 +130,7 @@ impl<B: Bits> Beam<B> {
             budget.visit(0)?;
             return space.kept.push(puzzle.start, budget);
         }
-        for root in puzzle.goals.holes().map(|hole| puzzle.complement(B::only(hole))) {
+        for root in puzzle.finishes().positions().map(|goal| puzzle.complement(B::narrow(goal))) {
             if root == self.folding.key(root) {
                 budget.spend(1)?;
                 space.kept.push(root, budget)?;

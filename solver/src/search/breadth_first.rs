@@ -4,6 +4,7 @@ use super::seen::{Seen, line_along, retrace};
 use crate::{
     bits::Bits,
     budget::Budget,
+    finishes::Finishes,
     folding::Folding,
     memory::map::Set,
     proof::{Proof, Verdict},
@@ -37,11 +38,11 @@ pub(super) fn search<B: Bits>(
 pub(super) fn from_both_ends<B: Bits>(
     puzzle: &Puzzle<B>,
     folding: &Folding<B>,
-    goals: B,
+    goals: Finishes,
     budget: &mut Budget,
 ) -> Result<Verdict, Stop> {
     budget.visit(0)?;
-    if goals == B::NONE {
+    if goals.is_empty() {
         return Ok(Verdict::Unsolvable(Proof::PositionClass));
     }
     if puzzle.is_goal(puzzle.start) {
@@ -49,7 +50,7 @@ pub(super) fn from_both_ends<B: Bits>(
     }
     let mut forth = Seen::new(puzzle, folding, [puzzle.start], budget)?;
     let mut back =
-        Seen::new(puzzle, folding, goals.holes().map(|hole| puzzle.complement(B::only(hole))), budget)?;
+        Seen::new(puzzle, folding, goals.positions().map(|goal| puzzle.complement(B::narrow(goal))), budget)?;
     back.sets[0].iter().try_for_each(|_| budget.spend(1))?;
 
     let (mut ahead, mut behind) = (0, 0);

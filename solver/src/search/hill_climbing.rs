@@ -30,7 +30,9 @@ pub(super) fn search<B: Bits>(
             }
             budget.offer(depth, || puzzle.jumps_along(&path));
             choices.clear();
-            puzzle.each_child(pegs, |child| choices.push((heuristic.of(puzzle, child.pegs), child.pegs)));
+            if depth < puzzle.length() {
+                puzzle.each_child(pegs, |child| choices.push((heuristic.of(puzzle, child.pegs), child.pegs)));
+            }
             budget.expand(depth, choices.len())?;
             had_choice |= is_bold && choices.len() > 1;
 

@@ -2,9 +2,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    Jump,
+    Jump, Lattice,
     hint::Hint,
-    proof::{Proof, class::possible_goals},
+    proof::{Proof, class::possible_goals, colouring::colourings},
     table::Table,
     testing::{brute_force, budget, holes, limited, problem, seeded, small_problems},
 };
@@ -35,7 +35,7 @@ fn replay(problem: &Problem, jumps: &[Jump]) -> Problem {
     jumps.iter().fold(problem.clone(), |now, &jump| now.after(jump).unwrap())
 }
 
-/// Checks the verdict's solution or pagoda functions, and returns whether it is a solution.
+/// Checks the verdict's solution or its proof, and returns whether it is a solution.
 fn is_solved(problem: &Problem, verdict: &Verdict) -> bool {
     match verdict {
         Verdict::Solved(jumps) => assert!(replay(problem, jumps).is_solved()),
@@ -47,9 +47,24 @@ fn is_solved(problem: &Problem, verdict: &Verdict) -> bool {
                         .jumps()
                         .all(|[from, over, to]| weights[from] + weights[over] >= weights[to])
                 );
-                assert!(pagoda.rules_out.holes().all(|hole| weights[hole] > pagoda.weigh(problem.pegs)));
+                assert!(
+                    pagoda.rules_out.positions().all(|goal| pagoda.weigh(goal) > pagoda.weigh(problem.pegs))
+                );
             }
-            assert_eq!(pagodas.iter().fold(0, |all, pagoda| all | pagoda.rules_out), possible_goals(problem));
+            assert_eq!(
+                pagodas.iter().fold(0, |all, pagoda| all | pagoda.rules_out.holes),
+                possible_goals(problem).holes
+            );
+        }
+        Verdict::Unsolvable(Proof::PositionClass) => {
+            let mut ruled_out = 0;
+            for colouring in colourings(problem) {
+                for line in &problem.board.lines {
+                    assert!(matches!(colouring.counts(Bits::of(line.holes))[..], [1, 1, 1] | [0 | 2]));
+                }
+                ruled_out |= colouring.rules_out(problem.pegs, problem.finishes()).holes;
+            }
+            assert_eq!(ruled_out, problem.finishes().holes);
         }
         Verdict::Unsolvable(_) => {}
     }
@@ -58,6 +73,15 @@ fn is_solved(problem: &Problem, verdict: &Verdict) -> bool {
 
 fn brute_force(problem: &Problem) -> bool {
     brute_force::explore(problem).solutions > 0
+}
+
+fn pegs_left(problem: &Problem, algorithm: Algorithm) -> usize {
+    let Ok(Verdict::Solved(jumps)) = run(problem, algorithm, false, &mut budget()) else {
+        panic!("every position has such a line")
+    };
+    let end = replay(problem, &jumps);
+    assert!(end.children().is_empty());
+    end.pegs.count()
 }
 
 proptest! {
@@ -74,11 +98,24 @@ proptest! {
     }
 
     #[test]
+    fn the_fewest_and_the_most_pegs_agree_with_brute_force(problem in small_problems()) {
+        let problem = problem.with_finish(None).unwrap();
+        let stuck = brute_force::explore(&problem).stuck;
+        prop_assert_eq!(stuck.first(), Some(&pegs_left(&problem, Algorithm::FewestPegs)));
+        prop_assert_eq!(stuck.last(), Some(&pegs_left(&problem, Algorithm::MostPegs)));
+        if Table::blocks(&problem.board).is_some() {
+            let table = Table::reached_from(&problem.board, &[problem.pegs], &mut budget()).unwrap();
+            let emptiest = table.emptiest(usize::MAX, &budget()).unwrap().unwrap();
+            prop_assert!(table.contains(emptiest) && stuck.first() == Some(&emptiest.count()));
+        }
+    }
+
+    #[test]
     fn every_complete_search_agrees_with_brute_force(problem in small_problems()) {
         let expected = brute_force(&problem);
         for (algorithm, switches) in COMPLETE.into_iter().flat_map(|algorithm| [(algorithm, false), (algorithm, true)]) {
             // Backwards from 81 finishes on an open board is too much for a quick test.
-            if algorithm == Algorithm::Bidirectional && problem.holes().len() > 64 && problem.finish().is_none() && !switches {
+            if algorithm == Algorithm::Bidirectional && problem.holes().len() > 64 && problem.finishes().positions().count() > 1 && !switches {
                 continue;
             }
             let mut budget = budget();
@@ -87,7 +124,7 @@ proptest! {
             replay(&problem, &budget.report().line);
         }
         let goals = possible_goals(&problem);
-        if goals != 0 && Table::blocks(&problem.board).is_some() {
+        if !goals.is_empty() && Table::blocks(&problem.board).is_some() {
             let table = Table::build(&problem.board, goals, &mut budget()).unwrap();
             prop_assert_eq!(table.wins(problem.pegs), expected);
         }
@@ -200,7 +237,7 @@ fn the_known_shares_of_single_vacancy_problems_are_solved() {
         let (symmetries, mut solved, mut allowed) = (board.board.symmetries(&[]), 0, 0);
         for (empty, &hole) in board.holes().iter().enumerate() {
             let start = board.clone().with_empty(&[hole]).unwrap();
-            for finish in possible_goals(&start).holes() {
+            for finish in possible_goals(&start).holes.holes() {
                 if symmetries.iter().all(|image| (image[empty], image[finish]) >= (empty, finish)) {
                     let problem = start.clone().with_finish(Some(board.holes()[finish])).unwrap();
                     solved += usize::from(is_solved(&problem, &auto(&problem)));
@@ -226,6 +263,32 @@ fn a_hint_decides_what_is_easy_before_it_sweeps_a_class() {
     }
 }
 
+#[test]
+fn the_known_fewest_and_most_pegs_are_proved() {
+    assert_eq!(pegs_left(&problem("european", "d4", None), Algorithm::FewestPegs), 2);
+    assert_eq!(pegs_left(&problem("english", "d4", None), Algorithm::MostPegs), 26);
+    let triangle = Problem::named("triangle15").unwrap();
+    let starts = triangle.holes().iter().map(|&hole| triangle.clone().with_empty(&[hole]).unwrap());
+    assert_eq!(starts.map(|start| pegs_left(&start, Algorithm::MostPegs)).max(), Some(10));
+}
+
+#[test]
+fn the_fewest_and_the_most_pegs_agree_with_brute_force_on_full_boards() {
+    let rectangle =
+        |rows, columns, lattice| Problem::from_matrix(&vec![vec![1; columns]; rows], lattice).unwrap();
+    let [square, thin, diagonal] =
+        [(4, 4, Lattice::Square), (2, 8, Lattice::Square), (3, 4, Lattice::Diagonal)]
+            .map(|(a, b, c)| rectangle(a, b, c));
+    for board in [Problem::named("triangle15").unwrap(), square, thin, diagonal] {
+        for &hole in board.holes() {
+            let start = board.clone().with_empty(&[hole]).unwrap();
+            let stuck = brute_force::explore(&start).stuck;
+            let found = [Algorithm::FewestPegs, Algorithm::MostPegs].map(|aim| pegs_left(&start, aim));
+            assert_eq!([stuck.first(), stuck.last()], found.each_ref().map(Some), "{hole}");
+        }
+    }
+}
+
 fn fewest_moves(problem: &Problem) -> usize {
     let Ok(Verdict::Solved(jumps)) = run(problem, Algorithm::FewestMoves, false, &mut budget()) else {
         panic!("it has a solution")
@@ -239,14 +302,20 @@ fn the_known_fewest_moves_are_proved() {
     for (name, moves) in [("cross", 5), ("plus", 6), ("fireplace", 8), ("pyramid", 8)] {
         assert_eq!(fewest_moves(&Problem::named(name).unwrap()), moves, "{name}");
     }
-    for (board, hole, moves) in [("triangle15", "a1", 10), ("english", "c1", 16), ("english", "d4", 18)] {
+    for (board, hole, moves) in [
+        ("triangle15", "a1", 10),
+        ("english", "c1", 16),
+        ("english", "c3", 15),
+        ("english", "d2", 19),
+        ("english", "d4", 18),
+    ] {
         assert_eq!(fewest_moves(&problem(board, hole, Some(hole))), moves, "{board} {hole}");
     }
 }
 
 #[test]
 fn the_fewest_moves_agree_with_brute_force_on_full_boards() {
-    let rectangle = Problem::from_matrix(&vec![vec![1; 4]; 4], crate::Lattice::Square).unwrap();
+    let rectangle = Problem::from_matrix(&vec![vec![1; 4]; 4], Lattice::Square).unwrap();
     for board in [Problem::named("triangle15").unwrap(), rectangle] {
         for &hole in board.holes() {
             let start = board.clone().with_empty(&[hole]).unwrap();
@@ -255,4 +324,11 @@ fn the_fewest_moves_agree_with_brute_force_on_full_boards() {
             }
         }
     }
+}
+
+#[test]
+fn the_fewest_moves_are_proved_on_an_open_board_where_a_peg_has_countless_moves_to_take_back() {
+    let open = Problem::from_matrix(&vec![vec![1; 11]; 11], Lattice::Diagonal).unwrap();
+    let start = open.with_pegs(&holes("a1 b1 d1 f1 h1 j1 k2 k4 k6 k8 k10 j11 h11 f11 d11 b11")).unwrap();
+    assert_eq!(Some(fewest_moves(&start)), brute_force::explore(&start).fewest_moves);
 }

@@ -1,6 +1,6 @@
 //! Every line of play, on the matrix. It shares no code with the searches.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::{Lattice, Problem};
 
@@ -13,14 +13,23 @@ pub struct Explored {
     pub positions: HashMap<Pegs, u128>,
     pub solutions: u128,
     pub fewest_moves: Option<usize>,
+    /// The pegs of the positions without a jump.
+    pub stuck: BTreeSet<usize>,
 }
 
 pub fn explore(problem: &Problem) -> Explored {
     let cell = |hole: &crate::Hole| (hole.row as i32, hole.column as i32);
     let mut game = Game {
         holes: problem.holes().iter().map(cell).collect(),
-        finish: problem.finish().as_ref().map(cell),
-        ways: if problem.lattice() == Lattice::Square { 4 } else { 6 },
+        finish: problem
+            .pattern()
+            .or(problem.finish().map(|hole| vec![hole]))
+            .map(|holes| holes.iter().map(cell).collect()),
+        ways: match problem.lattice() {
+            Lattice::Square => 4,
+            Lattice::Triangular => 6,
+            Lattice::Diagonal => 8,
+        },
         solutions: HashMap::new(),
         fewest: HashMap::new(),
     };
@@ -28,13 +37,14 @@ pub fn explore(problem: &Problem) -> Explored {
     Explored {
         solutions: game.solutions(&start),
         fewest_moves: game.fewest(&start, None),
+        stuck: game.solutions.keys().filter(|pegs| game.jumps(pegs).is_empty()).map(Vec::len).collect(),
         positions: game.solutions,
     }
 }
 
 struct Game {
     holes: Vec<Cell>,
-    finish: Option<Cell>,
+    finish: Option<Pegs>,
     ways: usize,
     solutions: HashMap<Pegs, u128>,
     fewest: HashMap<(Pegs, Option<Cell>), Option<usize>>,
@@ -42,14 +52,14 @@ struct Game {
 
 impl Game {
     fn is_solved(&self, pegs: &Pegs) -> bool {
-        pegs.len() == 1 && self.finish.is_none_or(|finish| pegs[0] == finish)
+        self.finish.as_ref().map_or(pegs.len() == 1, |finish| pegs == finish)
     }
 
     /// From, to, and the pegs afterwards.
     fn jumps(&self, pegs: &Pegs) -> Vec<(Cell, Cell, Pegs)> {
         let mut jumps = Vec::new();
         for &from in pegs {
-            for way in &[(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1)][..self.ways] {
+            for way in &[(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)][..self.ways] {
                 let [over, to] = [1, 2].map(|steps| (from.0 + steps * way.0, from.1 + steps * way.1));
                 if pegs.contains(&over) && self.holes.contains(&to) && !pegs.contains(&to) {
                     let mut after: Pegs =
@@ -71,7 +81,7 @@ impl Game {
     }
 
     fn fewest(&mut self, pegs: &Pegs, landed: Option<Cell>) -> Option<usize> {
-        if pegs.len() == 1 || self.solutions(pegs) == 0 {
+        if self.is_solved(pegs) || self.solutions(pegs) == 0 {
             return self.is_solved(pegs).then_some(0);
         }
         let key = (pegs.clone(), landed);

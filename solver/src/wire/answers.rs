@@ -2,14 +2,14 @@
 
 use boneyard_proto::solver::v1 as pb;
 
-use super::requests::Order;
+use super::{proofs::proof, requests::Order};
 use crate::{
-    Jump, Problem,
+    Hole, Jump, Problem,
     bits::Bits,
     budget::{Report, Watch},
     count::Count,
     hint::Hint,
-    proof::{Proof, Verdict, pagoda::Pagoda},
+    proof::Verdict,
     search::Algorithm,
     stop::Stop,
     tally::Tally,
@@ -18,14 +18,13 @@ use crate::{
 pub(crate) fn solution(order: &Order, ended: Result<Verdict, Stop>, watch: &Watch) -> pb::SolveResponse {
     let (problem, report) = (&order.problem, watch.report());
     let mut statistics = statistics(&report, watch);
-    let (wants_fewest, stop) =
-        (order.method.algorithm == Algorithm::FewestMoves, ended.as_ref().err().copied());
+    let (algorithm, stop) = (order.method.algorithm, ended.as_ref().err().copied());
+    let wants_best =
+        matches!(algorithm, Algorithm::FewestMoves | Algorithm::FewestPegs | Algorithm::MostPegs);
     let (status, jumps, why_not) = match ended {
         Ok(Verdict::Solved(jumps)) => (pb::SearchStatus::Solved, jumps, None),
         Ok(Verdict::Unsolvable(why_not)) => (pb::SearchStatus::Unsolvable, report.line, Some(why_not)),
-        Err(_) if wants_fewest && solves(problem, &report.line) => {
-            (pb::SearchStatus::Solved, report.line, None)
-        }
+        Err(_) if will_do(order, &report.line) => (pb::SearchStatus::Solved, report.line, None),
         Err(stop) => (stop.into(), report.line, None),
     };
     // A solution found from the far end lies deeper than the search forwards has looked.
@@ -37,13 +36,19 @@ pub(crate) fn solution(order: &Order, ended: Result<Verdict, Stop>, watch: &Watc
         jumps: jumps.into_iter().map(Into::into).collect(),
         proof: why_not.map(|why_not| proof(problem, &why_not)),
         statistics: Some(statistics),
-        optimal: wants_fewest && status == pb::SearchStatus::Solved && stop.is_none(),
+        optimal: wants_best && status == pb::SearchStatus::Solved && stop.is_none(),
         stopped_by: stop.map_or(pb::SearchStatus::Unspecified, Into::into).into(),
     }
 }
 
-fn solves(problem: &Problem, line: &[Jump]) -> bool {
-    line.iter().try_fold(problem.clone(), |now, &jump| now.after(jump)).is_ok_and(|end| end.is_solved())
+/// Whether a line is of the kind of which the order wants the best.
+fn will_do(order: &Order, line: &[Jump]) -> bool {
+    let end = line.iter().try_fold(order.problem.clone(), |now, &jump| now.after(jump));
+    end.is_ok_and(|end| match order.method.algorithm {
+        Algorithm::FewestMoves => end.is_solved(),
+        Algorithm::FewestPegs | Algorithm::MostPegs => end.children().is_empty(),
+        _ => false,
+    })
 }
 
 pub(crate) fn counts(problem: &Problem, ended: Result<Count, Stop>, watch: &Watch) -> pb::CountResponse {
@@ -118,6 +123,7 @@ pub(crate) fn verification(mut problem: Problem, jumps: &[Jump]) -> pb::VerifyRe
     let pegs = problem.pegs();
     let reason = match (illegal, &pegs[..], problem.finish()) {
         (Some((_, reason)), ..) => reason,
+        _ if let Some(pattern) = problem.pattern() => difference(&pegs, &pattern),
         (None, [last], Some(finish)) if *last != finish => {
             format!("the last peg is on {last}, not on {finish}")
         }
@@ -133,6 +139,21 @@ pub(crate) fn verification(mut problem: Problem, jumps: &[Jump]) -> pb::VerifyRe
     }
 }
 
+/// Empty if there is none.
+fn difference(pegs: &[Hole], pattern: &[Hole]) -> String {
+    let outside = |holes: &[Hole], others: &[Hole]| {
+        let holes = holes.iter().filter(|hole| !others.contains(hole));
+        holes.map(Hole::to_string).collect::<Vec<_>>().join(" ")
+    };
+    let faults = [("has no peg on", outside(pegs, pattern)), ("needs a peg on", outside(pattern, pegs))];
+    let faults =
+        faults.iter().filter(|(_, holes)| !holes.is_empty()).map(|(fault, holes)| format!("{fault} {holes}"));
+    match faults.collect::<Vec<_>>().join(", and ") {
+        none if none.is_empty() => none,
+        faults => format!("every jump is legal, but the finish {faults}"),
+    }
+}
+
 fn statistics(report: &Report, watch: &Watch) -> pb::Statistics {
     let levels = report.levels.iter();
     pb::Statistics {
@@ -145,28 +166,6 @@ fn statistics(report: &Report, watch: &Watch) -> pb::Statistics {
         levels: levels
             .map(|level| pb::Level { nodes: level.nodes, expanded: level.expanded, jumps: level.jumps })
             .collect(),
-    }
-}
-
-fn proof(problem: &Problem, proof: &Proof) -> pb::Proof {
-    let (kind, pagodas) = match proof {
-        Proof::PositionClass => (pb::ProofKind::PositionClass, &[][..]),
-        Proof::Pagoda(pagodas) => (pb::ProofKind::Pagoda, &pagodas[..]),
-        Proof::Exhaustion => (pb::ProofKind::Exhaustion, &[][..]),
-    };
-    let pagoda = |pagoda: &Pagoda| pb::Pagoda {
-        rows: problem
-            .matrix_of(0, |hole| pagoda.weights[hole])
-            .into_iter()
-            .map(|weights| pb::WeightRow { weights })
-            .collect(),
-        start_weight: pagoda.weigh(problem.pegs),
-        finishes: pagoda.rules_out.holes().map(|hole| problem.holes()[hole].into()).collect(),
-    };
-    pb::Proof {
-        kind: kind.into(),
-        explanation: proof.explanation().to_owned(),
-        pagodas: pagodas.iter().map(pagoda).collect(),
     }
 }
 

@@ -27,16 +27,24 @@ pub(crate) struct Order {
 
 impl Order {
     pub fn read(request: pb::SolveRequest, prefix: &str) -> Result<Self, Status> {
+        let aims = [
+            (request.fewest_moves, Algorithm::FewestMoves, "fewest_moves"),
+            (request.fewest_pegs, Algorithm::FewestPegs, "fewest_pegs"),
+            (request.most_pegs, Algorithm::MostPegs, "most_pegs"),
+        ];
+        let mut aims = aims.into_iter().filter_map(|(is_set, aim, field)| is_set.then_some((aim, field)));
+        let aim = aims.next();
+        if let Some(((_, first), (_, second))) = aim.zip(aims.next()) {
+            return Err(invalid(
+                format_args!("{prefix}{second}"),
+                format_args!("it cannot go with `{first}`"),
+            ));
+        }
         let algorithm = match known(request.algorithm, &format!("{prefix}algorithm"))? {
-            pb::Algorithm::Unspecified | pb::Algorithm::Auto if request.fewest_moves => {
-                Algorithm::FewestMoves
-            }
-            pb::Algorithm::Unspecified | pb::Algorithm::Auto => Algorithm::Auto,
-            _ if request.fewest_moves => {
-                return Err(invalid(
-                    format_args!("{prefix}algorithm"),
-                    "only auto can find the fewest moves",
-                ));
+            pb::Algorithm::Unspecified | pb::Algorithm::Auto => aim.map_or(Algorithm::Auto, |(aim, _)| aim),
+            _ if let Some((_, field)) = aim => {
+                let why = format!("only auto can find the {}", field.replace('_', " "));
+                return Err(invalid(format_args!("{prefix}algorithm"), why));
             }
             pb::Algorithm::Dfs => Algorithm::DepthFirst,
             pb::Algorithm::Bfs => Algorithm::BreadthFirst,
@@ -46,8 +54,21 @@ impl Order {
             pb::Algorithm::Astar => Algorithm::AStar,
         };
         let heuristic: pb::Heuristic = known(request.heuristic, &format!("{prefix}heuristic"))?;
+        let field = format!("{prefix}problem");
+        let has_finish =
+            request.problem.as_ref().is_some_and(|wire| wire.finish.is_some() || !wire.pattern.is_empty());
+        let mut problem = problem(request.problem, &field)?;
+        if request.fewest_pegs || request.most_pegs {
+            if has_finish {
+                return Err(invalid(
+                    field,
+                    "the fewest or the most pegs may be left anywhere, so give no finish",
+                ));
+            }
+            problem = problem.with_finish(None).map_err(|error| refusal(&field, &error))?;
+        }
         Ok(Self {
-            problem: problem(request.problem, &format!("{prefix}problem"))?,
+            problem,
             method: Method {
                 algorithm,
                 symmetry: request.symmetry,
@@ -85,6 +106,7 @@ pub(crate) fn problem(wire: Option<pb::Problem>, field: &str) -> Result<Problem,
         pb::Lattice::Unspecified => None,
         pb::Lattice::Square => Some(Lattice::Square),
         pb::Lattice::Triangular => Some(Lattice::Triangular),
+        pb::Lattice::Diagonal => Some(Lattice::Diagonal),
     };
     let start = match (wire.board.as_str(), wire.rows.is_empty()) {
         ("", true) => return Err(invalid(field, "give a position as `rows`, or name one as `board`")),
@@ -93,9 +115,12 @@ pub(crate) fn problem(wire: Option<pb::Problem>, field: &str) -> Result<Problem,
             Problem::from_matrix(&rows, lattice.unwrap_or(Lattice::Square))
                 .map_err(|error| refusal(field, &error))?
         }
-        (name, true) => {
-            Problem::named(name).map_err(|error| invalid(format_args!("{field}.board"), error))?
-        }
+        (name, true) => match Problem::named(name) {
+            Ok(named) if lattice == Some(Lattice::Diagonal) => {
+                named.with_diagonals().map_err(|error| refusal(field, &error))?
+            }
+            named => named.map_err(|error| invalid(format_args!("{field}.board"), error))?,
+        },
         (_, false) => return Err(invalid(field, "give `rows` or `board`, not both")),
     };
     if lattice.is_some_and(|asked| asked != start.lattice()) {
@@ -104,8 +129,15 @@ pub(crate) fn problem(wire: Option<pb::Problem>, field: &str) -> Result<Problem,
             "that board has another lattice; send its `rows` instead",
         ));
     }
-    let finish = wire.finish.map(Into::into).or(start.finish());
-    start.with_finish(finish).map_err(|error| refusal(field, &error))
+    let pattern: Vec<_> = wire.pattern.into_iter().map(Into::into).collect();
+    match (wire.finish, pattern.is_empty()) {
+        (None, true) => Ok(start),
+        (Some(hole), true) => start.with_finish(Some(hole.into())).map_err(|error| refusal(field, &error)),
+        (None, false) => {
+            start.with_pattern(&pattern).map_err(|error| invalid(format_args!("{field}.pattern"), error))
+        }
+        (Some(_), false) => Err(invalid(field, "give `finish` or `pattern`, not both")),
+    }
 }
 
 fn refusal(field: &str, error: &BadProblem) -> Status {
@@ -114,7 +146,8 @@ fn refusal(field: &str, error: &BadProblem) -> Status {
         BadProblem::Cell { hole, .. } => format!("rows[{}].cells[{}]", hole.row, hole.column),
         BadProblem::Columns(_) => "rows[0].cells".to_owned(),
         BadProblem::Rows(_) | BadProblem::Holes(_) | BadProblem::NoPegs => "rows".to_owned(),
-        BadProblem::OffBoard(_) => "finish".to_owned(),
+        BadProblem::OffBoard(_) | BadProblem::NoFinish | BadProblem::Twice(_) => "finish".to_owned(),
+        BadProblem::NoDiagonals => "lattice".to_owned(),
     };
     invalid(format_args!("{field}.{place}"), error)
 }
