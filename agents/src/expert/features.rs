@@ -36,7 +36,10 @@ const fn starts<const N: usize>(sizes: [usize; N], mut next: usize) -> ([usize; 
 static SCORERS: LazyLock<[[TileSet; 5]; 7]> = LazyLock::new(|| {
     let scorers = |number: u8, rest: u8| {
         let count = |tile: &Tile| if tile.is_double() { tile.weight() } else { tile.weight() - number };
-        Tile::ALL.into_iter().filter(|tile| tile.has(number) && (rest + count(tile)) % 5 == 0).collect()
+        Tile::ALL
+            .into_iter()
+            .filter(|tile| tile.has(number) && (rest + count(tile)).is_multiple_of(5))
+            .collect()
     };
     from_fn(|number| from_fn(|rest| scorers(number as u8, rest as u8)))
 });
