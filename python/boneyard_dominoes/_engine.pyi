@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any, Self, SupportsIndex, TypeAlias, final
+from typing import Any, ClassVar, Self, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,9 @@ _Arrays: TypeAlias = tuple[NDArray[np.float32], NDArray[np.bool_], NDArray[np.in
 
 @final
 class State:
-    """One round with nothing hidden, stopped at a choice or at its end."""
+    """One round with nothing hidden, stopped at a choice or at its end. It pickles and compares."""
+
+    __hash__: ClassVar[None]  # type: ignore[assignment]
 
     def __new__(
         cls,
@@ -34,29 +36,45 @@ class State:
         stock: Sequence[int] | None = None,
     ) -> Self: ...
     @property
-    def rules(self) -> str: ...
+    def rules(self) -> str:
+        """The rule set, with any options."""
     @property
-    def seat(self) -> int | None: ...
+    def seat(self) -> int | None:
+        """The seat that must choose; None once the round is over. Its side is the seat modulo 2."""
     @property
-    def moves(self) -> list[tuple[int, int]]: ...
+    def moves(self) -> list[tuple[int, int]]:
+        """The tile and the end of each legal move, in an observation's order. The tile 6-1 is 61."""
     @property
-    def hands(self) -> list[list[int]]: ...
+    def hands(self) -> list[list[int]]:
+        """Each seat's tiles, in the order received."""
     @property
-    def stock(self) -> list[int]: ...
+    def stock(self) -> list[int]:
+        """The tiles that nobody has received, in drawing order."""
     @property
-    def ends(self) -> list[int]: ...
+    def ends(self) -> list[int]:
+        """The number that each open end shows."""
     @property
-    def scores(self) -> tuple[int, int]: ...
+    def scores(self) -> tuple[int, int]:
+        """The match's score by side, with all that this round has changed."""
     @property
-    def is_over(self) -> bool: ...
+    def is_over(self) -> bool:
+        """Whether the round is over."""
     @property
-    def round_winner(self) -> int | None: ...
+    def round_winner(self) -> int | None:
+        """The side that won the round, or None."""
     @property
-    def match_winner(self) -> int | None: ...
-    def play(self, move_index: SupportsIndex) -> None: ...
-    def observation(self) -> dict[str, Any]: ...
-    def next_round(self, *, hands: _Hands = None, stock: Sequence[int] | None = None) -> State: ...
-    def copy(self) -> State: ...
+    def match_winner(self) -> int | None:
+        """The side that has won the match, or None."""
+    def play(self, move_index: SupportsIndex) -> None:
+        """Makes the move at this index of `moves`, and plays on to the next choice or the round's end."""
+    def observation(self) -> dict[str, Any]:
+        """Returns what the seat that must choose knows, as the dict that a `stdio:` agent reads."""
+    def next_round(self, *, hands: _Hands = None, stock: Sequence[int] | None = None) -> State:
+        """Returns the round after this one, which must be over: shuffled, or dealt as given."""
+    def copy(self) -> State:
+        """Returns a copy that plays on by itself."""
+    def __eq__(self, other: object, /) -> bool: ...
+    def __setstate__(self, pickled: object, /) -> None: ...
     def __copy__(self) -> State: ...
     def __deepcopy__(self, _memo: object, /) -> State: ...
 

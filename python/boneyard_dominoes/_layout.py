@@ -44,6 +44,11 @@ def action_space(rules: str) -> "spaces.Discrete[np.int64]":
 def checked_actions(actions: object, shape: tuple[int, ...]) -> NDArray[np.int64]:
     """The actions as a flat array. A float is refused rather than rounded."""
     array = np.asarray(actions)
+    # NumPy holds what does not fit int64 as uint64, as a float or as an object.
+    if array.dtype.kind in "fO" or (array.dtype == np.uint64 and array.max(initial=0) >= 2**63):
+        for action in np.array(actions, object).flat:
+            if isinstance(action, int | np.integer) and not -(2**63) <= int(action) < 2**63:
+                raise ValueError(f"there is no action {action}")
     if array.dtype.kind not in "iu":
         raise TypeError(
             f"an action is an integer, not {array.dtype if array.dtype != object else repr(actions)[:80]}"

@@ -54,7 +54,7 @@ def read_decisions(source: str | os.PathLike[str] | Iterable[str | bytes | Recor
             raise ValueError(f"line {number}: bad JSON at column {error.pos + 1}: {error.msg}") from None
         except KeyError as key:
             raise ValueError(f"line {number}: {key} is missing") from None
-        except (TypeError, ValueError, OverflowError) as error:
+        except (TypeError, ValueError) as error:
             raise ValueError(f"line {number}: {error}") from None
         tensors += tensor.data
         masks += mask.data

@@ -28,7 +28,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.float32], Any, NDArray[Any
             lead at each step. Either is for the side that made the step.
         autoreset_mode: Gymnasium's rule for starting the next match.
 
-    `info["action_mask"]` tells the legal actions, and `info["seat"]` whose view each observation is.
+    `info["action_mask"]` tells the legal actions, and `info["seat"]` whose view each observation is. The
+    mask of a match that is over allows every action, so that a masked softmax stays finite.
+
     A pickle or a deep copy keeps the arguments but not the matches, so reset it.
     """
 

@@ -5,8 +5,10 @@ use std::fmt::Display;
 use boneyard_agents::Builtin;
 use boneyard_dominoes::Rules;
 use pyo3::{
-    exceptions::{PyTypeError, PyValueError},
+    conversion::FromPyObjectOwned,
+    exceptions::{PyOverflowError, PyTypeError, PyValueError},
     prelude::*,
+    types::PyBool,
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -26,6 +28,27 @@ pub fn player(text: &str, rules: &Rules) -> PyResult<Builtin> {
         return Err(bad_value(format_args!("{text} does not play {}", rules.name())));
     }
     Ok(player)
+}
+
+/// An integer that fits `T`. One that does not is a `ValueError`, as is any other that is out of its range.
+#[derive(Clone, Copy)]
+pub struct Whole<T = i64>(pub T);
+
+impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Whole<T> {
+    type Error = PyErr;
+
+    fn extract(number: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        if number.is_instance_of::<PyBool>() {
+            return Err(PyTypeError::new_err("an integer is needed, not a bool"));
+        }
+        number.extract().map(Self).map_err(Into::into).map_err(|error: PyErr| {
+            if error.is_instance_of::<PyOverflowError>(number.py()) {
+                bad_value(format_args!("{number:?} is out of range"))
+            } else {
+                error
+            }
+        })
+    }
 }
 
 /// A seed, checked.

@@ -7,7 +7,7 @@ use pyo3::{exceptions::PyRuntimeError, prelude::*};
 use rand::RngExt;
 
 use crate::{
-    arguments::{self, Random, Seed, bad_value},
+    arguments::{self, Random, Seed, Whole, bad_value},
     batch::{AT_A_TIME, Arrays, Batch},
     matches::{Matches, Setting},
     tensor::Tensors,
@@ -31,8 +31,8 @@ pub struct Environment {
 #[pymethods]
 impl Environment {
     #[new]
-    fn new(py: Python, rules: &str, count: i64, opponent: Option<&str>, reward: &str) -> PyResult<Self> {
-        let count = usize::try_from(count).ok().filter(|count| (1..=MOST_MATCHES).contains(count));
+    fn new(py: Python, rules: &str, count: Whole, opponent: Option<&str>, reward: &str) -> PyResult<Self> {
+        let count = usize::try_from(count.0).ok().filter(|count| (1..=MOST_MATCHES).contains(count));
         let count =
             count.ok_or_else(|| bad_value(format_args!("num_envs must be from 1 to {MOST_MATCHES}")))?;
         if !["match", "points"].contains(&reward) {

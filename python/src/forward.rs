@@ -10,12 +10,17 @@ use boneyard_agents::Builtin;
 use boneyard_dominoes::{Deal, Deals, Ending, Round, Rules, Tile};
 use boneyard_proto::dominoes::v1 as pb;
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
-use pyo3::{exceptions::PyRuntimeError, prelude::*, types::PyDict};
+use pyo3::{
+    exceptions::PyRuntimeError,
+    prelude::*,
+    types::{PyDict, PyTuple, PyType},
+};
 use rand::RngExt;
 
 use crate::{
-    arguments::{self, Random, Seed, bad_value},
+    arguments::{self, Random, Seed, Whole, bad_value},
     observation::{Seen, as_dict, checked_index},
+    pickled::PickledRound,
     rollouts::{Rollout, random_number, shuffled},
 };
 
@@ -29,26 +34,38 @@ const WITHOUT_THE_GIL: Duration = Duration::from_millis(100);
 ///
 /// `State(rules)` is a match's first round, shuffled by `seed`, or dealt as `hands` and `stock`. A tile is a number, as in
 /// an observation: 61 is 6-1.
-#[pyclass(module = "boneyard_dominoes")]
+///
+/// States are equal if they have the same rules, score, deal and moves. A state pickles.
+#[pyclass(module = "boneyard_dominoes", eq)]
 #[derive(Clone)]
 pub struct State {
     round: Round,
-    random: Random,
+    /// Of the next round's shuffle and of later random numbers. No move changes it, so all lines of a search meet the same deals.
+    seed: u64,
     /// What its observation tells an agent.
     move_time: Duration,
     random_number: u64,
 }
 
-type Hands = Option<Vec<Vec<u32>>>;
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        self.round == other.round
+    }
+}
+
+type Tiles = Vec<Whole<u32>>;
+type Hands = Option<Vec<Tiles>>;
+/// The round, the seed, the move time in milliseconds and the random number.
+type Pickled = (PickledRound, u64, u64, u64);
 
 #[pymethods]
 impl State {
     #[new]
     #[pyo3(signature = (rules = "burrinho", *, seed = None, hands = None, stock = None))]
-    fn new(rules: &str, seed: Option<Seed>, hands: Hands, stock: Option<Vec<u32>>) -> PyResult<Self> {
+    fn new(rules: &str, seed: Option<Seed>, hands: Hands, stock: Option<Tiles>) -> PyResult<Self> {
         let (rules, mut random) = (arguments::rules(rules)?, arguments::random(seed));
         let round = Round::new(rules, deal(&rules, [0, 0], hands, stock, &mut random)?, None, [0, 0]);
-        Ok(Self { round, random, move_time: MOVE_TIME, random_number: 0 }.advanced())
+        Ok(Self { round, seed: random.random(), move_time: MOVE_TIME, random_number: 0 }.advanced())
     }
 
     /// The rule set, with any options.
@@ -113,7 +130,7 @@ impl State {
     }
 
     /// Makes the move at this index of `moves`, and plays on to the next choice or the round's end.
-    fn play(&mut self, move_index: i64) -> PyResult<()> {
+    fn play(&mut self, move_index: Whole) -> PyResult<()> {
         self.round.choose(checked_index(move_index, self.unfinished()?.moves().len())?);
         self.advance();
         Ok(())
@@ -126,7 +143,7 @@ impl State {
 
     /// Returns the round after this one, which must be over. It is shuffled, unless `hands` and `stock` are given.
     #[pyo3(signature = (*, hands = None, stock = None))]
-    fn next_round(&self, hands: Hands, stock: Option<Vec<u32>>) -> PyResult<Self> {
+    fn next_round(&self, hands: Hands, stock: Option<Tiles>) -> PyResult<Self> {
         if self.match_winner().is_some() || !self.is_over() {
             return Err(PyRuntimeError::new_err(if self.is_over() {
                 "the match is over"
@@ -134,8 +151,9 @@ impl State {
                 "the round is not over"
             }));
         }
-        let mut next = self.clone();
-        next.round.deal_again(deal(self.round.rules(), self.round.scores(), hands, stock, &mut next.random)?);
+        let (mut next, mut random) = (self.clone(), arguments::random(Some(Seed(self.seed))));
+        next.seed = random.random();
+        next.round.deal_again(deal(self.round.rules(), self.round.scores(), hands, stock, &mut random)?);
         Ok(next.advanced())
     }
 
@@ -153,6 +171,24 @@ impl State {
         self.clone()
     }
 
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, Bound<'py, PyTuple>, Pickled) {
+        let pickled =
+            ((&self.round).into(), self.seed, self.move_time.as_millis() as u64, self.random_number);
+        (py.get_type::<Self>(), PyTuple::empty(py), pickled)
+    }
+
+    #[pyo3(signature = (pickled, /))]
+    fn __setstate__(&mut self, pickled: Pickled) -> PyResult<()> {
+        let (round, seed, milliseconds, random_number) = pickled;
+        *self = Self {
+            round: round.try_into()?,
+            seed,
+            move_time: Duration::from_millis(milliseconds),
+            random_number,
+        };
+        Ok(())
+    }
+
     fn __repr__(&self) -> String {
         let turn = self.seat().map_or("over".to_owned(), |seat| format!("seat {seat} to move"));
         format!(
@@ -168,7 +204,8 @@ impl State {
 impl State {
     fn advance(&mut self) {
         self.round.play_forced();
-        self.random_number = random_number(&mut self.random);
+        let seed = self.seed.wrapping_add(1 + self.round.events().len() as u64);
+        self.random_number = random_number(&mut arguments::random(Some(Seed(seed))));
     }
 
     fn advanced(mut self) -> Self {
@@ -185,18 +222,20 @@ fn deal(
     rules: &Rules,
     scores: [u32; 2],
     hands: Hands,
-    stock: Option<Vec<u32>>,
+    stock: Option<Tiles>,
     random: &mut Random,
 ) -> PyResult<Deal> {
     let Some(hands) = hands else {
         return stock
             .map_or_else(|| Ok(shuffled(rules, scores, random)), |_| Err(bad_value("a stock needs hands")));
     };
+    let codes = |tiles: Tiles| tiles.into_iter().map(|Whole(code)| code).collect::<Vec<_>>();
+    let hands: Vec<_> = hands.into_iter().map(codes).collect();
     let sizes = &rules.hand_sizes(scores)[..rules.seats()];
     if !hands.iter().map(Vec::len).eq(sizes.iter().map(|&size| usize::from(size))) {
         return Err(bad_value(format_args!("hands: at this score, {rules} deals hands of {sizes:?} tiles")));
     }
-    let stock = stock.unwrap_or_else(|| {
+    let stock = stock.map(codes).unwrap_or_else(|| {
         let all = shuffled(rules, scores, random);
         let all = all.hands().flatten().chain(all.stock()).map(|&tile| u32::from(tile));
         all.filter(|tile| hands.iter().all(|hand| !hand.contains(tile))).collect()
@@ -209,15 +248,15 @@ fn deal(
 ///
 /// Every deal that agrees is equally likely. Each state's `observation()` is the given one.
 #[pyfunction]
-#[pyo3(signature = (observation, count = 1, *, seed = None))]
-pub fn sample(py: Python, observation: Seen, count: i64, seed: Option<Seed>) -> PyResult<Vec<State>> {
+#[pyo3(signature = (observation, count = Whole(1), *, seed = None), text_signature = "(observation, count=1, *, seed=None)")]
+pub fn sample(py: Python, observation: Seen, count: Whole, seed: Option<Seed>) -> PyResult<Vec<State>> {
     let (Seen(seen), count, mut random) =
         (observation, checked_count(count, MOST_ROLLOUTS / 10)?, arguments::random(seed));
     py.detach(|| {
         let deals = Deals::of(&seen).map_err(bad_value)?;
         let state = |_| State {
             round: deals.sample(&mut random),
-            random: arguments::random(Some(Seed(random.random()))),
+            seed: random.random(),
             move_time: seen.move_time(),
             random_number: seen.random(),
         };
@@ -225,7 +264,7 @@ pub fn sample(py: Python, observation: Seen, count: i64, seed: Option<Seed>) -> 
     })
 }
 
-fn checked_count(count: i64, most: i64) -> PyResult<usize> {
+fn checked_count(Whole(count): Whole, most: i64) -> PyResult<usize> {
     (1..=most)
         .contains(&count)
         .then_some(count as usize)
@@ -243,7 +282,7 @@ type Results<'py> = (Bound<'py, PyArray2<i8>>, Bound<'py, PyArray2<i32>>);
 #[pyfunction]
 pub fn rollouts<'py>(
     position: Bound<'py, PyAny>,
-    count: i64,
+    count: Whole,
     policy: &str,
     opponent: &str,
     until: &str,

@@ -8,6 +8,7 @@ mod environment;
 mod forward;
 mod matches;
 mod observation;
+mod pickled;
 mod public;
 mod rollouts;
 mod tensor;

@@ -14,7 +14,7 @@ use pyo3::{
 
 use crate::{
     actions::{self as ids, Legal},
-    arguments::{self, bad_value},
+    arguments::{self, Whole, bad_value},
     public::Public,
     tensor::{self, Sight, Tensors},
 };
@@ -204,19 +204,19 @@ pub fn encode(py: Python<'_>, observation: Seen) -> (Bound<'_, PyArray1<f32>>, B
 
 /// Returns the index of the move that an action stands for, which is what an agent answers.
 #[pyfunction]
-pub fn move_index(observation: Seen, action: i64) -> PyResult<usize> {
+pub fn move_index(observation: Seen, action: Whole) -> PyResult<usize> {
     let Seen(seen) = observation;
-    Legal::of(seen.rules(), seen.moves()).move_index(seen.rules(), action).map_err(bad_value)
+    Legal::of(seen.rules(), seen.moves()).move_index(seen.rules(), action.0).map_err(bad_value)
 }
 
 /// Returns the action that stands for the move at this index.
 #[pyfunction]
-pub fn action_of(observation: Seen, move_index: i64) -> PyResult<usize> {
+pub fn action_of(observation: Seen, move_index: Whole) -> PyResult<usize> {
     let Seen(seen) = observation;
     Ok(ids::id(seen.rules(), seen.moves()[checked_index(move_index, seen.moves().len())?]))
 }
 
-pub fn checked_index(index: i64, moves: usize) -> PyResult<usize> {
+pub fn checked_index(Whole(index): Whole, moves: usize) -> PyResult<usize> {
     let found = usize::try_from(index).ok().filter(|&index| index < moves);
     found.ok_or_else(|| {
         bad_value(format_args!("there is no move {index}; the {moves} legal moves count from 0"))

@@ -1,9 +1,12 @@
 """States, samples of the hidden tiles, and roll-outs."""
 
 import copy
+import multiprocessing
 import pickle
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import Any
 
 import boneyard_dominoes as bd
@@ -53,9 +56,91 @@ def test_a_copy_plays_on_by_itself(clone: Callable[[bd.State], bd.State]) -> Non
     assert state.observation() == twin.observation()
 
 
-def test_a_state_does_not_pickle() -> None:
-    with pytest.raises(TypeError, match="cannot pickle.*State"):
-        pickle.dumps(bd.State())
+def played_out(state: bd.State, index: int = 0) -> bd.State:
+    end = state.copy()
+    while not end.is_over:
+        end.play(index % len(end.moves))
+    return end
+
+
+@every_rule_set
+def test_a_pickled_state_is_equal_and_has_the_same_future(rules: str) -> None:
+    for number, dealt in enumerate(choices(rules, 200)):
+        [sampled] = bd.sample(dealt.observation() | {"move_time_ms": 70}, seed=number)
+        for state in dealt, sampled, played_out(dealt):
+            twin = pickle.loads(pickle.dumps(state, number % (pickle.HIGHEST_PROTOCOL + 1)))
+            assert twin == state
+            assert state.is_over or twin.observation() == state.observation()
+            if (end := played_out(state)).match_winner is None:
+                assert played_out(twin).next_round() == end.next_round()
+
+
+def test_states_are_searched_in_other_processes() -> None:
+    states, search = (
+        bd.sample(bd.State("fives", seed=1).observation(), 4),
+        partial(bd.rollouts, count=5, seed=1),
+    )
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert np.array_equal(list(pool.map(search, states)), list(map(search, states)))
+
+
+def test_a_damaged_pickle_is_refused() -> None:
+    pickled = pickle.dumps(bd.State("draw", seed=1), 0)
+    with pytest.raises(ValueError, match="this is not a pickled State"):
+        pickle.loads(pickled.replace(b"Vdraw", b"Vlatin"))
+
+
+def test_states_are_equal_by_their_rules_deal_and_moves() -> None:
+    hands, stock = (
+        [[66, 61, 62], [65, 54, 64]],
+        bd.State("block:hand=3", hands=[[66, 61, 62], [65, 54, 64]]).stock,
+    )
+    state, twin = (bd.State("block:hand=3", hands=hands, stock=stock, seed=seed) for seed in (1, 2))
+    assert state == twin
+    others = [
+        bd.State("block:hand=3,target=7", hands=hands, stock=stock),
+        bd.State("block:hand=3", hands=hands, stock=stock[::-1]),
+        played_out(state),
+        state.observation(),
+    ]
+    assert all(state != other for other in others)
+    with pytest.raises(TypeError, match="unhashable"):
+        hash(state)
+
+
+def test_every_line_of_play_meets_the_same_later_deals_and_new_random_numbers() -> None:
+    state = bd.State("block:target=1000", seed=1)
+    first, last = played_out(state), played_out(state, -1)
+    assert first != last
+    second, third = first.next_round(), played_out(first.next_round()).next_round()
+    assert second.stock == last.next_round().stock != third.stock
+    numbers = [it.observation()["random"] for it in choices("block", 300)]
+    assert len(set(numbers)) == len(numbers)
+
+
+@pytest.mark.parametrize(
+    ("number", "error", "message"),
+    [(2**70, ValueError, "out of range"), (-(2**70), ValueError, "out of range"), (True, TypeError, "bool")],
+)
+def test_a_huge_integer_or_a_bool_is_refused_everywhere(
+    number: int, error: type[Exception], message: str
+) -> None:
+    state = bd.State("block", seed=1)
+    seen = state.observation()
+    calls: list[Callable[[], object]] = [
+        lambda: state.play(number),
+        lambda: bd.State("block:hand=1", hands=[[number], [66]]),
+        lambda: bd.State("block:hand=1", hands=[[55], [66]], stock=[number]),
+        lambda: bd.sample(seen, number),
+        lambda: bd.rollouts(seen, number),
+        lambda: bd.move_index(seen, number),
+        lambda: bd.action_of(seen, number),
+        lambda: bd.VectorEnv("block", number),
+    ]
+    for call in calls:
+        with pytest.raises(error, match=message):
+            call()
+    assert state.observation() == seen
 
 
 def test_a_state_refuses_what_its_round_does_not_allow() -> None:
@@ -92,6 +177,7 @@ def test_a_state_refuses_what_its_round_does_not_allow() -> None:
         ({"hands": [[66, 61]]}, r"deals hands of \[2, 2\] tiles"),
         ({"hands": [[66, 61], [66, 50]]}, "tile"),
         ({"hands": [[66, 16], [55, 50]]}, "16"),
+        ({"hands": [[66, -1], [55, 50]]}, "-1 is out of range"),
         ({"hands": [[66, 99], [55, 50]]}, "tile"),
         ({"hands": [[66, 61], [55, 50]], "stock": [0]}, "tile"),
         ({"hands": [[66, 61], [55, 50]], "stock": [0] * 1000}, "tile"),
@@ -107,10 +193,9 @@ def test_a_rollout_ends_as_the_same_play_by_hand_does(rules: str) -> None:
     for state in choices(rules, 100):
         side, expected = state.observation()["seat"] % 2, []
         for index in range(len(state.moves)):
-            end = state.copy()
-            end.play(index)
-            while not end.is_over:
-                end.play(0)
+            ahead = state.copy()
+            ahead.play(index)
+            end = played_out(ahead)
             winner = end.round_winner if end.match_winner is None else end.match_winner
             gains = np.subtract(end.scores, state.scores)
             expected.append([{side: 1, 1 - side: -1, None: 0}[winner], gains[side] - gains[1 - side]])

@@ -1,6 +1,7 @@
 """An observation is taken in every form in which an agent gets one, and a wrong one is refused."""
 
 import importlib
+import pickle
 import random
 import subprocess
 from pathlib import Path
@@ -103,5 +104,6 @@ def test_a_damaged_observation_is_refused_or_used_but_never_panics(rules: str) -
                 refused += 1
             else:
                 assert_equal(bd.encode(sampled.observation())[0], tensor)
+                assert pickle.loads(pickle.dumps(sampled)) == sampled
                 used += 1
     assert used > 100 and refused > 100
