@@ -109,6 +109,8 @@ def main() -> None:
     parser.add_argument("--updates", type=int, default=500, help="(default: %(default)s)")
     parser.add_argument("--seed", type=int, default=1, help="(default: %(default)s)")
     options = parser.parse_args()
+    if os.path.isdir(options.model) or not os.access(os.path.dirname(options.model) or ".", os.W_OK):
+        parser.error(f"cannot write {options.model}")
     weights = train(options.updates, options.seed)
     with open(options.model, "wb") as file:
         np.savez(file, allow_pickle=False, observation_version=bd.OBSERVATION_VERSION, **weights)

@@ -52,6 +52,13 @@ def test_a_briefly_trained_policy_beats_h2(binary: Path, tmp_path: Path, model: 
     assert wins(binary, tmp_path, command("policy_bot.py", model), "h2", 100) >= 65
 
 
+def test_training_refuses_a_file_that_it_cannot_write_before_it_starts(tmp_path: Path) -> None:
+    for path in tmp_path, tmp_path / "missing" / "policy.npz":
+        training = subprocess.run(command("train_policy.py", path), capture_output=True, text=True)
+        assert (training.returncode, training.stdout) == (2, "")
+        assert f"cannot write {path}" in training.stderr
+
+
 def test_the_policy_bot_refuses_a_model_of_another_observation_version(tmp_path: Path, model: Path) -> None:
     saved = dict(np.load(model))
     assert saved["observation_version"] == bd.OBSERVATION_VERSION
