@@ -13,10 +13,25 @@ pub struct Hole {
 
 /// Text that is not a [`Hole`].
 #[derive(Debug, PartialEq, thiserror::Error)]
-#[error("{0:?} is not a hole; write a column letter and a row number, such as d4")]
-pub struct BadHole(String);
+#[error("{text:?} is not a hole; write a column letter and a row number, such as d4{}", numbers(*.holes))]
+pub struct BadHole {
+    text: String,
+    /// How many the board has, where a number would have done.
+    holes: Option<usize>,
+}
+
+fn numbers(holes: Option<usize>) -> String {
+    holes.map(|holes| format!(", or a number from 1 to {holes}")).unwrap_or_default()
+}
 
 impl Hole {
+    /// Reads a name such as `d4`, or a number that counts from 1 along `holes`. Those are a board's, as
+    /// [`Problem::holes`](crate::Problem::holes) lists them.
+    pub fn parse_among(text: &str, holes: &[Self]) -> Result<Self, BadHole> {
+        let numbered = || holes.get(text.trim().parse::<usize>().ok()?.checked_sub(1)?).copied();
+        text.parse().or_else(|error| numbered().ok_or(BadHole { holes: Some(holes.len()), ..error }))
+    }
+
     /// The cell so many rows down and columns to the right, unless that is above or left of the matrix.
     pub(crate) fn moved(self, (down, right): (i32, i32)) -> Option<Self> {
         Some(Self { row: self.row.checked_add_signed(down)?, column: self.column.checked_add_signed(right)? })
@@ -32,7 +47,7 @@ impl FromStr for Hole {
             let column = letter.chars().next()?.to_digit(36)?.checked_sub(10)?;
             Some(Self { row: number.parse::<u32>().ok()?.checked_sub(1)?, column })
         };
-        parse().ok_or_else(|| BadHole(text.to_owned()))
+        parse().ok_or_else(|| BadHole { text: text.to_owned(), holes: None })
     }
 }
 
@@ -57,6 +72,18 @@ mod tests {
         }
         for bad in ["", "d", "4", "44", "d0", "4d", "dd4", "é4", "d-1", "d99999999999"] {
             assert!(bad.parse::<Hole>().is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn on_a_board_a_hole_is_also_its_number_in_reading_order() {
+        let english = crate::Problem::named("english").unwrap();
+        let read = |text| Hole::parse_among(text, english.holes());
+        for (text, name) in [("1", "c1"), (" 17 ", "d4"), ("33", "e7"), ("D4", "d4")] {
+            assert_eq!(read(text), name.parse());
+        }
+        for bad in ["0", "34", "-1", "1.0", "99999999999999999999999"] {
+            assert!(read(bad).unwrap_err().to_string().ends_with("or a number from 1 to 33"), "{bad}");
         }
     }
 }

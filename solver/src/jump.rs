@@ -23,30 +23,47 @@ pub enum BadMoves {
     /// A hole stands alone.
     #[error("{0} leads nowhere; write a jump as d2-d4, and a run of them as g5-g3-e3")]
     Lone(Hole),
+    /// A number stands alone.
+    #[error("{0} leads nowhere; write a jump as 4-1, and put a full stop after a move's own number")]
+    LoneNumber(usize),
 }
 
 impl Jump {
     /// Reads moves such as `d2-d4, g5-g3-e3`. They may be numbered, or pasted from JSON.
     pub fn parse_moves(text: &str) -> Result<Vec<Self>, BadMoves> {
-        let dashed = text.replace("->", "-").replace(['–', '—', '→'], "-");
-        let joined = dashed.split('-').map(str::trim).collect::<Vec<_>>().join("-");
-        let words = joined.split(|symbol: char| symbol.is_whitespace() || ",;[]\"'".contains(symbol));
-        let is_number = |word: &str| word.strip_suffix(['.', ')']).is_some_and(|n| n.parse::<u32>().is_ok());
-        let mut jumps = Vec::new();
-        for word in words.filter(|word| !word.is_empty() && !is_number(word)) {
-            let holes: Vec<Hole> = word.split('-').map(str::parse).collect::<Result<_, _>>()?;
-            if let [lone] = holes[..] {
-                return Err(BadMoves::Lone(lone));
-            }
-            jumps.extend(holes.array_windows().map(|&[from, to]| Self { from, to }));
-        }
-        Ok(jumps)
+        parse_moves(text, str::parse)
+    }
+
+    /// The same, where a hole may also be its number, as [`Hole::parse_among`] reads it: `4-1, 6-4`.
+    pub fn parse_moves_among(text: &str, holes: &[Hole]) -> Result<Vec<Self>, BadMoves> {
+        parse_moves(text, |word| Hole::parse_among(word, holes))
     }
 
     /// Splits jumps into moves: runs of jumps by one peg.
     pub fn moves(jumps: &[Self]) -> impl Iterator<Item = &[Self]> {
         jumps.chunk_by(|jump, next| jump.to == next.from)
     }
+}
+
+fn parse_moves(text: &str, hole: impl Fn(&str) -> Result<Hole, BadHole>) -> Result<Vec<Jump>, BadMoves> {
+    let dashed = text.replace("->", "-").replace(" to ", "-").replace(['–', '—', '→'], "-");
+    let joined = dashed.split('-').map(str::trim).collect::<Vec<_>>().join("-");
+    let words = joined.split(|symbol: char| symbol.is_whitespace() || ",;[]\"'".contains(symbol));
+    let mut jumps = Vec::new();
+    for word in words.map(without_label).filter(|word| !word.is_empty()) {
+        let holes: Vec<Hole> = word.trim_end_matches('.').split('-').map(&hole).collect::<Result<_, _>>()?;
+        if let [lone] = holes[..] {
+            return Err(word.parse().map_or(BadMoves::Lone(lone), BadMoves::LoneNumber));
+        }
+        jumps.extend(holes.array_windows().map(|&[from, to]| Jump { from, to }));
+    }
+    Ok(jumps)
+}
+
+/// Without the `1.`, `1)` or `1:` of a numbered list.
+fn without_label(word: &str) -> &str {
+    let labelled = word.split_once(['.', ')', ':']).filter(|(label, _)| label.parse::<u32>().is_ok());
+    labelled.map_or(word, |(_, rest)| rest)
 }
 
 impl fmt::Display for Jump {
@@ -72,6 +89,25 @@ mod tests {
             assert_eq!(jumps.iter().map(Jump::to_string).collect::<Vec<_>>(), ["d2-d4", "g5-g3", "g3-e3"]);
             assert_eq!(Jump::moves(&jumps).count(), 2);
         }
+    }
+
+    #[test]
+    fn numbered_holes_are_told_from_the_numbers_of_a_list() {
+        let triangle = crate::Problem::named("triangle15").unwrap();
+        let read = |text| Jump::parse_moves_among(text, triangle.holes());
+        for text in [
+            "4-1 6-4",
+            "1. 4-1\n2. 6 - 4",
+            "1) 4->1, 2) 6->4.",
+            "1:4-1 2:6-4",
+            "4 to 1; 6 to 4",
+            "a3-1 6-A3",
+            r#"["4-1", "6-4"]"#,
+        ] {
+            assert_eq!(read(text), Jump::parse_moves("a3-a1 c3-a3"), "{text}");
+        }
+        assert_eq!(read("1 4-1"), Err(BadMoves::LoneNumber(1)));
+        assert!(read("4-16").unwrap_err().to_string().ends_with("from 1 to 15"));
     }
 
     #[test]

@@ -1,6 +1,10 @@
 //! A matrix of numbers, as it is typed, saved by a spreadsheet, or written in a program.
 
-use super::lines::{Line, without_remarks};
+use super::{
+    Symbols,
+    lines::{Line, Outer, without_remarks},
+    marks::{Grid, Layout},
+};
 
 const OPENING: [char; 3] = ['[', '{', '('];
 const CLOSING: [char; 3] = [']', '}', ')'];
@@ -13,10 +17,20 @@ pub(super) fn is_in(lines: &[Line]) -> bool {
     lines.iter().any(|(_, line)| has_only_numbers(line)) && !lines.iter().any(|(_, line)| is_drawn(line))
 }
 
-pub(super) fn parse(lines: &[Line]) -> Result<Vec<Vec<i32>>, String> {
-    let lines = without_remarks(lines, |line| {
-        words(unwrapped(line)).next().is_some() && !has_only_numbers(line) && !has_cells(line)
-    });
+/// Whether some cell takes more than one character, as none of a picture does.
+pub(super) fn has_long_numbers(lines: &[Line], symbols: &Symbols) -> bool {
+    lines
+        .iter()
+        .flat_map(|(_, line)| words(line))
+        .any(|word| word.len() > 1 && value(word, symbols).is_some())
+}
+
+pub(super) fn has_cells_apart(lines: &[Line]) -> bool {
+    lines.iter().any(|(_, line)| has_only_numbers(line) && words(line).count() > 1)
+}
+
+pub(super) fn parse(lines: &[Line], symbols: &Symbols) -> Result<Grid, String> {
+    let lines = without_remarks(lines, |line| is_remark(&line, symbols));
     check_is_one(lines)?;
     let (mut texts, mut depth, mut is_nested) = (Vec::<(usize, String)>::new(), 0, false);
     for (number, line) in lines.iter().map(|&(number, line)| (number, unwrapped(line))) {
@@ -39,10 +53,43 @@ pub(super) fn parse(lines: &[Line]) -> Result<Vec<Vec<i32>>, String> {
     let blanks = |cells: &Vec<&str>| cells.iter().take_while(|cell| cell.is_empty()).count();
     let margin = rows.iter().map(|(_, cells)| blanks(cells)).min().unwrap_or(0);
     let row = |(number, cells): &(usize, Vec<&str>)| {
-        let cell = |text: &&str| value(text).map_err(|problem| format!("line {number} has {problem}"));
+        let cell = |text: &&str| {
+            value(text, symbols).ok_or_else(|| {
+                let what = if text.is_empty() { "an empty cell".to_owned() } else { format!("{text:?}") };
+                format!("line {number} has {}", symbols.refuse_number(&what))
+            })
+        };
         cells[margin..].iter().map(cell).collect()
     };
-    rows.iter().map(row).collect()
+    Ok(Grid { rows: rows.iter().map(row).collect::<Result<_, _>>()?, layout: Layout::Aligned })
+}
+
+fn is_remark(line: &Outer, symbols: &Symbols) -> bool {
+    let mut own = words(unwrapped(line.text));
+    match (own.next(), own.next()) {
+        (None, _) => false,
+        (Some(word), None) if value(word, symbols).is_some() => false,
+        (Some(_), None) if line.is_set_apart => true,
+        // Beside a row of two, it could be the tip of a triangle with a slip in it.
+        (Some(word), None)
+            if (number(word).is_some() || "lIoO".contains(word)) && is_row_of_two(line.inner) =>
+        {
+            false
+        }
+        // The number of a puzzle, unless it is a row of a picture in digits.
+        (Some(word), None) if number(word).is_some() => {
+            has_cells_apart(&[(0, line.inner)]) && !is_drawn_in_digits(word, symbols)
+        }
+        _ => !has_only_numbers(line.text) && !has_cells(line.text, symbols),
+    }
+}
+
+fn is_row_of_two(line: &str) -> bool {
+    has_only_numbers(line) && words(unwrapped(line)).count() == 2
+}
+
+fn is_drawn_in_digits(word: &str, symbols: &Symbols) -> bool {
+    word.split_inclusive(|symbol| symbol != '-').all(|digit| value(digit, symbols).is_some())
 }
 
 /// Blank lines are skipped, unless they part blocks of one height, as a start and its goal would be.
@@ -65,10 +112,13 @@ fn has_only_numbers(line: &str) -> bool {
 }
 
 /// A first or last row with a slip in it, or words beside it, must be refused and not dropped as a remark.
-fn has_cells(line: &str) -> bool {
-    let is_cell: Vec<bool> = words(uncommented(line)).map(|word| value(word).is_ok()).collect();
+fn has_cells(line: &str, symbols: &Symbols) -> bool {
+    let line = uncommented(line);
+    let is_cell: Vec<bool> = words(line).map(|word| value(word, symbols).is_some()).collect();
+    let is_heading = words(line).next().is_some_and(|word| word.ends_with('.'));
     is_cell.contains(&true)
-        && (is_cell.len() <= 2 && is_cell[0] || is_cell.array_windows().any(|pair| *pair == [true, true]))
+        && (is_cell.len() <= 2 && is_cell[0] && !is_heading
+            || is_cell.array_windows().any(|pair| *pair == [true, true]))
 }
 
 fn uncommented(line: &str) -> &str {
@@ -121,19 +171,11 @@ fn number(word: &str) -> Option<f64> {
     word.replace(['−', '–'], "-").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-fn value(cell: &str) -> Result<i32, String> {
-    let found =
-        [-1, 0, 1].into_iter().find(|&value| number(cell) == Some(value.into()) && !is_run_together(cell));
-    found.ok_or_else(|| {
-        let what = if cell.is_empty() { "an empty cell".to_owned() } else { format!("{cell:?}") };
-        format!(
-            "{what}. A matrix has -1 off the board, 0 for an empty hole and 1 for a peg. \
-             For a picture drawn in digits, name them with --symbols"
-        )
-    })
+fn value(cell: &str, symbols: &Symbols) -> Option<i32> {
+    symbols.of_number(number(cell)?).filter(|_| !is_run_together(cell))
 }
 
 /// `001` is three cells of a picture, not the number 1.
 fn is_run_together(cell: &str) -> bool {
-    cell.len() > 1 && cell.chars().all(|symbol| symbol.is_ascii_digit())
+    cell.len() > 1 && cell.starts_with('0') && cell.chars().all(|symbol| symbol.is_ascii_digit())
 }
