@@ -84,6 +84,26 @@ async fn a_matrix_gets_jumps_as_rows_and_columns() {
 }
 
 #[tokio::test]
+async fn a_limit_leaves_the_best_line_of_the_kind_asked_for_unproved() {
+    let server = Scratch::new().serve("pegs serve");
+    let mut client = client(&server).await;
+    let limits = Some(pb::Limits { max_nodes: 5000, ..Default::default() });
+    let problem = pb::Problem { lattice: pb::Lattice::Diagonal.into(), ..named("wiegleb").problem.unwrap() };
+    let most = pb::SolveRequest { most_pegs: true, limits, ..request(problem) };
+    let fewest = pb::SolveRequest { fewest_pegs: true, limits, ..named("diamond41") };
+    for request in [most, fewest] {
+        let answer = client.solve(request.clone()).await.unwrap().into_inner();
+        assert_eq!(
+            (answer.status(), answer.optimal, answer.stopped_by()),
+            (SearchStatus::Solved, false, SearchStatus::MaxNodes)
+        );
+        let replay = pb::VerifyRequest { problem: request.problem, jumps: answer.jumps };
+        let replayed = client.verify(replay).await.unwrap().into_inner();
+        assert_eq!((replayed.bad_jump, replayed.pegs_left), (None, answer.pegs_left));
+    }
+}
+
+#[tokio::test]
 async fn a_bad_request_names_its_field_and_place() {
     let server = Scratch::new().serve("pegs serve");
     let mut client = client(&server).await;
@@ -92,7 +112,30 @@ async fn a_bad_request_names_its_field_and_place() {
     let lowest = Some(pb::Limits { deadline, ..Default::default() });
     let triangle_as_square =
         pb::Problem { lattice: pb::Lattice::Square.into(), ..named("triangle15").problem.unwrap() };
+    let diagonal_triangle =
+        pb::Problem { lattice: pb::Lattice::Diagonal.into(), ..triangle_as_square.clone() };
+    let ending = |finish, columns: &[u32]| pb::Problem {
+        finish,
+        pattern: columns.iter().map(|&column| pb::Hole { row: 0, column }).collect(),
+        ..matrix(&[&[1, 1, 0]])
+    };
     for (bad, message) in [
+        (request(diagonal_triangle), "problem.lattice: diagonal jumps are for square boards"),
+        (request(ending(None, &[0, 3])), "problem.pattern: d1 is off the board"),
+        (request(ending(None, &[0, 0])), "problem.pattern: the finish has a1 twice"),
+        (request(ending(off_board, &[0, 1])), "problem: give `finish` or `pattern`, not both"),
+        (
+            pb::SolveRequest { most_pegs: true, ..request(ending(None, &[0])) },
+            "problem: the fewest or the most pegs",
+        ),
+        (
+            pb::SolveRequest { fewest_moves: true, most_pegs: true, ..named("english") },
+            "most_pegs: it cannot go with `fewest_moves`",
+        ),
+        (
+            pb::SolveRequest { fewest_pegs: true, algorithm: pb::Algorithm::Dfs.into(), ..named("english") },
+            "algorithm: only auto can find the fewest pegs",
+        ),
         (request(matrix(&[&[1, 1, 0], &[1, 1]])), "problem.rows[1].cells: row 2 has 2 cells"),
         (request(matrix(&[&[1, 1, 0], &[1, 1, 7]])), "problem.rows[1].cells[2]: c2 is 7"),
         (

@@ -12,12 +12,11 @@ use crate::{
     proof::{Proof, Verdict, class::possible_goals},
     search::auto::Attempt,
     stop::Stop,
-    table::Table,
+    table::{QUICK_BLOCKS, Table},
 };
 
-/// A table of up to 64 MiB is built for the first hint, since the next ones will need it too.
-const QUICK_TABLE_BLOCKS: u64 = 1 << 21;
-/// Before that, each jump is searched for some 10 ms in all, so that a short deadline gets answers.
+/// A quick table is built for the first hint, since the next ones will need it too. Before that, each jump is
+/// searched for some 10 ms in all, so that a short deadline gets answers.
 const NODES_BEFORE_A_TABLE: u64 = 200_000;
 /// A position that took less than one node for so many blocks is near the end of its game.
 const BLOCKS_A_NODE: u64 = 400;
@@ -93,8 +92,7 @@ impl Hint {
         }
         if let Some(subject) = &self.subject
             && !self.stops_at_first
-            && let Some(blocks) =
-                Table::blocks(&self.problem.board).filter(|&blocks| blocks <= QUICK_TABLE_BLOCKS)
+            && let Some(blocks) = Table::blocks(&self.problem.board).filter(|&blocks| blocks <= QUICK_BLOCKS)
         {
             self.search_the_rest::<B>(budget.report().nodes + NODES_BEFORE_A_TABLE, cache, budget)?;
             // Without room for it, the searches below still have their turn.

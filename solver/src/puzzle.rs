@@ -124,6 +124,12 @@ impl<B: Bits> Puzzle<B> {
         parents
     }
 
+    /// A line to a position without a jump, at once. Each jump leaves the fewest others.
+    pub fn greedy_line(&self) -> Vec<Jump> {
+        let next = |&pegs: &B| self.children(pegs).into_iter().min_by_key(|&child| self.jump_count(child));
+        self.jumps_along(&std::iter::successors(Some(self.start), next).collect::<Vec<_>>())
+    }
+
     /// The jumps between successive positions.
     pub fn jumps_along(&self, path: &[B]) -> Vec<Jump> {
         let jump = |&[before, after]: &[B; 2]| self.board.jump_between(before.into(), after.into());

@@ -27,6 +27,9 @@ use crate::{
     table::block::Block,
 };
 
+/// A table of up to 64 MiB takes a fraction of a second.
+pub(crate) const QUICK_BLOCKS: u64 = 1 << 21;
+
 /// The positions that can be reached from some others.
 pub(crate) struct Table {
     layout: Layout,
@@ -80,6 +83,7 @@ impl Table {
     }
 
     /// `pegs` is in the table's class.
+    #[inline]
     pub fn contains(&self, pegs: u128) -> bool {
         let (place, bit) = self.layout.locate(pegs);
         self.blocks[place].has(bit)

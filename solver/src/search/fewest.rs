@@ -21,14 +21,23 @@ use self::{
     side::Side,
 };
 use crate::{
-    Jump, Problem, bits::Bits, budget::Budget, folding::Folding, proof::class::possible_goals,
-    puzzle::Puzzle, reachable::if_it_fits, stop::Stop,
+    Jump, Problem,
+    bits::Bits,
+    budget::Budget,
+    folding::Folding,
+    proof::class::possible_goals,
+    puzzle::Puzzle,
+    reachable::if_it_fits,
+    stop::Stop,
+    table::{QUICK_BLOCKS, Table},
 };
 
-const FIRST_WIDTH: usize = 32;
+const FIRST_WIDTH: usize = 8;
 const WIDENING: usize = 4;
 /// A side may try to grow for so many times a narrow pass's nodes. One more waste is often 10 to 50 times the positions.
 const GROWTH: u64 = 64;
+/// A small class is swept for what the start can reach, after one node for so many of its blocks.
+const BLOCKS_A_NODE: u64 = 256;
 
 /// Improves on a `solution` until it is proved best. Each improvement is kept in the budget's report.
 pub(crate) fn minimise<B: Bits>(
@@ -44,8 +53,15 @@ pub(crate) fn minimise<B: Bits>(
         .map(|direction| Side::new(direction, puzzle, folding, regions, budget));
     let mut sides = [forth?, back?];
     let mut width = FIRST_WIDTH;
+    let mut table_blocks = Table::blocks(&problem.board).filter(|&blocks| blocks <= QUICK_BLOCKS);
     budget.in_parallel(|budget| {
         while !is_proved(&sides, budget) {
+            if table_blocks.take_if(|blocks| budget.report().nodes > *blocks / BLOCKS_A_NODE).is_some()
+                && let Some(back) = sides.iter_mut().find(|side| side.direction == Direction::Backwards)
+            {
+                back.reachable = if_it_fits(Table::reached_from(&problem.board, &[problem.pegs], budget))?;
+                back.cost = 0;
+            }
             sides.sort_by_key(|side| side.cost);
             let [cheaper, dearer] = &mut sides;
             let narrow_cost = (width * puzzle.length()) as u64;

@@ -17,10 +17,11 @@ pub(super) fn search<B: Bits>(
     cache: &Cache,
     budget: &mut Budget,
 ) -> Result<Vec<Jump>, Stop> {
+    let mut puzzle = Puzzle::<B>::new(problem);
+    budget.keep(puzzle.greedy_line());
     if let Verdict::Solved(line) = Attempt::<B>::new(problem).finish(cache, budget)? {
         return Ok(line);
     }
-    let mut puzzle = Puzzle::<B>::new(problem);
     puzzle.left = 2;
     let (beam, mut width) = (Beam::forwards(&puzzle, HALFWAY), FIRST_WIDTH);
     let mut table_blocks = Table::blocks(&problem.board);

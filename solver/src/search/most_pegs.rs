@@ -19,9 +19,7 @@ const WIDENING: usize = 8;
 
 /// The best line so far is kept in the budget's report.
 pub(super) fn search<B: Bits>(puzzle: &Puzzle<B>, budget: &mut Budget) -> Result<Vec<Jump>, Stop> {
-    let next = |&pegs: &B| puzzle.children(pegs).into_iter().min_by_key(|&child| puzzle.jump_count(child));
-    let greedy: Vec<B> = std::iter::successors(Some(puzzle.start), next).collect();
-    budget.keep(puzzle.jumps_along(&greedy));
+    budget.keep(puzzle.greedy_line());
     let (folding, around) = (Folding::keeping(puzzle, &[]), around(&puzzle.board));
     budget.in_parallel(|budget| {
         let mut width = WIDENING;

@@ -116,7 +116,7 @@ impl<B: Bits> Pass<'_, B> {
             let mut visited = 0;
             let mut visit = |pegs, peg| {
                 let (depth, moves) = (side.depth(pegs), source.behind + 1);
-                if depth > length || !side.sieve.passes(pegs) {
+                if depth > length || !side.may_lead_on(pegs) {
                     return false;
                 }
                 let key = side.folding.key(pegs);

@@ -19,6 +19,7 @@ use crate::{
     puzzle::Puzzle,
     search::scatter::{HALFWAY, Scatter},
     stop::Stop,
+    table::Table,
 };
 
 /// The sieve learns from the moves of so many positions.
@@ -47,7 +48,9 @@ pub(super) struct Side<'a, B> {
     pub folding: &'a Folding<B>,
     pub regions: &'a Regions<B>,
     pub moves: Moves<'a, B>,
-    pub sieve: Sieve,
+    sieve: Sieve,
+    /// Going backwards, this takes the sieve's place: it is exact.
+    pub reachable: Option<Table>,
     scatter: Scatter<B>,
     /// The end itself, and each position within `waste` of it that may lie on a solution.
     pub found: Found<B>,
@@ -75,6 +78,7 @@ impl<'a, B: Bits> Side<'a, B> {
             regions,
             moves: Moves::new(puzzle, direction),
             sieve: Sieve::default(),
+            reachable: None,
             scatter: Scatter::new(&puzzle.board, target.into(), HALFWAY),
             found: Vec::new(),
             waste: -1,
@@ -107,6 +111,12 @@ impl<'a, B: Bits> Side<'a, B> {
             Direction::Forwards => self.puzzle.start.count().wrapping_sub(pegs.count()),
             Direction::Backwards => pegs.count().wrapping_sub(self.puzzle.left),
         }
+    }
+
+    /// False only if `pegs` cannot lead to the other end.
+    #[inline]
+    pub fn may_lead_on(&self, pegs: B) -> bool {
+        self.reachable.as_ref().map_or_else(|| self.sieve.passes(pegs), |table| table.contains(pegs.into()))
     }
 
     /// Of a line of so many moves between the end and `pegs`.
@@ -149,7 +159,7 @@ impl<'a, B: Bits> Side<'a, B> {
     /// Fits the sieve to the positions that the next pass will meet.
     pub fn learn(&mut self, budget: &Budget) -> Result<(), Stop> {
         let (size, mut sample) = (self.size(), Vec::<u128>::new());
-        if size < POSITIONS_A_PROGRAMME {
+        if size < POSITIONS_A_PROGRAMME || self.reachable.is_some() {
             return Ok(());
         }
         for (seen, entry) in self.found.iter().flat_map(Layer::entries).enumerate() {
