@@ -1,5 +1,6 @@
 //! `boneyard web`.
 
+use boneyard_agents::{Agent, Builtin};
 use boneyard_proto::{Address, in_process};
 use boneyard_solver::{Caps, Solver};
 use boneyard_web::Site;
@@ -9,6 +10,9 @@ use crate::{
     exit::{Outcome, wrong_usage},
     output, serve,
 };
+
+/// It judges a whole match in a few seconds, while someone waits.
+const ADVISER: &str = "expert:samples=600";
 
 #[derive(clap::Args)]
 #[group(id = "web")]
@@ -59,8 +63,14 @@ pub async fn run(
     output::note(&format!("Open {}://{}/ in a browser.", security.scheme(), listener.address()));
 
     let named = listen.rsplit_once(':').map(|(host, _)| host.to_owned());
-    let site =
-        Site { arena, solver, has_users: offer.users, hosts: allow_host.into_iter().chain(named).collect() };
+    let adviser = in_process(Agent::from(Builtin::new(ADVISER)?).advice_service());
+    let site = Site {
+        arena,
+        solver,
+        adviser,
+        has_users: offer.users,
+        hosts: allow_host.into_iter().chain(named).collect(),
+    };
     let stop = async {
         interrupts.next().await;
         own_solver.shut_down();

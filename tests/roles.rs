@@ -57,6 +57,7 @@ const CALLS: &[(&str, Role)] = &[
     ("UserService.ListUsers", Admin),
     ("UserService.RemoveUser", Admin),
     ("UserService.ReplaceToken", Admin),
+    ("AdviceService.Advise", Player),
     ("SolverService.Solve", Player),
     ("SolverService.SolveWithProgress", Player),
     ("SolverService.Count", Player),
@@ -79,7 +80,7 @@ fn outcome(server: &Server, is_web: bool, token: Option<&str>, call: &MethodDesc
     let error =
         answer.lines().find_map(|line| serde_json::from_str::<Value>(line).ok()?["error"]["code"].as_i64());
     match (status, error) {
-        (401, _) if answer.contains("www-authenticate: Basic") => Code::Unauthenticated,
+        (401, _) if answer.contains("www-authenticate: ") => Code::Unauthenticated,
         (403, Some(7)) => Code::PermissionDenied,
         (200, None) => Code::Ok,
         (200 | 400 | 404, Some(code)) if ![7, 16].contains(&code) => Code::from(code as i32),
@@ -144,7 +145,8 @@ fn every_call_is_for_its_roles_alone() {
             for (token, role) in callers {
                 let statuses = ["GET /", "GET /play", "GET /static/api.js"]
                     .map(|page| over_http(&server, token, page, "").0);
-                assert_eq!(statuses, [if role > Anyone { 200 } else { 401 }; 3], "{line}: {role:?}");
+                let is_let_in = role > Anyone || line.contains("--users");
+                assert_eq!(statuses, [if is_let_in { 200 } else { 401 }; 3], "{line}: {role:?}");
             }
         } else {
             // A service from outside these contracts would show here.

@@ -163,7 +163,7 @@ fn a_removed_user_loses_the_pages_their_watch_and_their_search() {
         web_stream(&server, &token, "SolveWithProgress", json!({"request": search})),
     ];
     scratch.text("user remove ann");
-    assert_eq!(ask(&server, "GET /", &[&header], "").0, 401);
+    assert_eq!(ask(&server, &create, &[&header], "{}").0, 401);
     for lines in streams {
         let last: Value = serde_json::from_str(&lines.last().unwrap()).unwrap();
         assert_eq!(last["error"]["code"], Code::Unauthenticated as i32, "{last}");

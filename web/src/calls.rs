@@ -9,8 +9,8 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use boneyard_proto::{
-    Channel, DESCRIPTORS, arena::v1::arena_service_server, league::v1::league_service_server,
-    solver::v1::solver_service_server, user::v1::user_service_server,
+    Channel, DESCRIPTORS, advice::v1::advice_service_server, arena::v1::arena_service_server,
+    league::v1::league_service_server, solver::v1::solver_service_server, user::v1::user_service_server,
 };
 use futures_util::{Stream, StreamExt, stream};
 use prost::{Message, bytes::Buf};
@@ -22,7 +22,7 @@ use tonic::{
 };
 
 use crate::{
-    guard::{CHALLENGE, Visitor},
+    guard::{ASK_THE_PAGE, Visitor},
     json::{Answer, RecentLines, error_line},
 };
 
@@ -34,15 +34,17 @@ pub(crate) struct Services {
     contracts: DescriptorPool,
     arena: Channel,
     solver: Channel,
+    adviser: Channel,
     streamed: RecentLines,
 }
 
 impl Services {
-    pub fn new(arena: Channel, solver: Channel) -> Result<Self, DescriptorError> {
+    pub fn new(arena: Channel, solver: Channel, adviser: Channel) -> Result<Self, DescriptorError> {
         Ok(Self {
             contracts: DescriptorPool::decode(DESCRIPTORS)?,
             arena,
             solver,
+            adviser,
             streamed: RecentLines::default(),
         })
     }
@@ -60,18 +62,12 @@ impl Services {
             arena_service_server::SERVICE_NAME
             | league_service_server::SERVICE_NAME
             | user_service_server::SERVICE_NAME => (&self.arena, visitor.token.as_ref()),
-            // A search takes the server's cores, so it is not for viewers.
-            solver_service_server::SERVICE_NAME => match (visitor.is_player, &visitor.token) {
-                (true, _) => (&self.solver, None),
-                (false, None) => {
-                    return Err(Status::unauthenticated("the solver is for players; give your token"));
-                }
-                (false, Some(_)) => {
-                    return Err(Status::permission_denied(
-                        "the solver is for players, and your role is viewer",
-                    ));
-                }
-            },
+            solver_service_server::SERVICE_NAME => {
+                for_players("the solver", visitor).map(|()| (&self.solver, None))?
+            }
+            advice_service_server::SERVICE_NAME => {
+                for_players("advice", visitor).map(|()| (&self.adviser, None))?
+            }
             _ => return Err(unknown()),
         };
         let contract = self.contracts.get_service_by_name(service).ok_or_else(unknown)?;
@@ -92,6 +88,17 @@ impl Services {
         let path = format!("/{service}/{method}").parse().map_err(|_| unknown())?;
         let answers = grpc.server_streaming(request, path, Dynamic(contract.output())).await?;
         Ok((answers.into_inner(), contract.is_server_streaming()))
+    }
+}
+
+/// What takes the server's cores is not for viewers.
+fn for_players(what: &str, visitor: &Visitor) -> Result<(), Status> {
+    match (visitor.is_player, &visitor.token) {
+        (true, _) => Ok(()),
+        (false, None) => Err(Status::unauthenticated(format!("{what} is for players; give your token"))),
+        (false, Some(_)) => {
+            Err(Status::permission_denied(format!("{what} is for players, and your role is viewer")))
+        }
     }
 }
 
@@ -129,7 +136,7 @@ pub(crate) async fn call(
         && status.code() == Code::Unauthenticated
     {
         let json = [(header::CONTENT_TYPE, "application/json")];
-        return (StatusCode::UNAUTHORIZED, CHALLENGE, json, error_line(status.clone())).into_response();
+        return (StatusCode::UNAUTHORIZED, ASK_THE_PAGE, json, error_line(status.clone())).into_response();
     }
     let code = line.as_ref().map_or_else(|status| http_status(status.code()), |_| StatusCode::OK);
     (code, [(header::CONTENT_TYPE, "application/json")], line.unwrap_or_else(error_line)).into_response()

@@ -75,19 +75,27 @@ impl Visitor {
     }
 }
 
-pub(crate) const CHALLENGE: [(header::HeaderName, &str); 1] =
+/// The browser asks for the server's one token itself, and keeps it until it is closed.
+const ASK_THE_BROWSER: [(header::HeaderName, &str); 1] =
     [(header::WWW_AUTHENTICATE, "Basic realm=\"Boneyard\"")];
+/// The pages ask for a user's, so that they can also forget it.
+pub(crate) const ASK_THE_PAGE: [(header::HeaderName, &str); 1] =
+    [(header::WWW_AUTHENTICATE, "Bearer realm=\"Boneyard\"")];
 
 pub(crate) async fn admit(State(guard): State<Arc<Guard>>, mut request: Request, next: Next) -> Response {
+    let has_users = matches!(guard.entry, Entry::Users(_));
     let mut response = match guard.refusal(&request) {
         Some(refusal) => refusal,
+        // The pages' own files are no secret, and one of them signs a user in.
+        None if has_users && !request.uri().path().starts_with("/api/") => next.run(request).await,
         None => match guard.visitor(shown_token(request.headers())).await {
             Ok(visitor) => {
                 request.extensions_mut().insert(visitor);
                 next.run(request).await
             }
             Err(status) if status.code() == Code::Unauthenticated => {
-                (StatusCode::UNAUTHORIZED, CHALLENGE, status.message().to_owned()).into_response()
+                let challenge = if has_users { ASK_THE_PAGE } else { ASK_THE_BROWSER };
+                (StatusCode::UNAUTHORIZED, challenge, status.message().to_owned()).into_response()
             }
             Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "The arena does not answer. Try again soon.")
                 .into_response(),
@@ -124,19 +132,18 @@ impl Guard {
     }
 
     async fn visitor(&self, shown: Option<String>) -> Result<Visitor, Status> {
-        let advice = |whose| {
-            Status::unauthenticated(format!(
-                "Give {whose} token as the password, with any user name, or as a bearer token."
-            ))
-        };
         let token: Option<Token> = shown.as_ref().and_then(|text| text.parse().ok());
         let (is_player, known_to) = match &self.entry {
             Entry::Token(own) if !shown.is_some_and(|text| own.is(text.as_bytes())) => {
-                return Err(advice("the server's"));
+                return Err(Status::unauthenticated(
+                    "Give the server's token as the password, with any user name, or as a bearer token.",
+                ));
             }
             Entry::Free | Entry::Token(_) => (true, None),
             Entry::Users(arena) => match role_of(arena, token.as_ref()).await {
-                Err(status) if status.code() == Code::Unauthenticated => return Err(advice("your")),
+                Err(status) if status.code() == Code::Unauthenticated => {
+                    return Err(Status::unauthenticated("Sign in, or give your token as a bearer token."));
+                }
                 role => (matches!(role?, Role::Player | Role::Admin), Some(arena.clone())),
             },
         };

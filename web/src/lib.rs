@@ -1,4 +1,4 @@
-//! Boneyard's web pages. They reach the arena and the solver only through the gRPC contracts, whose calls
+//! Boneyard's web pages. They reach the arena, the solver and an adviser only through the gRPC contracts, whose calls
 //! this server passes on as JSON.
 
 mod calls;
@@ -21,6 +21,8 @@ use self::{
 pub struct Site {
     pub arena: Channel,
     pub solver: Channel,
+    /// An Advice service.
+    pub adviser: Channel,
     /// Whether the arena says who may load the pages, rather than the listener's token.
     pub has_users: bool,
     /// The names under which browsers may reach it, besides `localhost` and the listener's address.
@@ -36,7 +38,7 @@ impl Site {
             None => Entry::Free,
         };
         let guard = Guard { address: listener.address().ip(), hosts: self.hosts, entry };
-        let services = Services::new(self.arena, self.solver).map_err(io::Error::other)?;
+        let services = Services::new(self.arena, self.solver, self.adviser).map_err(io::Error::other)?;
         let router = Router::new()
             .route("/api/{service}/{method}", post(calls::call))
             .route(calls::SUBMIT, post(calls::submit).layer(DefaultBodyLimit::max(calls::SUBMISSION_BYTES)))

@@ -9,7 +9,7 @@ const LEAST_HEIGHT = 7;
 /** @typedef {{numbers: number[], x: number, y: number, turn: number}} Laid */
 /** @typedef {{x: number, y: number, heading: number, rise: number, hasTurned: boolean, shows: number}} Arm */
 
-/** @param {RoundEvent[]} plays @param {number} width in half tiles */
+/** @param {Dominoes.Event[]} plays @param {number} width in half tiles */
 function layOut(plays, width) {
   /** @type {Laid[]} */
   const laid = [];
@@ -59,7 +59,7 @@ function extend(arm, numbers, width, others) {
 }
 
 /**
- * @param {RoundEvent[]} plays all that the round is known to have, so that the picture keeps its size
+ * @param {Dominoes.Event[]} plays all that the round is known to have, so that the picture keeps its size
  * @param {number} count how many of them are on the table @param {number} width in half tiles
  */
 export function line(plays, count, width) {

@@ -68,7 +68,7 @@ function gamesCard() {
   const [list, state] = [h("div"), h("div")];
   const header = ["Game", "Score", "State"].map((name) => h("th", {}, name));
 
-  /** @param {GameSummary[]} earlier @param {string} page_token @returns {Promise<void>} */
+  /** @param {Arena.GameSummary[]} earlier @param {string} page_token @returns {Promise<void>} */
   const load = (earlier, page_token) =>
     attempt(state, "Loading…", async () => {
       const page = await arena("ListGames", { page_size: 20, page_token });
@@ -84,7 +84,7 @@ function gamesCard() {
   return card("Games", list, state);
 }
 
-/** @param {GameSummary} game */
+/** @param {Arena.GameSummary} game */
 function row({ id, create_time, person, opponent, rules, person_score, opponent_score, state }) {
   const link = h("a", { href: `/play/${id}` }, `${person} against ${opponent}`);
   return h(

@@ -16,14 +16,14 @@ import { tileName } from "./tile.js";
  */
 /** @typedef {{names: string[], viewer?: number}} Sight The seats' names, and whose eyes see; none sees all. */
 
-/** @param {Round} round @returns {Dealt} */
+/** @param {Dominoes.Round} round @returns {Dealt} */
 export const opened = (round) => ({
   ...round,
   hands: round.hands.map(({ tiles }) => tiles),
   stock: round.stock.length,
 });
 
-/** @param {SeenRound} round @param {number} seat @returns {Dealt} */
+/** @param {Arena.SeenRound} round @param {number} seat @returns {Dealt} */
 export function seenBy(round, seat) {
   const hands = round.hand_sizes.map((size, other) => (other === seat ? round.hand : Array(size).fill(null)));
   return { ...round, hands, stock: round.stock_size };
@@ -50,7 +50,7 @@ export function positions(rounds) {
   return all;
 }
 
-/** @param {Position} before @param {RoundEvent} event @returns {Position} */
+/** @param {Position} before @param {Dominoes.Event} event @returns {Position} */
 function after(before, { seat, action, tile }) {
   const { round } = before;
   let { stock } = before;
@@ -63,7 +63,7 @@ function after(before, { seat, action, tile }) {
   return { ...before, step, stock, scores, hasEnded, hands: before.hands.with(seat, hand) };
 }
 
-/** @param {RoundEvent} event @param {Sight} sight */
+/** @param {Dominoes.Event} event @param {Sight} sight */
 export function describe({ seat, action, tile, on }, { names, viewer }) {
   const name = tile === undefined ? "a tile" : tileName(tile);
   if (action === "ACTION_PASS") return `${names[seat]} passed`;

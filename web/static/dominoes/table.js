@@ -37,7 +37,7 @@ export function felt({ round, step, hands, stock }, { names, viewer }, { turn, o
     );
   }
   const [near, ...others] = hands.map((_, turns) => hand(((viewer ?? 0) + turns) % hands.length));
-  const isPlay = (/** @type {RoundEvent} */ { action }) => action === "ACTION_PLAY";
+  const isPlay = (/** @type {Dominoes.Event} */ { action }) => action === "ACTION_PLAY";
   return h(
     "div",
     { class: "felt" },
@@ -48,7 +48,7 @@ export function felt({ round, step, hands, stock }, { names, viewer }, { turn, o
   );
 }
 
-/** @param {Position} position @param {string[]} sides @param {Rules} rules */
+/** @param {Position} position @param {string[]} sides @param {Dominoes.Rules} rules */
 export function scoreboard({ scores, number }, sides, { name, target }) {
   const side = (/** @type {number} */ at) =>
     h("div", {}, h("b", {}, scores[at]), h("span", { class: "name" }, sides[at]));

@@ -18,10 +18,10 @@ const PROOFS = {
   PROOF_KIND_EXHAUSTION: "Exhaustion",
 };
 
-/** The best verdict on any of the jumps that pass `test`. @param {Hint} hint @param {(jump: Jump) => boolean} test */
+/** The best verdict on any of the jumps that pass `test`. @param {Solver.HintResponse} hint @param {(jump: Solver.Jump) => boolean} test */
 export const verdict = (hint, test) => VERDICTS.find(({ list }) => hint[list].some(test));
 
-/** @param {Hint} hint @param {Problem} problem @param {(jump: Jump) => void} play */
+/** @param {Solver.HintResponse} hint @param {Solver.Problem} problem @param {(jump: Solver.Jump) => void} play */
 export function advice(hint, problem, play) {
   if (hint.proof) return whyNot(hint.proof, problem);
   const jumps = VERDICTS.flatMap(({ list, look, sign, words }) =>
@@ -41,7 +41,7 @@ export function advice(hint, problem, play) {
   return [h("p", {}, h("strong", {}, summary)), h("div", { class: "chips" }, jumps)];
 }
 
-/** @param {Proof} proof @param {Problem} problem */
+/** @param {Solver.Proof} proof @param {Solver.Problem} problem */
 export function whyNot({ kind, explanation, pagodas }, problem) {
   const weights = pagodas.flatMap(({ rows, start_weight, finishes }) => {
     const cells = rows.map((one, row) =>

@@ -9,14 +9,14 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
 /** @typedef {{look?: string, sign?: string, words?: string}} Mark What a hole shows, besides its peg. */
 
 /**
- * @param {Problem} problem
- * @param {{mark: (hole: Hole) => Mark, choose: (hole: Hole) => void, entry?: Hole, isDrawing?: boolean, last?: Jump}} options
+ * @param {Solver.Problem} problem
+ * @param {{mark: (hole: Solver.Hole) => Mark, choose: (hole: Solver.Hole) => void, entry?: Solver.Hole, isDrawing?: boolean, last?: Solver.Jump}} options
  * `entry` is where the Tab key enters, and the peg of the `last` jump is seen to move.
  */
 export function board(problem, { mark, choose, entry, isDrawing, last }) {
   const holes = cellsOf(problem).filter((hole) => isDrawing || cellAt(problem, hole) >= 0);
   const isStaggered = problem.lattice === TRIANGULAR;
-  const point = (/** @type {Hole} */ { row, column }) =>
+  const point = (/** @type {Solver.Hole} */ { row, column }) =>
     isStaggered ? [column - row / 2, row * Math.sqrt(0.75)] : [column, row];
   const [[left, width], [top, height]] = [0, 1].map((axis) => {
     const places = holes.map((hole) => point(hole)[axis]);
@@ -24,7 +24,7 @@ export function board(problem, { mark, choose, entry, isDrawing, last }) {
   });
   const first = holes.find((hole) => isSame(hole, entry)) ?? holes[0];
 
-  /** @param {Hole} hole */
+  /** @param {Solver.Hole} hole */
   function button(hole) {
     const [[x, y], { look = "", sign, words }] = [point(hole), mark(hole)];
     const [content, isFinish] = [["off", "empty", "peg"][cellAt(problem, hole) + 1], isSame(hole, problem.finish)];
@@ -50,13 +50,14 @@ export function board(problem, { mark, choose, entry, isDrawing, last }) {
     return h("button", { ...attributes, ...place }, h("span", {}, sign));
   }
 
-  /** To the nearest hole in an arrow's direction. @param {Hole} from @param {KeyboardEvent} event */
+  /** To the nearest hole in an arrow's direction. @param {Solver.Hole} from @param {KeyboardEvent} event */
   function step(from, event) {
     const way = ARROWS[event.key];
     if (!way) return;
     event.preventDefault();
-    const ahead = (/** @type {Hole} */ { row, column }) => (row - from.row) * way[0] + (column - from.column) * way[1];
-    const cost = (/** @type {Hole} */ hole) =>
+    const ahead = (/** @type {Solver.Hole} */ { row, column }) =>
+      (row - from.row) * way[0] + (column - from.column) * way[1];
+    const cost = (/** @type {Solver.Hole} */ hole) =>
       ahead(hole) + 3 * Math.abs((hole.row - from.row) * way[1] + (hole.column - from.column) * way[0]);
     const [next] = holes.filter((hole) => ahead(hole) > 0).sort((a, b) => cost(a) - cost(b));
     if (!next) return;

@@ -17,7 +17,7 @@ export async function pegsPage(main) {
   const { boards } = await solver("ListBoards");
   let { start, jumps } = fromQuery(new URLSearchParams(location.search)) ?? { start: boards[0].problem, jumps: [] };
   let [isDrawing, isWatching, asking] = [false, false, new AbortController()];
-  /** @type {{hint?: Hint, lifted?: Hole, entry?: Hole}} */
+  /** @type {{hint?: Solver.HintResponse, lifted?: Solver.Hole, entry?: Solver.Hole}} */
   let { hint, lifted, entry } = {};
 
   const position = () => jumps.reduce(after, start);
@@ -31,9 +31,9 @@ export async function pegsPage(main) {
   const wantsHints = h("input", { type: "checkbox", checked: true, onchange: () => go(jumps) });
   const comparison = searches(position);
 
-  /** @param {Hole} hole @returns {import("./board.js").Mark} */
+  /** @param {Solver.Hole} hole @returns {import("./board.js").Mark} */
   function mark(hole) {
-    const test = (/** @type {Jump} */ { from, to }) =>
+    const test = (/** @type {Solver.Jump} */ { from, to }) =>
       lifted ? isSame(from, lifted) && isSame(to, hole) : isSame(from, hole);
     if (isSame(hole, lifted)) return { look: "lifted", words: "chosen" };
     if (isDrawing || !legal.some(test)) return {};
@@ -46,7 +46,7 @@ export async function pegsPage(main) {
   }
   let legal = legalJumps(position());
 
-  /** @param {Hole} hole */
+  /** @param {Solver.Hole} hole */
   function choose(hole) {
     entry = hole;
     if (isDrawing) return begin(withCell(position(), hole, [1, -1, 0][cellAt(position(), hole) + 1]));
@@ -57,7 +57,7 @@ export async function pegsPage(main) {
     return draw();
   }
 
-  /** @param {Jump} [last] */
+  /** @param {Solver.Jump} [last] */
   function draw(last) {
     const now = position();
     fill(table, board(now, { mark, choose, entry, isDrawing, last }));
@@ -92,7 +92,7 @@ export async function pegsPage(main) {
     );
   }
 
-  /** @param {Jump[]} made @param {Jump} [last] */
+  /** @param {Solver.Jump[]} made @param {Solver.Jump} [last] */
   function place(made, last) {
     [jumps, hint, lifted] = [made, undefined, undefined];
     legal = legalJumps(position());
@@ -107,7 +107,7 @@ export async function pegsPage(main) {
     return (asking = new AbortController()).signal;
   }
 
-  /** @param {Jump[]} made @param {Jump} [last] */
+  /** @param {Solver.Jump[]} made @param {Solver.Jump} [last] */
   function go(made, last) {
     const signal = newQuestion();
     isWatching = false;
@@ -126,14 +126,14 @@ export async function pegsPage(main) {
     });
   }
 
-  /** The button that was pressed goes away, so the focus follows the peg. @param {Jump} jump */
+  /** The button that was pressed goes away, so the focus follows the peg. @param {Solver.Jump} jump */
   function play(jump) {
     entry = jump.to;
     go([...jumps, jump], jump);
     /** @type {HTMLElement} */ (table.querySelector(".landing")).focus({ preventScroll: true });
   }
 
-  /** @param {Problem} problem */
+  /** @param {Solver.Problem} problem */
   function begin(problem) {
     start = { ...problem, finish: problem.finish && cellAt(problem, problem.finish) >= 0 ? problem.finish : undefined };
     go([]);

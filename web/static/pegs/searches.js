@@ -25,7 +25,7 @@ const ENDINGS = {
 /** The bars' scale ends at 10 to this power. */
 const POWERS = 8;
 
-/** @param {() => Problem} position */
+/** @param {() => Solver.Problem} position */
 export function searches(position) {
   const [chart, state] = [h("div", { class: "chart" }), h("div")];
   const [symmetry, compact] = [0, 1].map(() => h("input", { type: "checkbox" }));
@@ -60,7 +60,7 @@ export function searches(position) {
   return { element: card("Six textbook searches", h("div", { class: "actions" }, controls), chart, state), reset };
 }
 
-/** @param {string} label @param {Solution} solution */
+/** @param {string} label @param {Solver.SolveResponse} solution */
 function row(label, { status, statistics: { nodes, depth, elapsed, memory_bytes } }) {
   const ending = ENDINGS[status] ?? "stopped";
   const share = Math.min(1, Math.log10(Math.max(1, Number(nodes))) / POWERS);

@@ -13,9 +13,10 @@ function wired(control, key, change) {
   return control;
 }
 
-/** @param {Problem} start @param {NamedBoard[]} boards @param {boolean} isDrawing @param {(start: Problem) => void} change */
+/** @param {Solver.Problem} start @param {Solver.NamedBoard[]} boards @param {boolean} isDrawing @param {(start: Solver.Problem) => void} change */
 export function setup(start, boards, isDrawing, change) {
-  const shape = (/** @type {Problem} */ problem) => JSON.stringify({ ...toQuery(problem, []), finish: undefined });
+  const shape = (/** @type {Solver.Problem} */ problem) =>
+    JSON.stringify({ ...toQuery(problem, []), finish: undefined });
   const named = boards.find(({ problem }) => shape(problem) === shape(start));
   const names = select(
     { ...(!named && { "": "Your own" }), ...Object.fromEntries(boards.map(({ name }) => [name, name])) },
@@ -61,7 +62,7 @@ export function setup(start, boards, isDrawing, change) {
   ];
 }
 
-/** @param {Problem} problem @param {number[]} size @returns {Problem} */
+/** @param {Solver.Problem} problem @param {number[]} size @returns {Solver.Problem} */
 function resized(problem, [rows, columns]) {
   const cells = (/** @type {number} */ row) =>
     Array.from({ length: columns }, (_, column) => cellAt(problem, { row, column }));

@@ -15,7 +15,7 @@ export function crossTable(id) {
   const cells = new Map();
   let order = "";
 
-  /** @param {string[]} names @param {Pairing[]} pairings */
+  /** @param {string[]} names @param {Arena.Pairing[]} pairings */
   function build(names, pairings) {
     const played = new Set(pairings.flatMap(({ a, b }) => [JSON.stringify([a, b]), JSON.stringify([b, a])]));
     /** @param {string} agent @param {string} opponent */
@@ -41,7 +41,7 @@ export function crossTable(id) {
     return table("Cross table", header, rows);
   }
 
-  /** @param {string} agent @param {string} opponent @param {number[]} wins @param {Estimate} [rate] */
+  /** @param {string} agent @param {string} opponent @param {number[]} wins @param {Arena.Estimate} [rate] */
   function write(agent, opponent, [won, lost], rate) {
     const button = /** @type {HTMLButtonElement} */ (cells.get(JSON.stringify([agent, opponent])));
     const words = rate
@@ -59,7 +59,7 @@ export function crossTable(id) {
   );
   return {
     element: card("Cross table", h("div", { class: "cross" }, grid), advice, matches),
-    /** @param {Tournament} tournament */
+    /** @param {Arena.Tournament} tournament */
     show({ standings, pairings }) {
       const names = standings.map(({ agent }) => agent);
       if (order !== JSON.stringify(names)) {
@@ -83,7 +83,7 @@ function showMatches(place, id, agent, opponent) {
   fill(place, title, list, foot);
   title.focus();
 
-  /** @param {Match} match */
+  /** @param {Arena.Match} match */
   function item({ number, seats, winner, scores, fault }) {
     const side = seats.indexOf(agent);
     const result = `${winner === side ? "Won" : "Lost"} ${fault ? `by ${faultName(fault.kind)}` : `${scores[side]}–${scores[1 - side]}`}`;

@@ -14,7 +14,7 @@ const FAULTS = {
 /** @param {string} kind */
 export const faultName = (kind) => FAULTS[kind] ?? "a fault";
 
-/** @param {Tournament} tournament */
+/** @param {Arena.Tournament} tournament */
 export function faults({ id, standings: rows, pairings }) {
   /** @param {string} agent @param {import("../dom.js").Child[]} text */
   const item = (agent, ...text) => h("li", { class: "name" }, h("strong", {}, agent), " ", ...text);

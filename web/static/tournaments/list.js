@@ -15,7 +15,7 @@ export async function listPage(main) {
   const [offer, first] = await Promise.all([arena("ListAgents"), load()]);
   const [list, state] = [h("div"), h("div")];
 
-  /** @param {Tournament[]} tournaments @param {string[]} damaged @param {string} page_token */
+  /** @param {Arena.Tournament[]} tournaments @param {string[]} damaged @param {string} page_token */
   function show(tournaments, damaged, page_token) {
     const more = () =>
       attempt(state, "Loading…", async () => {
@@ -52,7 +52,7 @@ function empty() {
   );
 }
 
-/** @param {Tournament} tournament */
+/** @param {Arena.Tournament} tournament */
 function row(tournament) {
   const { id, entrants, rules, create_time } = tournament;
   const names =

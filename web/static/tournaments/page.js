@@ -16,10 +16,10 @@ export async function tournamentPage(main, id) {
   const [top, action, state, ranks, problems] = [h("div"), h("div"), h("div"), h("div"), h("div")];
   const name = h("div");
   const cross = crossTable(id);
-  /** @type {Tournament | undefined} */
+  /** @type {Arena.Tournament | undefined} */
   let shown;
 
-  /** @param {Tournament} tournament */
+  /** @param {Arena.Tournament} tournament */
   function show(tournament) {
     if (!shown) {
       fill(
@@ -81,7 +81,7 @@ export async function tournamentPage(main, id) {
   await follow();
 }
 
-/** @param {Tournament} tournament */
+/** @param {Arena.Tournament} tournament */
 function summary(tournament) {
   const { rules, matches_per_pairing, seed, state, stop_reason, comparison, entrants, workers } = tournament;
   const { played, all } = progress(tournament);

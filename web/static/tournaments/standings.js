@@ -6,14 +6,14 @@ import { grouped, time } from "../text.js";
 /** @param {number} elo */
 const signed = (elo) => `${Math.round(elo) < 0 ? "−" : "+"}${Math.abs(Math.round(elo))}`;
 
-/** @param {Tournament} tournament */
+/** @param {Arena.Tournament} tournament */
 export function standings({ standings: rows, entrants }) {
   const ratings = rows.flatMap(({ elo }) => elo ?? []);
   if (ratings.length === 0) return note("No match has a result yet.");
   const [least, most] = [Math.min(...ratings.map(({ low }) => low)), Math.max(...ratings.map(({ high }) => high))];
   const share = (/** @type {number} */ elo) => (elo - least) / (most - least);
 
-  /** @param {Estimate} elo */
+  /** @param {Arena.Estimate} elo */
   function bar({ value, low, high }) {
     const place = { "--low": share(low), "--high": share(high), "--value": share(value), "--zero": share(0) };
     return h(
@@ -24,7 +24,7 @@ export function standings({ standings: rows, entrants }) {
     );
   }
 
-  /** @param {Standing} standing @param {number} rank */
+  /** @param {Arena.Standing} standing @param {number} rank */
   function row({ agent, elo, lead, wins, losses, mean_think_time }, rank) {
     const isClose = lead && lead.low <= 0;
     const ownLimit = entrants.find(({ name }) => name === agent)?.move_time;

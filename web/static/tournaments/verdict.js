@@ -2,7 +2,7 @@
 
 /**
  * A verdict rules out one bound and all beyond it, and says no more than that.
- * @param {Comparison} comparison @param {string} fresh @param {string} old
+ * @param {Arena.Comparison} comparison @param {string} fresh @param {string} old
  */
 export function finding({ verdict, test: { elo0, elo1 } }, fresh, old) {
   /** @param {number} elo */

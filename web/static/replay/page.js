@@ -5,8 +5,8 @@ import { fill, h, heading, setQuery } from "../dom.js";
 import { field, select } from "../fields.js";
 import { faultName } from "../tournaments/faults.js";
 import { title } from "../tournaments/state.js";
-import { caption, opened, positions } from "./positions.js";
-import { felt, log, NARROW, scoreboard } from "./table.js";
+import { caption, opened, positions } from "../dominoes/positions.js";
+import { felt, log, NARROW, scoreboard } from "../dominoes/table.js";
 
 /** @param {HTMLElement} main @param {string} id @param {string} number */
 export async function replayPage(main, id, number) {
