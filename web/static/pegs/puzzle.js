@@ -1,15 +1,22 @@
-// Positions of peg solitaire, and how they are written in an address.
+// Positions of peg solitaire, and their rules.
+
+/**
+ * @typedef {object} Puzzle
+ * @property {Solver.Row[]} rows
+ * @property {Solver.Lattice} lattice
+ * @property {Solver.Hole[]} finish The holes on which the pegs must end. None means one peg anywhere.
+ */
 
 export const SQUARE = "LATTICE_SQUARE";
 export const TRIANGULAR = "LATTICE_TRIANGULAR";
-/** For the cells -1, 0 and 1. */
-const SYMBOLS = "_.x";
+export const DIAGONAL = "LATTICE_DIAGONAL";
+export const [OFF, EMPTY, PEG] = [-1, 0, 1];
 
 /** @param {Solver.Hole} hole */
 export const holeName = ({ row, column }) => `${String.fromCharCode(97 + column)}${row + 1}`;
 
-/** @param {string} name @returns {Solver.Hole} */
-export const holeNamed = (name) => ({ row: Number(name.slice(1)) - 1, column: name.charCodeAt(0) - 97 });
+/** @param {Solver.Hole[]} holes */
+export const holeNames = (holes) => holes.map(holeName).join(", ");
 
 /** @param {Solver.Jump} jump */
 export const jumpName = ({ from, to }) => `${holeName(from)}-${holeName(to)}`;
@@ -17,80 +24,78 @@ export const jumpName = ({ from, to }) => `${holeName(from)}-${holeName(to)}`;
 /** @param {Solver.Hole} a @param {Solver.Hole} [b] */
 export const isSame = (a, b) => a.row === b?.row && a.column === b.column;
 
-/** -1 off the board, 0 for an empty hole, 1 for a peg. @param {Solver.Problem} problem @param {Solver.Hole} hole */
-export const cellAt = ({ rows }, { row, column }) => rows[row]?.cells[column] ?? -1;
+/** @param {Solver.Jump} a @param {Solver.Jump} [b] */
+export const isSameJump = (a, b) => isSame(a.from, b?.from) && isSame(a.to, b?.to);
 
-/** Every cell of the matrix. @param {Solver.Problem} problem @returns {Solver.Hole[]} */
+/** @param {Solver.Hole} hole @param {Solver.Hole[]} holes */
+export const isAmong = (hole, holes) => holes.some((other) => isSame(hole, other));
+
+/** @param {Puzzle} puzzle @param {Solver.Hole} hole */
+export const cellAt = ({ rows }, { row, column }) => rows[row]?.cells[column] ?? OFF;
+
+/** Every cell of the matrix, in reading order. @param {Puzzle} puzzle @returns {Solver.Hole[]} */
 export const cellsOf = ({ rows }) => rows.flatMap(({ cells }, row) => cells.map((_, column) => ({ row, column })));
 
-/** @param {Solver.Problem} problem */
-export const pegsOf = (problem) => cellsOf(problem).filter((hole) => cellAt(problem, hole) === 1);
+/** @param {Puzzle} puzzle */
+export const holesOf = (puzzle) => cellsOf(puzzle).filter((hole) => cellAt(puzzle, hole) !== OFF);
 
-/** @param {Solver.Problem} problem @param {Solver.Hole} hole @param {number} value @returns {Solver.Problem} */
-export function withCell(problem, { row, column }, value) {
-  return { ...problem, rows: problem.rows.with(row, { cells: problem.rows[row].cells.with(column, value) }) };
+/** @param {Puzzle} puzzle */
+export const pegsOf = (puzzle) => cellsOf(puzzle).filter((hole) => cellAt(puzzle, hole) === PEG);
+
+/** A hole by its name, or by its number from 1 in reading order. @param {Puzzle} puzzle @param {string} name */
+export const holeNamed = (puzzle, name) =>
+  holesOf(puzzle).find((hole, at) => name === holeName(hole) || name === String(at + 1));
+
+/** @param {Puzzle} puzzle @param {Solver.Hole} hole @param {number} value @returns {Puzzle} */
+export function withCell(puzzle, { row, column }, value) {
+  return { ...puzzle, rows: puzzle.rows.with(row, { cells: puzzle.rows[row].cells.with(column, value) }) };
+}
+
+/** The same board, full but for these holes. @param {Puzzle} puzzle @param {Solver.Hole[]} empty */
+export const withEmpty = (puzzle, empty) =>
+  holesOf(puzzle).reduce((now, hole) => withCell(now, hole, isAmong(hole, empty) ? EMPTY : PEG), puzzle);
+
+/** @param {Puzzle} puzzle @param {number[]} size rows and columns @returns {Puzzle} */
+export function resized(puzzle, [rows, columns]) {
+  const cells = (/** @type {number} */ row) =>
+    Array.from({ length: columns }, (_, column) => cellAt(puzzle, { row, column }));
+  return { ...puzzle, rows: Array.from({ length: rows }, (_, row) => ({ cells: cells(row) })) };
 }
 
 /** @param {Solver.Jump} jump @returns {Solver.Hole} */
 const middle = ({ from, to }) => ({ row: (from.row + to.row) / 2, column: (from.column + to.column) / 2 });
 
-/** @param {Solver.Problem} problem @returns {Solver.Jump[]} */
-export function legalJumps(problem) {
-  const ways = [
-    [-2, 0],
-    [0, -2],
-    [0, 2],
-    [2, 0],
-    ...(problem.lattice === TRIANGULAR
-      ? [
-          [-2, -2],
-          [2, 2],
-        ]
-      : []),
-  ];
-  const jumps = pegsOf(problem).flatMap((from) =>
-    ways.map(([down, right]) => ({ from, to: { row: from.row + down, column: from.column + right } })),
+/** @param {Puzzle} puzzle @param {Solver.Jump} jump */
+export function isLegal(puzzle, jump) {
+  const [down, right] = [jump.to.row - jump.from.row, jump.to.column - jump.from.column];
+  const isInLine =
+    down * right === 0 || puzzle.lattice === DIAGONAL || (puzzle.lattice === TRIANGULAR && down === right);
+  return (
+    isInLine &&
+    [down, right].every((length) => length === 0 || Math.abs(length) === 2) &&
+    [PEG, PEG, EMPTY].every((cell, at) => cellAt(puzzle, [jump.from, middle(jump), jump.to][at]) === cell)
   );
-  return jumps.filter((jump) => cellAt(problem, middle(jump)) === 1 && cellAt(problem, jump.to) === 0);
 }
 
-/** @param {Solver.Problem} problem @param {Solver.Jump} jump */
-export const after = (problem, jump) =>
-  withCell(withCell(withCell(problem, jump.from, 0), middle(jump), 0), jump.to, 1);
-
-/** @param {Solver.Problem} problem */
-export function isSolved(problem) {
-  const pegs = pegsOf(problem);
-  return pegs.length === 1 && (!problem.finish || isSame(pegs[0], problem.finish));
+/** @param {Puzzle} puzzle @returns {Solver.Jump[]} */
+export function legalJumps(puzzle) {
+  const ways = [-2, 0, 2].flatMap((down) => [-2, 0, 2].map((right) => [down, right]));
+  return pegsOf(puzzle)
+    .flatMap((from) =>
+      ways.map(([down, right]) => ({ from, to: { row: from.row + down, column: from.column + right } })),
+    )
+    .filter((jump) => isLegal(puzzle, jump));
 }
 
-/** @param {Solver.Problem} start @param {Solver.Jump[]} jumps */
-export function toQuery({ rows, lattice, finish }, jumps) {
-  return {
-    rows: rows.map(({ cells }) => cells.map((cell) => SYMBOLS[cell + 1]).join("")).join("-"),
-    lattice: lattice === TRIANGULAR ? "triangular" : undefined,
-    finish: finish && holeName(finish),
-    jumps: jumps.map(jumpName).join(" ") || undefined,
-  };
+/** @param {Puzzle} puzzle @param {Solver.Jump} jump */
+export const after = (puzzle, jump) =>
+  withCell(withCell(withCell(puzzle, jump.from, EMPTY), middle(jump), EMPTY), jump.to, PEG);
+
+/** @param {Puzzle} puzzle */
+export function isSolved(puzzle) {
+  const pegs = pegsOf(puzzle);
+  return pegs.length === (puzzle.finish.length || 1) && puzzle.finish.every((hole) => isAmong(hole, pegs));
 }
 
-/** @param {URLSearchParams} query @returns {{start: Solver.Problem, jumps: Solver.Jump[]} | undefined} */
-export function fromQuery(query) {
-  const [text, finish] = [query.get("rows"), query.get("finish")];
-  if (text === null) return undefined;
-  if (!/^[_.x]{1,26}(-[_.x]{1,26}){0,127}$/.test(text)) throw new Error("The address does not hold a board.");
-  const rows = text.split("-").map((row) => ({ cells: [...row].map((symbol) => SYMBOLS.indexOf(symbol) - 1) }));
-  const start = {
-    rows,
-    lattice: query.get("lattice") === "triangular" ? TRIANGULAR : SQUARE,
-    finish: finish ? holeNamed(finish) : undefined,
-  };
-  /** @type {Solver.Jump[]} */
-  const jumps = [];
-  for (const name of query.get("jumps")?.split(" ") ?? []) {
-    const jump = legalJumps(jumps.reduce(after, start)).find((legal) => jumpName(legal) === name);
-    if (!jump) throw new Error(`The address has the jump ${name}, which is not legal there.`);
-    jumps.push(jump);
-  }
-  return { start, jumps };
-}
+/** The same text for the same puzzle. @param {Puzzle} puzzle */
+export const keyOf = ({ rows, lattice, finish }) => JSON.stringify([rows, lattice, holeNames(finish)]);

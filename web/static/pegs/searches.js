@@ -1,17 +1,23 @@
 // The paper's six searches, side by side.
 
 import { solver } from "../api.js";
-import { attempt, card, fill, h, note, table } from "../dom.js";
+import { card, failure, h, note, table } from "../dom.js";
 import { grouped, time } from "../text.js";
+import { keyOf } from "./puzzle.js";
+import { button, tick } from "./widgets.js";
+import { problemOf } from "./wire.js";
 
-const SEARCHES = {
-  DFS: "Depth-first",
-  BFS: "Breadth-first",
-  IDDFS: "Iterative deepening",
-  BIDIRECTIONAL: "Bidirectional",
-  HILL_CLIMBING: "Hill climbing",
-  ASTAR: "A*",
-};
+/** @import { Puzzle } from "./puzzle.js" */
+
+/** @type {[Solver.Algorithm, string][]} */
+const SEARCHES = [
+  ["ALGORITHM_DFS", "Depth-first"],
+  ["ALGORITHM_BFS", "Breadth-first"],
+  ["ALGORITHM_IDDFS", "Iterative deepening"],
+  ["ALGORITHM_BIDIRECTIONAL", "Bidirectional"],
+  ["ALGORITHM_HILL_CLIMBING", "Hill climbing"],
+  ["ALGORITHM_ASTAR", "A*"],
+];
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -25,56 +31,103 @@ const ENDINGS = {
 /** The bars' scale ends at 10 to this power. */
 const POWERS = 8;
 
-/** @param {() => Solver.Problem} position */
-export function searches(position) {
-  const [chart, state] = [h("div", { class: "chart" }), h("div")];
-  const [symmetry, compact] = [0, 1].map(() => h("input", { type: "checkbox" }));
-  let running = new AbortController();
+/** The figures for one position and one setting of the switches. Those of others are kept, for when they come back. */
+export class Comparison {
+  switches = { symmetry: false, compact: false };
+  /** @type {unknown} */
+  error;
+  /** @type {Map<string, Solver.SolveResponse[]>} */
+  #figures = new Map();
+  #key = "";
+  /** @type {AbortController | undefined} */
+  #running;
+  #onchange;
 
-  function reset() {
-    running.abort();
-    running = new AbortController();
-    fill(state);
-    fill(chart, note("Each gets one second on the position above."));
+  /** @param {() => void} onchange */
+  constructor(onchange) {
+    this.#onchange = onchange;
   }
 
-  async function compare() {
-    const heuristic = compact.checked ? "HEURISTIC_COMPACT" : "HEURISTIC_JUMPS";
-    const request = { problem: position(), symmetry: symmetry.checked, heuristic, limits: { deadline: "1s" } };
-    const numbers = ["Depth", "Time", "Memory"].map((name) => h("th", { class: "number wide-only" }, name));
-    const header = [h("th", {}, "Search"), h("th", {}, "Positions visited (each line is ten times more)"), numbers];
-    const [rows, { signal }] = [/** @type {Element[]} */ ([]), running];
-    for (const [name, label] of Object.entries(SEARCHES)) {
-      rows.push(row(label, await solver("Solve", { ...request, algorithm: `ALGORITHM_${name}` }, signal)));
-      fill(chart, table("The six searches", header, rows));
+  get isRunning() {
+    return this.#running !== undefined;
+  }
+
+  get figures() {
+    return this.#figures.get(this.#key);
+  }
+
+  /** @param {Puzzle} position */
+  follow(position) {
+    const key = JSON.stringify([keyOf(position), this.switches]);
+    if (key === this.#key) return;
+    this.#running?.abort();
+    [this.#key, this.#running, this.error] = [key, undefined, undefined];
+  }
+
+  /** @param {"symmetry" | "compact"} name @param {boolean} isOn */
+  set(name, isOn) {
+    this.switches[name] = isOn;
+    this.#onchange();
+  }
+
+  /** @param {Puzzle} position */
+  async run(position) {
+    const [{ symmetry, compact }, figures] = [this.switches, /** @type {Solver.SolveResponse[]} */ ([])];
+    const heuristic = compact ? "HEURISTIC_COMPACT" : "HEURISTIC_JUMPS";
+    const { signal } = (this.#running = new AbortController());
+    this.#figures.set(this.#key, figures);
+    this.error = undefined;
+    try {
+      for (const [algorithm] of SEARCHES) {
+        this.#onchange();
+        const [problem, limits] = [await problemOf(position), { deadline: "1s" }];
+        figures.push(await solver("Solve", { problem, algorithm, symmetry, heuristic, limits }, signal));
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      this.error = error;
     }
+    this.#running = undefined;
+    this.#onchange();
   }
-
-  const onclick = () => (reset(), attempt(state, "Searching…", compare));
-  const controls = [
-    h("button", { onclick }, "Compare"),
-    h("label", { class: "chip" }, symmetry, "Fold symmetries"),
-    h("label", { class: "chip" }, compact, "Compact score"),
-  ];
-  reset();
-  return { element: card("Six textbook searches", h("div", { class: "actions" }, controls), chart, state), reset };
 }
 
-/** @param {string} label @param {Solver.SolveResponse} solution */
-function row(label, { status, statistics: { nodes, depth, elapsed, memory_bytes } }) {
-  const ending = ENDINGS[status] ?? "stopped";
-  const share = Math.min(1, Math.log10(Math.max(1, Number(nodes))) / POWERS);
-  const bar = h(
-    "div",
-    { class: "meter", "--powers": POWERS },
-    h("i", { class: ending.startsWith("✓") ? "done" : "cut", "--share": share }),
+/** @param {Comparison} comparison @param {Puzzle} position */
+export function searchesCard(comparison, position) {
+  const { switches, figures, isRunning, error } = comparison;
+  const header = ["Search", "Positions visited", "Depth", "Time", "Memory"].map((name) => h("th", {}, name));
+  const rows = SEARCHES.map(([, label], at) =>
+    row(label, figures?.[at], isRunning && at === figures?.length ? "searching…" : "not run"),
   );
+  return card(
+    "Six textbook searches",
+    h(
+      "div",
+      { class: "actions" },
+      button("Compare", () => comparison.run(position), !isRunning),
+      tick("Fold symmetries", switches.symmetry, (isOn) => comparison.set("symmetry", isOn)),
+      tick("Compact score", switches.compact, (isOn) => comparison.set("compact", isOn)),
+    ),
+    note("Each gets one second on this position.", figures && " Each line behind the bars is ten times more."),
+    Boolean(error) && failure(error),
+    figures && h("div", { class: "peg-searches" }, table("The six searches", header, rows)),
+  );
+}
+
+/** @param {string} label @param {Solver.SolveResponse | undefined} answer @param {string} otherwise */
+function row(label, answer, otherwise) {
+  const ending = answer ? (ENDINGS[answer.status] ?? "stopped") : otherwise;
+  const name = h("th", { scope: "row" }, label, h("small", {}, ending));
+  if (!answer) return h("tr", {}, name, h("td", { colspan: 4 }));
+  const { nodes, depth, elapsed, memory_bytes } = answer.statistics;
+  const share = Math.min(1, Math.log10(Math.max(1, Number(nodes))) / POWERS);
+  const bar = h("i", { class: ending.startsWith("✓") ? "done" : "cut", "--share": share });
   const figures = [depth, time(elapsed), `${(Number(memory_bytes) / 2 ** 20).toFixed(1)} MiB`];
   return h(
     "tr",
     {},
-    h("th", { scope: "row" }, label, h("small", {}, ending)),
-    h("td", { class: "bar" }, bar, h("small", {}, grouped(nodes))),
-    figures.map((figure) => h("td", { class: "number wide-only" }, figure)),
+    name,
+    h("td", {}, h("div", { class: "peg-meter", "--powers": POWERS }, bar), h("small", {}, grouped(nodes))),
+    figures.map((figure) => h("td", {}, figure)),
   );
 }
