@@ -22,7 +22,7 @@ def assert_accessible(page):
     page.evaluate(AXE.read_text())
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
 
