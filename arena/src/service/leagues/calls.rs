@@ -79,12 +79,14 @@ impl LeagueService for LeagueCalls {
         let (caller, leagues) = (caller_of(&request), self.arena.store.leagues().await?);
         Ok(Response::new(pb::ListLeaguesResponse {
             leagues: leagues.iter().map(|league| wire::league(&caller, league)).collect(),
+            takes_code: self.arena.finder.builds().is_ok(),
         }))
     }
 
     async fn get_league(&self, request: Request<pb::GetLeagueRequest>) -> Reply<pb::GetLeagueResponse> {
         let league = self.with_table(&caller_of(&request), &request.get_ref().league).await?;
-        Ok(Response::new(pb::GetLeagueResponse { league: Some(league) }))
+        let takes_code = self.arena.finder.builds().is_ok();
+        Ok(Response::new(pb::GetLeagueResponse { league: Some(league), takes_code }))
     }
 
     async fn close_league(&self, request: Request<pb::CloseLeagueRequest>) -> Reply<pb::CloseLeagueResponse> {
