@@ -36,7 +36,7 @@ class OrderedSeats(OrderEnforcingWrapper[str, Observation, Action], EzPickle):
 
 class Seats(AECEnv[str, Observation, Action]):
     def __init__(self, rules: str, reward: str) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._match = _engine.Environment(rules, 1, None, reward)
         self.metadata = {
             "name": f"boneyard_dominoes_v{_layout.OBSERVATION_VERSION}",

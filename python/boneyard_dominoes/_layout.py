@@ -56,4 +56,5 @@ def checked_actions(actions: object, shape: tuple[int, ...]) -> NDArray[np.int64
     if array.shape != shape:
         wanted = f"{shape[0]} actions, in the shape {shape}" if shape else "one action"
         raise ValueError(f"a step takes {wanted}, but the shape is {array.shape}")
-    return array.astype(np.int64, copy=False).reshape(-1)
+    # Always a copy, since the engine cannot read an array that is not aligned.
+    return array.astype(np.int64).reshape(-1)
