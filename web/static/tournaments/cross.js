@@ -1,111 +1,139 @@
-// Each agent's win rate against each other, and the matches behind a cell.
+// Each agent's win rate against each other, and the cell that is open.
 
-import { arena } from "../api.js";
-import { attempt, card, fill, h, note, table } from "../dom.js";
-import { grouped } from "../text.js";
-import { faultName } from "./faults.js";
+import { h, note, setQuery, table } from "../dom.js";
+import { cellButton, cellsOf, keyOf, result, step } from "./cells.js";
+import { paced } from "./live.js";
+import { matchList } from "./matches.js";
+import { sharedBeginnings, shortNames } from "./names.js";
+import { steadyOrder } from "./order.js";
+import { stateName } from "./state.js";
 
-/** @param {number} rate */
-const percent = (rate) => (100 * rate).toFixed(1);
+/** @typedef {import("./cells.js").Cell} Cell */
 
-/** @param {string} id */
-export function crossTable(id) {
-  const [grid, matches] = [h("div"), h("div", { class: "matches" })];
-  /** Kept from one update to the next, so that a click or the focus is not lost. @type {Map<string, HTMLButtonElement>} */
-  const cells = new Map();
-  let order = "";
+/** Column names up to this long are written level. */
+const LEVEL = 8;
 
-  /** @param {string[]} names @param {Arena.Pairing[]} pairings */
-  function build(names, pairings) {
-    const played = new Set(pairings.flatMap(({ a, b }) => [JSON.stringify([a, b]), JSON.stringify([b, a])]));
-    /** @param {string} agent @param {string} opponent */
-    function cell(agent, opponent) {
-      const key = JSON.stringify([agent, opponent]);
-      if (!played.has(key)) return h("td");
-      const onclick = () => {
-        cells.forEach((button, other) => button.setAttribute("aria-pressed", String(other === key)));
-        return showMatches(matches, id, agent, opponent);
+/** @param {string} id @param {() => void} redraw */
+export function crossTable(id, redraw) {
+  const [order, redrawSoon, query] = [steadyOrder(redraw), paced(redraw), new URLSearchParams(location.search)];
+  /** @type {Map<string, Cell>} */
+  let cells = new Map();
+  let open = keyOf(query.get("agent"), query.get("opponent"));
+  /** The one cell that Tab stops at. */
+  let current = open;
+  /** @type {ReturnType<typeof matchList> | undefined} */
+  let matches;
+  const openButton = () => /** @type {HTMLElement | null} */ (document.querySelector(".cross [aria-pressed=true]"));
+
+  function loadMatches() {
+    const cell = cells.get(open);
+    matches ??= cell && matchList(id, cell.agent, cell.opponent, redraw);
+    if (cell) matches?.update(cell.won + cell.lost);
+  }
+
+  /** @param {Cell} [cell] */
+  function choose(cell) {
+    const key = cell ? keyOf(cell.agent, cell.opponent) : "";
+    if (key === open) return;
+    if (!cell) openButton()?.focus({ preventScroll: true });
+    [open, current, matches] = [key, key || current, undefined];
+    setQuery({ agent: cell?.agent, opponent: cell?.opponent });
+    loadMatches();
+    redraw();
+  }
+
+  /** @param {string} key */
+  function enter(key) {
+    current = key;
+    redrawSoon();
+  }
+
+  /** @param {string[]} names @param {Map<string, string>} short */
+  function grid(names, short) {
+    const keys = names.map((agent) => names.map((opponent) => keyOf(agent, opponent)));
+    const stop = cells.has(current) ? current : keys.flat().find((key) => cells.has(key));
+    /** @param {string} name @param {string} scope */
+    const header = (name, scope) =>
+      h("th", { scope, title: name, "data-key": name }, h("span", { class: "name" }, short.get(name)));
+    /** @param {string} key */
+    function place(key) {
+      const cell = cells.get(key);
+      const attributes = {
+        "aria-pressed": String(key === open),
+        tabindex: key === stop ? 0 : -1,
+        onclick: () => choose(cell),
+        onfocus: () => key !== stop && enter(key),
       };
-      if (!cells.has(key)) cells.set(key, h("button", { onclick, "aria-pressed": "false", "data-key": key }));
-      return h("td", {}, cells.get(key));
+      return h("td", { "data-key": key }, cell && cellButton(cell, attributes));
     }
-    const header = [h("td"), names.map((name) => h("th", { scope: "col", title: name }, name))];
-    const rows = names.map((agent) =>
+    const rows = names.map((name, at) => h("tr", { "data-key": name }, header(name, "row"), keys[at].map(place)));
+    return table("Cross table", [h("td"), names.map((name) => header(name, "col"))], rows);
+  }
+
+  /** @param {Map<string, string>} short */
+  function panel(short) {
+    const cell = cells.get(open);
+    if (!cell || !matches) return note("Choose a cell to see its matches.");
+    const title = `${short.get(cell.agent)} against ${short.get(cell.opponent)}`;
+    return h(
+      "section",
+      { class: "matches", "data-key": open, "aria-label": "Matches" },
       h(
-        "tr",
+        "header",
         {},
-        h("th", { scope: "row", title: agent }, agent),
-        names.map((opponent) => cell(agent, opponent)),
+        h("h3", { class: "name" }, title, h("small", {}, result(cell))),
+        h("button", { onclick: () => choose(), "aria-label": "Hide the matches" }, "✕"),
       ),
+      matches.view(),
     );
-    return table("Cross table", header, rows);
   }
 
-  /** @param {string} agent @param {string} opponent @param {number[]} wins @param {Arena.Estimate} [rate] */
-  function write(agent, opponent, [won, lost], rate) {
-    const button = /** @type {HTMLButtonElement} */ (cells.get(JSON.stringify([agent, opponent])));
-    const words = rate
-      ? `${percent(rate.value)}% (${percent(rate.low)} to ${percent(rate.high)}), ${grouped(won)} to ${grouped(lost)}`
-      : "no result yet";
-    button.textContent = rate ? percent(rate.value) : "–";
-    button.title = button.ariaLabel = `${agent} against ${opponent}: ${words}`;
-    button.className = !rate ? "" : rate.value > 0.5 ? "ahead" : "behind";
-    button.classList.toggle("open", Boolean(rate && rate.low <= 0.5 && rate.high >= 0.5));
-    button.style.setProperty("--strength", String(rate ? 2 * Math.abs(rate.value - 0.5) : 0));
-  }
-
-  const advice = note(
-    "Percent of matches that the row won against the column; in italics, if 50 is within the 95% interval. Choose a cell to see its matches.",
-  );
   return {
-    element: card("Cross table", h("div", { class: "cross" }, grid), advice, matches),
     /** @param {Arena.Tournament} tournament */
-    show({ standings, pairings }) {
-      const names = standings.map(({ agent }) => agent);
-      if (order !== JSON.stringify(names)) {
-        const focused = document.activeElement;
-        fill(grid, build(names, pairings));
-        if (focused instanceof HTMLElement && grid.contains(focused)) focused.focus({ preventScroll: true });
-      }
-      order = JSON.stringify(names);
-      for (const { a, b, wins_a, wins_b, win_rate_a: rate } of pairings) {
-        write(a, b, [wins_a, wins_b], rate);
-        write(b, a, [wins_b, wins_a], rate && { value: 1 - rate.value, low: 1 - rate.high, high: 1 - rate.low });
-      }
+    update(tournament) {
+      cells = cellsOf(tournament);
+      loadMatches();
+    },
+
+    /** Brings the address's cell into view. */
+    reveal() {
+      openButton()?.focus({ preventScroll: true });
+      openButton()?.scrollIntoView({ block: "center", inline: "center" });
+      openButton()?.closest(".scrolls")?.scrollIntoView();
+    },
+
+    /** @param {Arena.Tournament} tournament */
+    view(tournament) {
+      const [entered, ranked] = [
+        tournament.entrants.map(({ name }) => name),
+        tournament.standings.map(({ agent }) => agent),
+      ];
+      // A finger gives no warning of where it is about to land.
+      const isHeld = stateName(tournament) === "running" || order.isInUse("Cross table");
+      const [names, short] = [order.arrange(ranked, isHeld), shortNames(entered)];
+      const isUpright = [...short.values()].some((name) => name.length > LEVEL);
+      const leftOut = [...new Set(sharedBeginnings(entered).values())]
+        .filter(Boolean)
+        .map((text) => `“${text.replace(/[\s_:/.-]+$/, "")}”`);
+      return h(
+        "section",
+        { class: "card", onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && choose() },
+        order.heading("Cross table"),
+        h(
+          "div",
+          { class: "crossing" },
+          h(
+            "div",
+            { class: isUpright ? "cross upright" : "cross", onkeydown: step, ...order.listeners },
+            grid(names, short),
+          ),
+          h("div", { class: "beside-cross" }, panel(short)),
+        ),
+        note(
+          "Percent of matches that the row won against the column; in italics, if 50 is within the 95% interval.",
+          leftOut.length > 0 && h("span", { class: "name" }, ` Names are without their ${leftOut.join(" or ")}.`),
+        ),
+      );
     },
   };
-}
-
-/** @param {HTMLElement} place @param {string} id @param {string} agent @param {string} opponent */
-function showMatches(place, id, agent, opponent) {
-  const [list, foot] = [h("ul"), h("div")];
-  const title = h("h3", { class: "name", tabindex: -1 }, `${agent} against ${opponent}`);
-  fill(place, title, list, foot);
-  title.focus();
-
-  /** @param {Arena.Match} match */
-  function item({ number, seats, winner, scores, fault }) {
-    const side = seats.indexOf(agent);
-    const result = `${winner === side ? "Won" : "Lost"} ${fault ? `by ${faultName(fault.kind)}` : `${scores[side]}–${scores[1 - side]}`}`;
-    const link = h(
-      "a",
-      { href: `/tournaments/${id}/matches/${number}`, class: winner === side ? "won" : "lost" },
-      result,
-      h("small", {}, `Match ${number}`),
-    );
-    return h("li", {}, link);
-  }
-
-  /** @param {string} page_token @returns {Promise<void>} */
-  const load = (page_token) =>
-    attempt(foot, "Loading matches…", async () => {
-      const request = { tournament_id: id, agent, opponent, page_size: 24, page_token, skip_damaged: true };
-      const page = await arena("ListMatches", request);
-      const items = page.matches.map(item);
-      list.append(...items, ...page.damaged_numbers.map((number) => h("li", {}, note(`Match ${number} is damaged.`))));
-      if (page_token) items[0]?.querySelector("a")?.focus();
-      const more = page.next_page_token && h("button", { onclick: () => load(page.next_page_token) }, "Show more");
-      fill(foot, list.childElementCount > 0 ? more : note("None has been played yet."));
-    });
-  return load("");
 }

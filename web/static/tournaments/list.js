@@ -1,114 +1,112 @@
-// The stored tournaments, and the form that starts one.
+// The stored tournaments, kept up to date.
 
 import { arena } from "../api.js";
-import { attempt, card, fill, h, heading, note, table } from "../dom.js";
+import { caller } from "../caller.js";
+import { card, fill, h, heading, note, patch, rest, table } from "../dom.js";
 import { grouped, moment } from "../text.js";
-import { field, form, rulesFields } from "../fields.js";
+import { connection } from "./live.js";
+import { shortNames } from "./names.js";
+import { steadyOrder } from "./order.js";
+import { starter } from "./start.js";
 import { badge, progress, title } from "./state.js";
 
-const USUAL_AGENTS = ["h1", "h2", "knn", "random", "blocker"];
+const PAGE_SIZE = 20;
+const NAMED = 4;
+
+/** The newest so many, and whether there are older ones. @param {number} count */
+async function newest(count) {
+  const [tournaments, damaged] = [/** @type {Arena.Tournament[]} */ ([]), /** @type {string[]} */ ([])];
+  let page_token = "";
+  do {
+    const page_size = count - tournaments.length - damaged.length;
+    const page = await arena("ListTournaments", { page_size, page_token, skip_damaged: true, without_games: true });
+    tournaments.push(...page.tournaments);
+    damaged.push(...page.damaged_ids);
+    page_token = page.next_page_token;
+  } while (page_token && tournaments.length + damaged.length < count);
+  return { count, tournaments, damaged, hasOlder: page_token !== "" };
+}
 
 /** @param {HTMLElement} main */
 export async function listPage(main) {
-  const load = (page_token = "") =>
-    arena("ListTournaments", { page_size: 20, page_token, skip_damaged: true, without_games: true });
-  const [offer, first] = await Promise.all([arena("ListAgents"), load()]);
-  const [list, state] = [h("div"), h("div")];
+  const [offer, first] = await Promise.all([caller.isAdmin && arena("ListAgents"), newest(PAGE_SIZE)]);
+  const [list, line, order] = [h("section", { class: "card" }), connection(), steadyOrder(draw)];
+  let [stored, wanted] = [first, PAGE_SIZE];
 
-  /** @param {Arena.Tournament[]} tournaments @param {string[]} damaged @param {string} page_token */
-  function show(tournaments, damaged, page_token) {
-    const more = () =>
-      attempt(state, "Loading…", async () => {
-        const page = await load(page_token);
-        show([...tournaments, ...page.tournaments], [...damaged, ...page.damaged_ids], page.next_page_token);
-      });
+  function draw() {
+    const { tournaments, damaged, hasOlder, count } = stored;
+    const byId = new Map(tournaments.map((tournament) => [tournament.id, tournament]));
+    const ids = order.arrange([...byId.keys()], order.isInUse("Tournaments"));
+    const rows = ids.flatMap((id) => byId.get(id) ?? []).map(row);
     const header = [
       h("th", {}, "Tournament"),
       h("th", { class: "wide-only" }, "Rules"),
       h("th", { class: "number" }, "Matches"),
-      h("th", {}, "State"),
     ];
-    fill(
+    patch(
       list,
-      tournaments.length > 0 ? table("Tournaments", header, tournaments.map(row)) : damaged.length === 0 && empty(),
+      order.heading("Stored"),
+      rows.length > 0
+        ? h("div", { class: "stored", ...order.listeners }, table("Tournaments", header, rows))
+        : damaged.length === 0 && empty(),
       damaged.length > 0 && note(`Damaged in the store: ${damaged.map((id) => `tournament ${id}`).join(", ")}.`),
-      page_token && h("p", {}, h("button", { onclick: more, "data-key": "more" }, "Show older ones")),
+      hasOlder && h("button", { onclick: showOlder }, wanted > count ? "Loading…" : "Show older ones"),
     );
   }
-  show(first.tournaments, first.damaged_ids, first.next_page_token);
+
+  /** Returns whether it is worth trying again. */
+  async function refresh() {
+    try {
+      const now = await newest(wanted);
+      if (now.count === wanted) stored = now;
+      line.works();
+      draw();
+      return true;
+    } catch (error) {
+      return line.failed(error);
+    }
+  }
+
+  function showOlder() {
+    wanted = stored.count + PAGE_SIZE;
+    draw();
+    return refresh();
+  }
+
+  const jump = offer && h("a", { class: "button to-start", href: "#start" }, "Start one");
+  const form = offer && h("div", { id: "start" }, card("Start one", starter(offer)));
+  draw();
   fill(
     main,
-    heading("Tournaments"),
-    h("div", { class: "columns" }, card("Stored", list, state), card("Start one", starter(offer))),
+    line.element,
+    h("div", { class: "title" }, heading("Tournaments"), jump),
+    h("div", { class: offer ? "columns" : undefined }, list, form),
   );
+  // Each answer has every rating worked out, so a slow one is asked for less often.
+  for (let [goesOn, took] = [true, 0]; goesOn; ) {
+    await rest(Math.max(3000, 10 * took));
+    const start = performance.now();
+    goesOn = await refresh();
+    took = Math.min(performance.now() - start, 3000);
+  }
 }
 
 function empty() {
-  return h(
-    "div",
-    { class: "empty" },
-    h("strong", {}, "No tournaments yet"),
-    note("Choose two agents or more, and start the first."),
-  );
+  const advice = caller.isAdmin ? "Choose two agents or more, and start the first." : "An admin can start one.";
+  return h("div", { class: "empty" }, h("strong", {}, "No tournaments yet"), note(advice));
 }
 
 /** @param {Arena.Tournament} tournament */
 function row(tournament) {
   const { id, entrants, rules, create_time } = tournament;
-  const names =
-    entrants
-      .slice(0, 6)
-      .map(({ name }) => name)
-      .join(", ") + (entrants.length > 6 ? ` and ${entrants.length - 6} more` : "");
-  const link = h("a", { class: "name", href: `/tournaments/${id}` }, title(tournament));
+  const names = [...shortNames(entrants.map(({ name }) => name)).values()];
+  const field =
+    names.length > NAMED + 1 ? `${names.length} agents: ${names.slice(0, NAMED).join(", ")}…` : names.join(", ");
   return h(
     "tr",
-    {},
-    h("td", {}, link, h("small", { class: "name" }, names)),
-    h("td", { class: "wide-only" }, rules, h("small", {}, moment(create_time))),
-    h("td", { class: "number" }, grouped(progress(tournament).played)),
-    h("td", {}, badge(tournament)),
-  );
-}
-
-/** @param {ArenaAnswers["ListAgents"]} offer */
-function starter({ agents, allows_addresses }) {
-  const boxes = agents.map(({ name }) =>
-    h("input", { type: "checkbox", value: name, checked: USUAL_AGENTS.includes(name) }),
-  );
-  const others = h("input", {
-    placeholder: `knn:k=5 ${allows_addresses ? "http://host:5001" : "expert:samples=50"}`,
-    autocapitalize: "off",
-    spellcheck: "false",
-  });
-  const matches = h("input", { type: "number", min: 1, max: 100_000_000, value: 1000, required: true });
-  const seed = h("input", { inputmode: "numeric", placeholder: "random" });
-  const [rules, state] = [rulesFields(), h("div")];
-
-  async function start() {
-    const chosen = [
-      ...boxes.filter((box) => box.checked).map((box) => box.value),
-      ...others.value.split(/\s+/).filter(Boolean),
-    ];
-    const entries = chosen.map((agent) => ({ agent }));
-    const request = {
-      entries,
-      rules: rules.text(),
-      matches_per_pairing: matches.valueAsNumber,
-      seed: seed.value.trim(),
-    };
-    location.assign(`/tournaments/${(await arena("CreateTournament", request)).tournament.id}`);
-  }
-  const labels = agents.map(({ name, summary }, at) =>
-    h("label", { class: "chip name", title: summary }, boxes[at], name),
-  );
-  return form(
-    () => attempt(state, "Starting the agents…", start),
-    h("fieldset", {}, h("legend", {}, "Agents"), h("div", { class: "chips" }, labels)),
-    field("Others, with spaces between", others),
-    rules.elements,
-    h("div", { class: "pair" }, field("Matches a pairing", matches), field("Seed", seed)),
-    h("button", { class: "primary" }, "Start"),
-    state,
+    { "data-key": id },
+    h("td", { class: "name" }, h("a", { href: `/tournaments/${id}` }, title(tournament)), h("small", {}, field)),
+    h("td", { class: "wide-only name" }, rules, h("small", {}, moment(create_time))),
+    h("td", { class: "number" }, h("div", {}, grouped(progress(tournament).played)), badge(tournament)),
   );
 }

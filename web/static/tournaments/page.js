@@ -1,108 +1,114 @@
 // One tournament, followed live.
 
-import { arena, Refusal, UNAUTHENTICATED, watch } from "../api.js";
-import { attempt, card, failure, fill, h, heading, note, once, pause } from "../dom.js";
+import { arena, isRefusal, NOT_FOUND, watch } from "../api.js";
+import { caller } from "../caller.js";
+import { fill, h, heading, note, patch, rest } from "../dom.js";
 import { counted, grouped } from "../text.js";
+import { actions } from "./actions.js";
 import { crossTable } from "./cross.js";
-import { faults } from "./faults.js";
+import { changes, faults } from "./faults.js";
+import { connection, paced } from "./live.js";
 import { standings } from "./standings.js";
 import { badge, progress, stateName, title } from "./state.js";
 import { finding } from "./verdict.js";
 
-const RUNNING = "TOURNAMENT_STATE_RUNNING";
-
 /** @param {HTMLElement} main @param {string} id */
 export async function tournamentPage(main, id) {
-  const [top, action, state, ranks, problems] = [h("div"), h("div"), h("div"), h("div"), h("div")];
-  const name = h("div");
-  const cross = crossTable(id);
-  /** @type {Arena.Tournament | undefined} */
-  let shown;
+  let { tournament } = await arena("GetTournament", { tournament_id: id });
+  const view = h("div", { class: "tournament" });
+  const [line, ranks, cross, admin] = [connection(), standings(draw), crossTable(id, draw), actions(id, draw, changed)];
+  /** Counts the changes made from this page. A watch that began before one may still tell of the time before it. */
+  let edition = 0;
+  let wake = () => {};
+  const drawSoon = paced(draw);
 
-  /** @param {Arena.Tournament} tournament */
-  function show(tournament) {
-    if (!shown) {
-      fill(
-        main,
-        h("div", { class: "title" }, name, action),
-        top,
-        state,
-        card("Standings", ranks),
-        cross.element,
-        problems,
-      );
-    }
-    if (shown?.label !== tournament.label) fill(name, heading(title(tournament)));
-    if (!shown || stateName(shown) !== stateName(tournament)) fill(action, button(stateName(tournament)));
-    shown = tournament;
-    fill(top, summary(tournament));
-    fill(ranks, standings(tournament));
-    fill(problems, faults(tournament));
-    cross.show(tournament);
+  function draw() {
+    const { comparison, entrants } = tournament;
+    patch(
+      view,
+      heading(title(tournament)),
+      facts(tournament),
+      h("div", { class: "overview" }, status(tournament, admin.doing()), caller.isAdmin && admin.view(tournament)),
+      changes(tournament),
+      comparison && h("p", { class: "name" }, h("strong", {}, finding(comparison, entrants[0].name, entrants[1].name))),
+      ranks(tournament),
+      cross.view(tournament),
+      faults(tournament),
+    );
   }
 
-  /** @param {string} now */
-  function button(now) {
-    const cancel = () =>
-      attempt(state, "Stopping…", async () =>
-        show((await arena("CancelTournament", { tournament_id: id })).tournament),
-      );
-    const resume = () =>
-      attempt(state, "Starting the agents…", async () => {
-        show((await arena("ResumeTournament", { tournament_id: id })).tournament);
-        void follow();
-      });
-    if (now === "running") return h("button", { onclick: once(cancel), "data-key": "action" }, "Cancel");
-    return now === "stopped" && h("button", { onclick: once(resume), "data-key": "action" }, "Resume");
+  /** @param {Arena.Tournament} now */
+  function changed(now) {
+    tournament = now;
+    edition++;
+    draw();
+    wake();
   }
 
   async function follow() {
-    /** @type {HTMLElement | undefined} */
-    let trouble;
-    do {
-      try {
-        for await (const tournament of watch(id)) {
-          trouble?.remove();
-          show(tournament);
-          if (document.hidden) break;
-        }
-        // A browser has six connections to a server, so a tab that nobody sees lets go of its own.
-        while (document.hidden && shown?.state === RUNNING) await pause(250);
-      } catch (error) {
-        if (!shown) throw error;
-        trouble = failure(error instanceof Refusal ? error : "The connection was lost. Trying again…");
-        fill(state, trouble);
-        // Each try would have the browser ask for a token again.
-        if (error instanceof Refusal && error.code === UNAUTHENTICATED) return;
-        await pause(2000);
-      }
-    } while (shown?.state === RUNNING);
+    const began = edition;
+    for await (const now of watch(id)) {
+      if (began !== edition) return;
+      tournament = now;
+      line.works();
+      cross.update(now);
+      drawSoon();
+      // A browser has six connections to a server, so a tab that nobody sees lets go of its own.
+      if (document.hidden) break;
+    }
+    if (began !== edition) return;
+    // A watch ends with the run, but a resume, a label or a deletion may come from anywhere.
+    await Promise.race([
+      rest(stateName(tournament) === "complete" ? 10_000 : 2000),
+      new Promise((resolve) => (wake = () => resolve(true))),
+    ]);
   }
-  await follow();
+
+  fill(main, line.element, admin.element, view);
+  cross.update(tournament);
+  draw();
+  cross.reveal();
+  for (;;) {
+    try {
+      await follow();
+    } catch (error) {
+      if (isRefusal(error, NOT_FOUND)) break;
+      if (!line.failed(error)) return;
+      await rest(2000);
+    }
+  }
+  fill(main, heading(`Tournament ${id} was deleted`), h("p", {}, h("a", { href: "/" }, "See the tournaments")));
 }
 
 /** @param {Arena.Tournament} tournament */
-function summary(tournament) {
-  const { rules, matches_per_pairing, seed, state, stop_reason, comparison, entrants, workers } = tournament;
-  const { played, all } = progress(tournament);
-  const facts = [rules, `${counted(matches_per_pairing, "match", "matches")} a pairing`, seed && `seed ${seed}`];
-  const live =
-    tournament.is_distributed &&
-    state === RUNNING &&
-    `, on ${counted(workers.filter((worker) => worker.is_live).length, "worker")}`;
-  return [
-    h("p", { class: "facts name" }, badge(tournament), facts.filter(Boolean).join(" · ")),
-    state !== "TOURNAMENT_STATE_COMPLETE" &&
-      h(
-        "label",
-        { class: "progress" },
-        h("progress", { value: played, max: all }),
-        `${grouped(played)} of ${grouped(all)} matches`,
-        live,
-      ),
-    stateName(tournament) === "closed"
-      ? note("It was closed, and the rest will not be played.")
-      : stop_reason && note(`Stopped: ${stop_reason}.`),
-    comparison && h("p", { class: "name" }, h("strong", {}, finding(comparison, entrants[0].name, entrants[1].name))),
+function facts(tournament) {
+  const { rules, entrants, matches_per_pairing } = tournament;
+  const parts = [
+    rules,
+    counted(entrants.length, "agent"),
+    `${counted(matches_per_pairing, "match", "matches")} a pairing`,
   ];
+  return h("p", { class: "facts name" }, badge(tournament), parts.join(" · "));
+}
+
+/** It has the same lines in every state, so that what follows stays put. @param {Arena.Tournament} tournament @param {string} doing */
+function status(tournament, doing) {
+  const { seed, stop_reason, is_distributed, workers, comparison } = tournament;
+  const [{ played, all }, state] = [progress(tournament), stateName(tournament)];
+  const live = is_distributed && state === "running" && workers.filter((worker) => worker.is_live).length;
+  const most = comparison && state === "complete" ? played : all;
+  const why =
+    state === "closed" ? "It was closed, and the rest will not be played." : stop_reason && `Stopped: ${stop_reason}.`;
+  return h(
+    "div",
+    { class: "name" },
+    h(
+      "label",
+      { class: "progress" },
+      h("progress", { value: played, max: most }),
+      `${grouped(played)} of ${counted(most, "match", "matches")}`,
+      live !== false && `, on ${counted(live, "worker")}`,
+    ),
+    note(h("span", { role: "status" }, doing || why), seed && ` Seed ${seed}`),
+  );
 }

@@ -4,7 +4,7 @@
  * A verdict rules out one bound and all beyond it, and says no more than that.
  * @param {Arena.Comparison} comparison @param {string} fresh @param {string} old
  */
-export function finding({ verdict, test: { elo0, elo1 } }, fresh, old) {
+export function finding({ verdict, test: { elo0, elo1 = elo0 + 10 } }, fresh, old) {
   /** @param {number} elo */
   const relation = (elo) => `${elo < 0 ? "worse" : "better"} than ${old}`;
   /** @param {number} elo */

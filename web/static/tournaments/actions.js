@@ -1,0 +1,73 @@
+// What an admin can do to a tournament.
+
+import { arena } from "../api.js";
+import { h, once } from "../dom.js";
+import { field } from "../fields.js";
+import { counted } from "../text.js";
+import { notice } from "./notice.js";
+import { ask } from "./question.js";
+import { progress, stateName, title } from "./state.js";
+
+/** @param {string} tournament_id @param {() => void} redraw @param {(now: Arena.Tournament) => void} changed */
+export function actions(tournament_id, redraw, changed) {
+  const refusal = notice();
+  let doing = "";
+
+  /** @param {string} text @param {"CancelTournament" | "ResumeTournament"} method */
+  async function run(text, method) {
+    if (doing) return;
+    doing = text;
+    refusal.clear();
+    redraw();
+    await arena(method, { tournament_id }).then(({ tournament }) => changed(tournament), refusal.show);
+    doing = "";
+    redraw();
+  }
+
+  /** @param {Arena.Tournament} tournament */
+  function label(tournament) {
+    const input = h("input", { value: tournament.label, autofocus: true });
+    const save = async () =>
+      changed((await arena("LabelTournament", { tournament_id, label: input.value.trim() })).tournament);
+    ask(`Label tournament ${tournament_id}`, field("Label, or nothing to take it off", input), "Save", save);
+    input.select();
+  }
+
+  /** @param {Arena.Tournament} tournament */
+  function close(tournament) {
+    const text = h("p", {}, "Its results stay and its seed is shown, but it can never be resumed.");
+    const act = async () => changed((await arena("CloseTournament", { tournament_id })).tournament);
+    ask(`Close ${title(tournament)}?`, text, "Close for good", act, { isFinal: true });
+  }
+
+  /** @param {Arena.Tournament} tournament */
+  function remove(tournament) {
+    const matches = counted(progress(tournament).played, "match", "matches");
+    const text = h("p", {}, `Its ${matches} and its logs go with it. This cannot be undone.`);
+    const act = () => arena("DeleteTournaments", { tournament_ids: [tournament_id] }).then(() => location.replace("/"));
+    ask(`Delete ${title(tournament)}?`, text, "Delete for good", act, { isFinal: true });
+  }
+
+  /** Those that come and go are first, and the row is aligned at its end, so no button moves. @param {Arena.Tournament} tournament */
+  function view(tournament) {
+    const state = stateName(tournament);
+    /** @param {string} key @param {string} text @param {() => unknown} act @param {string} [whyNot] */
+    const button = (key, text, act, whyNot) =>
+      h(
+        "button",
+        { "data-key": key, onclick: once(() => whyNot || act()), "aria-disabled": whyNot && "true", title: whyNot },
+        text,
+      );
+    const busy = doing || undefined;
+    return h(
+      "div",
+      { class: "housekeeping", role: "group", "aria-label": "Manage" },
+      state === "stopped" && button("close", "Close", () => close(tournament)),
+      state === "stopped" && button("run", "Resume", () => run("Starting the agents…", "ResumeTournament"), busy),
+      state === "running" && button("run", "Cancel", () => run("Stopping…", "CancelTournament"), busy),
+      button("label", "Label", () => label(tournament)),
+      button("delete", "Delete", () => remove(tournament), state === "running" ? "Cancel it first" : undefined),
+    );
+  }
+  return { element: refusal.element, view, doing: () => doing };
+}
