@@ -9,8 +9,8 @@ import { after, holesOf, isAmong, isLegal, isSameJump, isSolved, keyOf } from ".
  * @property {Puzzle} start
  * @property {Solver.Jump[]} line
  * @property {number} step How many of the jumps are made.
- * @property {{goal: string, from: number, words: string, isSettled: boolean}} [claim]
- * What the solver said of the line after the step `from`, and whether more time could not better it.
+ * @property {{goal: string, from: number, words: string, limit?: string}} [claim]
+ * What the solver said of the line after the step `from`, and the limit that stopped it short, if any.
  */
 
 /** @param {Puzzle} start @returns {Game} */

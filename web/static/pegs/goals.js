@@ -34,7 +34,7 @@ export async function solve(game, goal, deadline, signal) {
   const [from, position] = [game.step, positionOf(game)];
   if (goal === "solution" && endsSolved(game)) {
     const words = solutionWords(game.line.length);
-    return { game: { ...game, claim: { goal, from, words, isSettled: true } } };
+    return { game: { ...game, claim: { goal, from, words } } };
   }
   if (ignoresFinish(goal)) await requireRecentSolver();
   const request = {
@@ -47,7 +47,8 @@ export async function solve(game, goal, deadline, signal) {
   const answer = await solver("Solve", request, signal);
   if (answer.proof) return { game, proof: answer.proof };
   const isSettled = goal === "solution" ? answer.status === "SEARCH_STATUS_SOLVED" : answer.optimal;
-  const claim = { goal, from, words: claimWords(answer, goal, from), isSettled };
+  const limit = [answer.status, answer.stopped_by].includes("SEARCH_STATUS_MEMORY") ? "memory" : "time";
+  const claim = { goal, from, words: claimWords(answer, goal, from), limit: isSettled ? undefined : limit };
   return { game: { ...continued(game, answer.jumps), claim } };
 }
 
@@ -55,10 +56,9 @@ export async function solve(game, goal, deadline, signal) {
 const solutionWords = (jumps) => `A solution in ${counted(jumps, "jump")}.`;
 
 /** @param {Solver.SolveResponse} answer @param {string} goal @param {number} from */
-function claimWords({ status, stopped_by, jumps, moves, pegs_left, optimal }, goal, from) {
-  const limit = [status, stopped_by].includes("SEARCH_STATUS_MEMORY") ? "memory" : "time";
-  if (status !== "SEARCH_STATUS_SOLVED") return `Out of ${limit}. This line leaves ${counted(pegs_left, "peg")}.`;
+function claimWords({ status, jumps, moves, pegs_left, optimal }, goal, from) {
+  if (status !== "SEARCH_STATUS_SOLVED") return `None was found. This line leaves ${counted(pegs_left, "peg")}.`;
   if (goal === "solution") return solutionWords(from + jumps.length);
   const figure = `${GOALS[goal]}${from > 0 ? ` after jump ${from}` : ""}: ${ignoresFinish(goal) ? pegs_left : moves}`;
-  return optimal ? `${figure}, proved.` : `${figure}, not proved (out of ${limit}).`;
+  return `${figure}, ${optimal ? "proved" : "not proved"}.`;
 }

@@ -21,23 +21,22 @@ const THREE_COLOURS =
 const ONE_COLOUR =
   "Where only A is marked, any three holes in a line have two marks or none. So the count of pegs on A stays odd, " +
   "or stays even.";
-const WEIGHTS =
-  "No hole weighs more than the two that a jump into it empties, so the pegs’ total weight never rises. " +
-  "Position class rules out any finish that is not named here.";
+const WEIGHTS = "No hole weighs more than the two that a jump into it empties, so the pegs’ total weight never rises.";
+const OTHER_FINISHES = "Position class rules out any finish that is not named here.";
 
 /** @param {Solver.Proof} proof @param {Puzzle} position */
 export function proofCard({ kind, explanation, colourings, pagodas }, position) {
   const reasons = new Set(
     colourings.map(({ start_counts }) => (start_counts.length === 1 ? ONE_COLOUR : THREE_COLOURS)),
   );
-  if (pagodas.length > 0) reasons.add(WEIGHTS);
+  if (pagodas.length > 0) reasons.add(position.finish.length > 0 ? WEIGHTS : `${WEIGHTS} ${OTHER_FINISHES}`);
   const figures = [
     ...colourings.map((colouring, at) => colouringFigure(colouring, position, `Colouring ${at + 1}`)),
     ...pagodas.map((pagoda) => pagodaFigure(pagoda, position)),
   ];
   return h(
     "section",
-    { class: "card", id: "proof", "data-key": "proof" },
+    { class: "card", id: "proof", tabindex: -1, "data-key": "proof" },
     h("h2", {}, `Proof by ${KINDS[kind] ?? "the solver"}`),
     (reasons.size > 0 ? [...reasons] : [explanation]).map((reason) => h("p", {}, reason)),
     figures.length > 0 && [

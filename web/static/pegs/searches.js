@@ -52,8 +52,9 @@ export class Comparison {
     return this.#running !== undefined;
   }
 
+  /** None before the first run. After it the table stays, so that the page does not shrink under the pointer. */
   get figures() {
-    return this.#figures.get(this.#key);
+    return this.#figures.size > 0 ? (this.#figures.get(this.#key) ?? []) : undefined;
   }
 
   /** @param {Puzzle} position */

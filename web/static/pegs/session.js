@@ -148,7 +148,7 @@ export class Session {
     this.#cancel();
     const { goal, time } = this.settings;
     const claim = claimOf(this.game);
-    const isSolving = plays ? !isAnswered(this.game, goal) : !(claim?.goal === goal && claim.isSettled);
+    const isSolving = plays ? !isAnswered(this.game, goal) : claim?.goal !== goal || Boolean(claim.limit);
     const job = { isSolving, plays, call: new AbortController() };
     const { signal } = job.call;
     [this.job, this.lifted, this.setback] = [job, undefined, {}];

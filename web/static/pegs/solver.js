@@ -3,7 +3,7 @@
 import { failure, h, note } from "../dom.js";
 import { verdict } from "./advice.js";
 import { focusHole } from "./board.js";
-import { played } from "./game.js";
+import { claimOf, played } from "./game.js";
 import { GOALS, TIMES } from "./goals.js";
 import { jumpName, legalJumps } from "./puzzle.js";
 import { button, choice, tick } from "./widgets.js";
@@ -22,9 +22,11 @@ const MEANINGS = {
 export function solverCard(session) {
   const { settings, job, hint, setback } = session;
   const error = setback.error ?? hint?.error;
+  const claim = claimOf(session.game);
+  const limit = claim?.goal === settings.goal && claim.limit;
   return h(
     "section",
-    { class: "card", id: "solver" },
+    { class: "card", id: "solver", tabindex: -1 },
     h("h2", {}, "Solver"),
     h(
       "div",
@@ -36,9 +38,8 @@ export function solverCard(session) {
         : button("Solve", () => session.solve({ plays: false }), session.canSolve),
       tick("Hints", settings.hints === "on", (isOn) => session.set("hints", isOn ? "on" : "off")),
     ),
-    note(MEANINGS[settings.goal]),
-    Boolean(error) && failure(error),
-    !error && settings.hints === "on" && verdicts(session),
+    note(limit ? `The search ran out of ${limit}.` : MEANINGS[settings.goal]),
+    error ? failure(error) : verdicts(session),
   );
 }
 
@@ -50,9 +51,10 @@ function verdicts(session) {
     session.change((game) => played(game, jump));
     focusHole(session, jump.to);
   }
-  const items = (hint ? legalJumps(position) : []).map((jump) => {
-    const [name, { look, sign, words }] = [jumpName(jump), verdict(hint ?? { wins: new Map() }, [jump])];
-    const chip = button(`${sign} ${name}`, () => play(jump), true, { class: look, "aria-label": `${name} ${words}` });
+  const items = (session.isDrawing ? [] : legalJumps(position)).map((jump) => {
+    const [name, known] = [jumpName(jump), hint && verdict(hint, [jump])];
+    const more = known && { class: known.look, "aria-label": `${name} ${known.words}` };
+    const chip = button(known ? `${known.sign} ${name}` : name, () => play(jump), true, more);
     return h("li", { "data-key": name }, chip);
   });
   return h("ul", { class: "peg-verdicts", "aria-label": "Legal jumps" }, items);

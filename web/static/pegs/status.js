@@ -10,7 +10,7 @@ import { holeName, isSolved, legalJumps, pegsOf } from "./puzzle.js";
 
 /** @type {Record<string, string[]>} */
 const DRAWING = {
-  board: ["Choose a place to change the start.", "It goes from peg to hole to off the board."],
+  board: ["Choose a place to change the start.", "Each goes from peg to hole to nothing."],
   finish: ["Choose the holes where pegs must end.", "With none, one peg may end anywhere."],
 };
 
@@ -39,8 +39,19 @@ function standing({ position, game, job, lifted }) {
 function opinion({ position, game, job, hint, proof, setback, settings }) {
   const [claim, error] = [claimOf(game), setback.error ?? hint?.error];
   if (job?.isSolving) return "Solving…";
-  if (error) return h("a", { href: "#solver" }, "The solver gave no answer. See why.");
+  if (error) return [h("strong", {}, "The solver gave no answer."), " ", why("solver")];
   if (claim?.goal === settings.goal && !setback.proof) return claim.words;
-  if (proof) return ["There is no solution from here. ", h("a", { href: "#proof" }, "Why?")];
+  if (proof) return [h("strong", {}, "There is no solution from here."), " ", why("proof")];
   return hint ? summary(hint, legalJumps(position)) : claim?.words;
+}
+
+/** It leaves no entry in the browser's history, whose address would be of an earlier game. @param {string} id of a card */
+function why(id) {
+  /** @param {Event} event */
+  function onclick(event) {
+    event.preventDefault();
+    document.getElementById(id)?.scrollIntoView();
+    document.getElementById(id)?.focus({ preventScroll: true });
+  }
+  return h("a", { href: `#${id}`, onclick }, "Why?");
 }
