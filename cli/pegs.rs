@@ -2,11 +2,14 @@
 
 mod boards;
 mod client;
+mod colouring;
 mod count;
 mod drawing;
 mod hint;
+mod notation;
 mod options;
 mod paper;
+mod problem;
 mod proof;
 mod serve;
 mod solve;
@@ -48,7 +51,7 @@ enum Command {
     /// Run the peg paper's six searches, and print our table beside the paper's
     Paper(paper::Args),
     /// List the named boards and puzzles
-    Boards,
+    Boards(notation::NotationArgs),
     /// Serve the solver over gRPC
     Serve(serve::Args),
 }
@@ -65,7 +68,7 @@ pub async fn run(Args { command, json, solver, access }: Args) -> anyhow::Result
         Command::Count(args) => count::run(args, solver, json).await,
         Command::Verify(args) => verify::run(args, solver, json).await,
         Command::Paper(args) => paper::run(args, solver, json).await,
-        Command::Boards => boards::run(solver, json).await,
+        Command::Boards(args) => boards::run(args, solver, json).await,
         Command::Serve(_) if solver.is_some() => {
             Err(wrong_usage("`pegs serve` is a solver itself, and takes no --solver"))
         }

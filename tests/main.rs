@@ -25,6 +25,8 @@ mod odd_answers;
 mod odd_server;
 mod own_settings;
 mod pegs;
+mod pegs_files;
+mod pegs_goals;
 mod privacy;
 mod processes;
 mod read_only;

@@ -61,6 +61,7 @@ fn the_pegs_commands_survive_odd_answers() {
         &[
             "pegs solve --board cross --steps --levels",
             "pegs solve --board cross --fewest-moves --json",
+            "pegs solve --board cross --finish 1 --numbered",
             "pegs hint --board cross",
             "pegs hint --board triangle15",
             "pegs hint --json",

@@ -9,7 +9,7 @@ use crate::scratch::Scratch;
 /// It has no solution, and no search can show that in a test's time.
 const ENDLESS: &str = "--board wiegleb --empty e1 --finish e1";
 
-fn words(list: &Value) -> String {
+pub fn words(list: &Value) -> String {
     list.as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
 
@@ -141,7 +141,8 @@ fn a_wrong_problem_is_refused_with_its_cause() {
     for (arguments, cause) in [
         ("--board hexagon", "choose from english"),
         ("--empty a1", "--empty: a1 is off the board"),
-        ("--pegs 33", "--pegs: \"33\" is not a hole"),
+        ("--pegs 34", "--pegs: \"34\" is not a hole"),
+        ("--empty 3,3", "not rows or columns"),
         ("--pegs ''", "no pegs"),
         ("--finish h9", "--finish: h9 is off the board"),
         ("--empty d4 --pegs d3", "cannot be used with"),

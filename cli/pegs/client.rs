@@ -2,7 +2,7 @@
 
 use std::{num::NonZero, time::Duration};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use boneyard_proto::{
     Address, Channel, in_process,
     solver::v1::{
@@ -10,7 +10,7 @@ use boneyard_proto::{
         solve_with_progress_response::Update as Solving, solver_service_client::SolverServiceClient,
     },
 };
-use boneyard_solver::{Caps, Jump, Solver};
+use boneyard_solver::{Caps, Jump, Lattice, Problem, Solver};
 use indicatif::{ProgressBar, ProgressFinish};
 
 use super::status::{algorithm_name, spent};
@@ -31,6 +31,37 @@ pub async fn connect(address: Option<&Address>, limits: &pb::Limits) -> anyhow::
     Ok(Client::new(in_process(Solver::new(caps).service())))
 }
 
+/// The same, for a question about `problem`. `counts_pegs` is for the fewest or the most pegs.
+pub async fn connect_for(
+    problem: &Problem,
+    counts_pegs: bool,
+    address: Option<&Address>,
+    limits: &pb::Limits,
+) -> anyhow::Result<Client> {
+    let mut client = connect(address, limits).await?;
+    let needs = [
+        (counts_pegs, "--fewest-pegs and --most-pegs"),
+        (problem.pattern().is_some(), "a finish of several pegs"),
+        (problem.lattice() == Lattice::Diagonal, "--diagonal"),
+    ];
+    if let (Some(_), Some((_, need))) = (address, needs.iter().find(|(is_needed, _)| *is_needed)) {
+        ensure!(
+            knows_patterns(&mut client).await?,
+            "the solver at --solver is too old for {need}; update it, or leave out --solver"
+        );
+    }
+    Ok(client)
+}
+
+/// A solver skips the fields that it does not know, and would answer another question. Patterns came
+/// together with the other goals, and two pegs are solved as they stand only for one that knows them.
+async fn knows_patterns(client: &mut Client) -> anyhow::Result<bool> {
+    let two_pegs = Problem::from_matrix(&[vec![1, 1]], Lattice::Square)?;
+    let problem = two_pegs.clone().with_pattern(two_pegs.holes())?;
+    let request = pb::VerifyRequest { problem: Some((&problem).into()), jumps: Vec::new() };
+    Ok(client.verify(request).await?.into_inner().solved)
+}
+
 /// It shows once it is ticked, which is when a search has taken long enough to report progress.
 fn spinner() -> ProgressBar {
     ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear)
@@ -39,6 +70,7 @@ fn spinner() -> ProgressBar {
 pub async fn solve(client: &mut Client, request: pb::SolveRequest) -> anyhow::Result<pb::SolveResponse> {
     let spinner = spinner();
     let name = algorithm_name(request.algorithm());
+    let goal = request.problem.as_ref().map_or(0, |problem| problem.pattern.len()).max(1);
     let mut updates = client
         .solve_with_progress(pb::SolveWithProgressRequest { request: Some(request) })
         .await?
@@ -47,8 +79,11 @@ pub async fn solve(client: &mut Client, request: pb::SolveRequest) -> anyhow::Re
         match updates.message().await?.context(NO_ANSWER)?.update {
             Some(Solving::Result(result)) => return Ok(result),
             Some(Solving::Progress(pb::Progress { statistics: Some(so_far), pegs_left, moves })) => {
-                let best =
-                    if pegs_left == 1 { format!("has {moves} moves") } else { format!("leaves {pegs_left}") };
+                let best = if pegs_left as usize == goal {
+                    format!("has {moves} moves")
+                } else {
+                    format!("leaves {pegs_left}")
+                };
                 spinner.set_message(format!("{name}: {}; best line {best}", spent(&so_far)));
                 spinner.tick();
             }

@@ -7,8 +7,9 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::{
-    client, drawing,
-    options::{LimitArgs, ProblemArgs},
+    client,
+    options::LimitArgs,
+    problem::ProblemArgs,
     status::{self, SpentJson},
 };
 use crate::{exit::Outcome, output};
@@ -53,15 +54,16 @@ struct RowJson<'a> {
 }
 
 pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
-    let (problem, limits) = (args.problem.problem()?, args.limits.limits());
+    let (posed, limits) = (args.problem.pose()?, args.limits.limits());
     let (kind, heading, rows) = match args.kind {
         Kind::Reachable => (pb::CountKind::Reachable, "Reachable positions", "positions"),
         Kind::Winning => (pb::CountKind::Winning, "Winning positions", "positions"),
         Kind::Solutions => (pb::CountKind::Solutions, "Solutions", "winning positions"),
     };
     let request =
-        pb::CountRequest { problem: Some((&problem).into()), kind: kind.into(), limits: Some(limits) };
-    let answer = client::count(&mut client::connect(solver, &limits).await?, request).await?;
+        pb::CountRequest { problem: Some((&posed.problem).into()), kind: kind.into(), limits: Some(limits) };
+    let mut client = client::connect_for(&posed.problem, false, solver, &limits).await?;
+    let answer = client::count(&mut client, request).await?;
     let (statistics, is_counted) =
         (answer.statistics.clone().unwrap_or_default(), answer.status() == pb::SearchStatus::Counted);
     if json {
@@ -79,7 +81,7 @@ pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Re
         };
         output::write_json(io::stdout(), &json)?;
     } else {
-        let mut paragraphs = vec![drawing::position(&problem)];
+        let mut paragraphs = posed.paragraphs();
         if !answer.by_pegs.is_empty() {
             let row =
                 |row: &pb::CountRow| vec![row.pegs.to_string(), grouped(&row.total), grouped(&row.distinct)];

@@ -1,11 +1,22 @@
-//! Boards and moves as text.
+//! Boards as text.
 
-use boneyard_solver::{Hole, Jump, Lattice, Problem};
+use boneyard_solver::{Hole, Lattice, Problem};
+
+use super::notation::Notation;
 
 /// The position as a picture that `--file` reads back.
 pub fn position(problem: &Problem) -> String {
-    let pegs = problem.pegs();
+    pegs(problem, &problem.pegs())
+}
+
+/// The same for other pegs on its board.
+pub fn pegs(problem: &Problem, pegs: &[Hole]) -> String {
     board(problem, |hole| if pegs.contains(&hole) { "x" } else { "." }.to_owned())
+}
+
+/// What each hole is called.
+pub fn key(problem: &Problem, notation: &Notation) -> String {
+    format!("Holes:\n{}", board(problem, |hole| notation.hole(hole)))
 }
 
 /// The board with a text in each hole. Rows are numbered, and a square board's columns are lettered.
@@ -29,7 +40,7 @@ pub fn board(problem: &Problem, text: impl Fn(Hole) -> String) -> String {
     };
 
     let mut lines = Vec::new();
-    if problem.lattice() == Lattice::Square {
+    if problem.lattice() != Lattice::Triangular {
         let columns = cells.iter().map(|(hole, _)| hole.column + 1).max().unwrap_or(0);
         let letters =
             (0..columns).zip('a'..).map(|(column, letter)| (Hole { row: 0, column }, letter.to_string()));
@@ -42,17 +53,6 @@ pub fn board(problem: &Problem, text: impl Fn(Hole) -> String) -> String {
         ));
     }
     lines.join("\n")
-}
-
-/// Moves such as `d2-d4 g5-g3-e3`, as `verify --moves` takes them.
-pub fn moves(jumps: &[Jump]) -> String {
-    let run =
-        |run: &[Jump]| run.iter().fold(run[0].from.to_string(), |text, jump| format!("{text}-{}", jump.to));
-    Jump::moves(jumps).map(run).collect::<Vec<_>>().join(" ")
-}
-
-pub fn texts(items: &[impl ToString]) -> Vec<String> {
-    items.iter().map(ToString::to_string).collect()
 }
 
 /// `1 jump`, `2 jumps`.

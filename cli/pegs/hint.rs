@@ -6,8 +6,9 @@ use boneyard_proto::{Address, solver::v1 as pb};
 use serde::Serialize;
 
 use super::{
-    client, drawing,
-    options::{LimitArgs, ProblemArgs},
+    client,
+    options::LimitArgs,
+    problem::ProblemArgs,
     proof::{self, ProofJson},
     status::{self, SpentJson},
 };
@@ -39,26 +40,28 @@ struct HintJson {
 }
 
 pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
-    let (problem, limits) = (args.problem.problem()?, args.limits.limits());
-    let request =
-        pb::HintRequest { problem: Some((&problem).into()), first: args.first, limits: Some(limits) };
-    let answer = client::connect(solver, &limits).await?.hint(request).await?.into_inner();
-    let texts = |jumps: &[pb::Jump]| client::jumps(jumps).map(|jumps| drawing::texts(&jumps));
+    let (posed, limits) = (args.problem.pose()?, args.limits.limits());
+    let (problem, notation) = (&posed.problem, &posed.notation);
+    let request = pb::HintRequest { problem: Some(problem.into()), first: args.first, limits: Some(limits) };
+    let answer =
+        client::connect_for(problem, false, solver, &limits).await?.hint(request).await?.into_inner();
+    let texts = |jumps: &[pb::Jump]| client::jumps(jumps).map(|jumps| notation.jumps(&jumps));
     let hint = HintJson {
         status: status::status_name(answer.status()),
         best: texts(answer.best.as_slice())?.pop(),
         winning: texts(&answer.winning)?,
         losing: texts(&answer.losing)?,
         unknown: texts(&answer.unknown)?,
-        proof: answer.proof.as_ref().map(Into::into),
+        proof: answer.proof.as_ref().map(|proof| ProofJson::new(proof, notation)),
         spent: SpentJson::new(answer.status(), &answer.statistics.clone().unwrap_or_default()),
     };
 
     if json {
         output::write_json(io::stdout(), &hint)?;
     } else {
-        let mut paragraphs = vec![drawing::position(&problem)];
-        paragraphs.extend(answer.proof.iter().flat_map(|why_not| proof::paragraphs(&problem, why_not)));
+        let mut paragraphs = posed.paragraphs();
+        paragraphs
+            .extend(answer.proof.iter().flat_map(|why_not| proof::paragraphs(problem, why_not, notation)));
         let mut lines = vec![match (answer.status(), &hint.best) {
             (pb::SearchStatus::Solved, Some(best)) => format!("Play {best}."),
             (pb::SearchStatus::Solved, None) => "It is solved already.".to_owned(),

@@ -6,7 +6,7 @@ use boneyard_proto::{
     Address,
     solver::v1::{self as pb, Algorithm},
 };
-use boneyard_solver::Problem;
+use boneyard_solver::{Lattice, Problem};
 use bytesize::ByteSize;
 use indicatif::HumanCount;
 use serde::Serialize;
@@ -14,6 +14,7 @@ use serde::Serialize;
 use super::{
     client,
     options::{LimitArgs, Switches},
+    problem::{Posed, Terms},
     solve::SolutionJson,
     status,
 };
@@ -36,6 +37,8 @@ const TABLE: [(Algorithm, Reported); 6] = [
 pub struct Args {
     #[command(flatten)]
     switches: Switches,
+    #[command(flatten, next_help_heading = "Problem")]
+    terms: Terms,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -59,8 +62,9 @@ struct Reported {
 /// A search that runs out is a row of the table, as in the paper, so the command has still answered.
 pub async fn run(mut args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
     let deadline = *args.limits.deadline.get_or_insert(DEFAULT_DEADLINE);
-    let (problem, limits) = (Problem::named("english")?, args.limits.limits());
-    let mut client = client::connect(solver, &limits).await?;
+    let Posed { problem, notation, .. } = args.terms.pose(Problem::named("english")?, false)?;
+    let limits = args.limits.limits();
+    let mut client = client::connect_for(&problem, false, solver, &limits).await?;
     let (mut values, mut rows) = (Vec::new(), Vec::new());
     for (search, paper) in TABLE {
         let answer = client::solve(&mut client, args.switches.request(&problem, search, limits)).await?;
@@ -82,7 +86,7 @@ pub async fn run(mut args: Args, solver: Option<&Address>, json: bool) -> anyhow
             paper.depth.map_or("-".to_owned(), |depth| depth.to_string()),
             paper.solved_in_ms.map_or("out of time".to_owned(), |time| format!("{time} ms")),
         ]);
-        values.push(SearchJson { algorithm, ours: SolutionJson::new(&answer, true)?, paper });
+        values.push(SearchJson { algorithm, ours: SolutionJson::new(&answer, &notation, true)?, paper });
     }
     if json {
         output::write_json(io::stdout(), &values)?;
@@ -90,9 +94,17 @@ pub async fn run(mut args: Args, solver: Option<&Address>, json: bool) -> anyhow
         let header =
             ["search", "result", "visited", "depth", "time", "memory", "paper: visited", "depth", "time"];
         let deadline = humantime::format_duration(deadline);
+        let finish = problem.pattern().or(problem.finish().map(|hole| vec![hole]));
+        let is_diagonal = problem.lattice() == Lattice::Diagonal;
+        let theirs = if finish.is_some() || is_diagonal { ", on the plain game" } else { "" };
+        let finish =
+            finish.map_or("anywhere".to_owned(), |holes| format!("on {}", notation.holes(&holes).join(" ")));
+        let jumps = if is_diagonal { " and diagonal jumps" } else { "" };
+        let empty = notation.sentence("d4");
         output::print(&[
             format!(
-                "The English board with d4 empty, finishing anywhere. Each search has {deadline}; the paper's had 5m."
+                "The English board with {empty} empty{jumps}, finishing {finish}. \
+                 Each search has {deadline}; the paper's had 5m{theirs}."
             ),
             output::table(header, 2..9, rows),
         ])?;

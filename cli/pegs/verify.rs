@@ -6,7 +6,11 @@ use boneyard_proto::{Address, solver::v1 as pb};
 use boneyard_solver::Jump;
 use serde_json::json;
 
-use super::{client, drawing::counted, options::ProblemArgs};
+use super::{
+    client,
+    drawing::{self, counted},
+    problem::{Posed, ProblemArgs},
+};
 use crate::{
     exit::{Outcome, wrong_usage},
     output,
@@ -15,7 +19,7 @@ use crate::{
 #[derive(clap::Args)]
 #[group(id = "verify")]
 pub struct Args {
-    /// The jumps, or runs of them, such as "d2-d4 f3-d3 e1-e3-c3"
+    /// The jumps, or runs of them, such as "d2-d4 f3-d3 e1-e3-c3" or "4-1 6-4"
     #[arg(long, value_name = "TEXT")]
     moves: String,
     #[command(flatten)]
@@ -23,22 +27,24 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Result<Outcome> {
-    let problem = args.problem.problem()?;
-    let jumps =
-        Jump::parse_moves(&args.moves).map_err(|error| wrong_usage(format_args!("--moves: {error}")))?;
+    let Posed { problem, notation, .. } = args.problem.pose()?;
+    let jumps = Jump::parse_moves_among(&args.moves, problem.holes())
+        .map_err(|error| wrong_usage(format_args!("--moves: {error}")))?;
     let request = pb::VerifyRequest {
         problem: Some((&problem).into()),
         jumps: jumps.iter().map(|&jump| jump.into()).collect(),
     };
-    let answer = client::connect(solver, &pb::Limits::default()).await?.verify(request).await?.into_inner();
+    let mut client = client::connect_for(&problem, false, solver, &pb::Limits::default()).await?;
+    let answer = client.verify(request).await?.into_inner();
+    let reason = notation.sentence(&answer.reason);
     if json {
-        let bad_jump = answer
-            .bad_jump
-            .and_then(|index| Some(json!({"index": index, "jump": jumps.get(index as usize)?.to_string()})));
+        let bad_jump = answer.bad_jump.and_then(|index| {
+            Some(json!({"index": index, "jump": notation.jump(*jumps.get(index as usize)?)}))
+        });
         let verdict = json!({
             "solved": answer.solved,
             "bad_jump": bad_jump,
-            "reason": (!answer.solved).then_some(&answer.reason),
+            "reason": (!answer.solved).then_some(&reason),
             "moves": answer.moves,
             "pegs_left": answer.pegs_left,
         });
@@ -47,7 +53,9 @@ pub async fn run(args: Args, solver: Option<&Address>, json: bool) -> anyhow::Re
         let (jumps, moves) = (counted(jumps.len() as u32, "jump"), counted(answer.moves, "move"));
         output::print(&[format!("A solution, in {jumps} ({moves}).")])?;
     } else {
-        output::print(&[format!("Not a solution: {}.", output::plain(&answer.reason))])?;
+        let mut paragraphs = vec![format!("Not a solution: {}.", output::plain(&reason))];
+        paragraphs.extend(notation.is_numbered().then(|| drawing::key(&problem, &notation)));
+        output::print(&paragraphs)?;
     }
     Ok(if answer.solved { Outcome::Answered } else { Outcome::Failed })
 }

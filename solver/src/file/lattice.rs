@@ -44,9 +44,13 @@ fn square(rows: Rows) -> Result<Rows, String> {
 
 fn staggered(rows: Rows) -> Result<Rows, String> {
     let shape = Shape::of(&holes(&rows));
-    if shape.height() < 3 || shape.is_regular() {
+    let is_figure = |shape: &Shape| {
+        shape.is_regular()
+            || (shape.tapers() && shape.centred().is_some_and(|centred| centred.is_like(shape)))
+    };
+    if shape.height() < 3 || is_figure(&shape) {
         Ok(rows)
-    } else if shape.transposed_as_staggered().is_regular() {
+    } else if is_figure(&shape.transposed_as_staggered()) {
         Err(SIDEWAYS.to_owned())
     } else if shape.centred().is_some_and(|centred| centred.is_regular()) {
         Err(CROOKED.to_owned())

@@ -116,9 +116,10 @@ fn has_cells(line: &str, symbols: &Symbols) -> bool {
     let line = uncommented(line);
     let is_cell: Vec<bool> = words(line).map(|word| value(word, symbols).is_some()).collect();
     let is_heading = words(line).next().is_some_and(|word| word.ends_with('.'));
-    is_cell.contains(&true)
-        && (is_cell.len() <= 2 && is_cell[0] && !is_heading
-            || is_cell.array_windows().any(|pair| *pair == [true, true]))
+    let cells = is_cell.iter().filter(|&&is_cell| is_cell).count();
+    2 * cells > is_cell.len()
+        || (is_cell.len() == 2 && is_cell[0] && !is_heading)
+        || is_cell.array_windows().any(|pair| *pair == [true, true])
 }
 
 fn uncommented(line: &str) -> &str {

@@ -7,35 +7,45 @@ use std::collections::HashSet;
 use super::{Symbols, lines::Outer};
 
 pub(super) fn is_remark(line: &Outer, symbols: &Symbols) -> bool {
-    let indent = |text: &str| text.chars().take_while(|symbol| symbol.is_whitespace()).count();
-    let (foreign, cells): (Vec<char>, Vec<char>) =
-        words(line.text).flat_map(str::chars).partition(|&symbol| symbols.of_character(symbol).is_none());
-    // `T` or `Ex` could as well be a short row in other symbols, so its place must show that it is none.
-    let is_out_of_place = indent(line.text) < indent(line.inner)
-        && foreign.len() >= cells.len()
-        && foreign.iter().any(|&symbol| symbol.is_alphanumeric() && !is_round(symbol));
-    is_prose(line.text, symbols)
-        || (foreign.iter().any(|symbol| symbol.is_alphanumeric())
-            && foreign.len() >= cells.len().min(2)
-            && !has_cells(line.text, symbols)
-            && (line.is_set_apart || is_out_of_place || is_rule(line.inner, symbols)))
-}
-
-/// Whether the line is no row, wherever it stands.
-fn is_prose(line: &str, symbols: &Symbols) -> bool {
-    if has_cells(line, symbols) {
+    let text = line.text;
+    if has_cells(text, symbols) {
         return false;
     }
-    let foreign = || line.chars().filter(|&symbol| symbols.of_character(symbol).is_none());
-    let letters: HashSet<char> = foreign().filter(|symbol| symbol.is_alphabetic()).collect();
-    let has_number = foreign().any(|symbol| symbol.is_ascii_digit() && symbol != '0')
-        && (!line.contains('0') || letters.iter().any(|&letter| !is_round(letter)));
-    let is_label = !letters.is_empty() && foreign().next_back() == Some(':');
-    letters.len() >= 3
-        || is_rule(line, symbols)
+    let (foreign, known): (Vec<char>, Vec<char>) =
+        words(text).flat_map(str::chars).partition(|&symbol| symbols.of_character(symbol).is_none());
+    let letters: HashSet<char> = foreign.iter().copied().filter(|symbol| symbol.is_alphabetic()).collect();
+    if letters.len() >= 3 || is_rule(text, symbols) {
+        return true;
+    }
+    if words(text).any(|word| is_cells(word, symbols)) {
+        return false;
+    }
+    let has_number = foreign.iter().any(|symbol| ('1'..='9').contains(symbol));
+    let is_short_text = foreign.len() >= known.len() && foreign.iter().any(|symbol| symbol.is_alphanumeric());
+    (has_number && !text.contains('0'))
+        || (is_short_text && (reads_as_a_title(text, symbols) || stands_as_a_title(line, symbols)))
+}
+
+/// `Box`, `No. 10` or `A:`, or the letters of two columns.
+fn reads_as_a_title(line: &str, symbols: &Symbols) -> bool {
+    let is_number = |word: &str| !word.starts_with('0') && word.parse::<u32>().is_ok();
+    let starts_with_a_letter = line.trim_start().starts_with(char::is_alphabetic);
+    words(line).any(|word| is_word(word, symbols))
+        || (starts_with_a_letter
+            && words(line).last().is_some_and(|last| is_number(last) || last.ends_with(':')))
         || words(line).eq(["a", "b"])
-        || words(line).any(|word| is_word(word, symbols))
-        || ((has_number || is_label) && !words(line).any(|word| is_cells(word, symbols)))
+}
+
+/// `T` or `Ex` could as well be a short row in other symbols, so its place must show that it is none.
+fn stands_as_a_title(line: &Outer, symbols: &Symbols) -> bool {
+    let indent = |text: &str| text.chars().take_while(|symbol| symbol.is_whitespace()).count();
+    let is_foreign = |symbol: char| symbols.of_character(symbol).is_none();
+    let is_to_the_left = indent(line.text) < indent(line.inner)
+        && words(line.text).count() == 1
+        && line
+            .text
+            .contains(|symbol: char| is_foreign(symbol) && symbol.is_alphanumeric() && !is_round(symbol));
+    line.is_set_apart || is_rule(line.inner, symbols) || is_to_the_left
 }
 
 fn is_rule(line: &str, symbols: &Symbols) -> bool {

@@ -152,6 +152,7 @@ fn a_figure_that_is_turned_or_crooked_is_refused() {
     for (text, cause) in [
         ("x\n  x\nx   x\n  x   .\nx   x\n  x\nx", "turn it"),
         ("  x\nx   x\n  .\nx   x\n  x", "turn it"),
+        ("  x\nx   x\n  .\nx   x\n  x\nx   x\n  x", "turn it"),
         ("x\nxxx\nxxxx.\nxxxx\nxx", "turn it"),
         (".\n   x x\n  x x x\n x x x x\nx x x x x", "not lined up"),
         (".\n   xx\n  xxx\n xxxx\nxxxxx", "not lined up"),
@@ -257,6 +258,8 @@ fn what_is_ambiguous_or_broken_is_refused_with_its_cause() {
         ("  e\n x x\nx x x", "line 1 has \"e\""),
         ("  e\n\n x x\n\nx x x", "line 1 has \"e\""),
         ("Exxx\n xxx\n x.x", "line 1 has \"E\""),
+        ("T  .\n  x x\n x x x", "line 1 has \"T\""),
+        ("1 1 0\n1 o 1", "line 2 has \"o\""),
         ("SxF\nx.x", "line 1 has \"S\""),
         ("T\nxx.x", "leave a blank line below it"),
         ("ooo\n x.x", "line 1 has \"o\""),
