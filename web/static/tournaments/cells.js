@@ -27,11 +27,11 @@ export function cellsOf({ pairings }) {
   return new Map(cells.map((cell) => [keyOf(cell.agent, cell.opponent), cell]));
 }
 
-/** @param {Cell} cell */
-export const result = ({ won, lost, rate }) =>
-  rate
-    ? `${percent(rate.value)}% (${percent(rate.low)} to ${percent(rate.high)}), ${grouped(won)} won, ${grouped(lost)} lost`
-    : "no result yet";
+/** In two lines. @param {Cell} cell */
+export const result = ({ won, lost, rate }) => [
+  rate ? `${percent(rate.value)}% (${percent(rate.low)} to ${percent(rate.high)})` : "no result yet",
+  `${grouped(won)} won, ${grouped(lost)} lost`,
+];
 
 /** @param {Cell} cell @param {import("../dom.js").Attributes} attributes */
 export function cellButton(cell, attributes) {
@@ -40,7 +40,7 @@ export function cellButton(cell, attributes) {
   const looks = { class: tone, "--strength": rate ? (2 * Math.abs(rate.value - 0.5)).toFixed(2) : 0 };
   const names = {
     title: `${agent} against ${opponent}`,
-    "aria-label": `${agent} against ${opponent}: ${result(cell)}`,
+    "aria-label": `${agent} against ${opponent}: ${result(cell).join(", ")}`,
   };
   return h("button", { ...looks, ...names, ...attributes }, rate ? percent(rate.value) : "–");
 }

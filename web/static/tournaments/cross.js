@@ -52,9 +52,12 @@ export function crossTable(id, redraw) {
   function grid(names, short) {
     const keys = names.map((agent) => names.map((opponent) => keyOf(agent, opponent)));
     const stop = cells.has(current) ? current : keys.flat().find((key) => cells.has(key));
-    /** @param {string} name @param {string} scope */
-    const header = (name, scope) =>
-      h("th", { scope, title: name, "data-key": name }, h("span", { class: "name" }, short.get(name)));
+    const marked = { row: cells.get(open)?.agent, col: cells.get(open)?.opponent };
+    /** @param {string} name @param {"row" | "col"} scope */
+    function header(name, scope) {
+      const text = h("span", { class: marked[scope] === name ? "name of-open-cell" : "name" }, short.get(name));
+      return h("th", { scope, title: name, "data-key": name }, text);
+    }
     /** @param {string} key */
     function place(key) {
       const cell = cells.get(key);
@@ -81,7 +84,12 @@ export function crossTable(id, redraw) {
       h(
         "header",
         {},
-        h("h3", { class: "name" }, title, h("small", {}, result(cell))),
+        h(
+          "h3",
+          { class: "name" },
+          title,
+          result(cell).map((line) => h("small", {}, line)),
+        ),
         h("button", { onclick: () => choose(), "aria-label": "Hide the matches" }, "✕"),
       ),
       matches.view(),

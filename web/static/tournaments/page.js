@@ -109,6 +109,6 @@ function status(tournament, doing) {
       `${grouped(played)} of ${counted(most, "match", "matches")}`,
       live !== false && `, on ${counted(live, "worker")}`,
     ),
-    note(h("span", { role: "status" }, doing || why), seed && ` Seed ${seed}`),
+    note(h("span", { role: "status" }, doing || why), seed && h("span", { class: "seed" }, ` Seed ${seed}`)),
   );
 }
