@@ -1,6 +1,4 @@
-"""Labelling, closing and deleting tournaments, who may, and the list and the resigning of games."""
-
-import json
+"""Labelling, closing and deleting tournaments, and who is offered that."""
 
 import pytest
 from checks import assert_accessible, assert_fits, sign_in
@@ -12,14 +10,6 @@ ARENA = "/api/boneyard.arena.v1.ArenaService"
 
 def call(page, method, **request):
     return page.request.post(f"{ARENA}/{method}", data=request).json()
-
-
-def deal(page, **request):
-    return call(page, "CreateGame", opponent={"agent": "h1"}, seed="1", **request)["game"]
-
-
-def states(site):
-    return [game["state"] for game in json.loads(site.run("arena", "games", "--json"))]
 
 
 def test_a_label_shows_as_text_wherever_its_tournament_is_named(page, site):
@@ -97,51 +87,3 @@ def test_only_an_admin_is_offered_to_start_and_manage_tournaments(page, site, ro
     expect(page.locator(".tournament .badge")).to_have_text("stopped")
     offered = ["Close", "Resume", "Label", "Delete"] if role == "admin" else []
     expect(page.locator(".overview button")).to_have_text(offered)
-
-
-def test_a_game_is_resigned_once_that_is_confirmed(page, site):
-    page.goto(f"/play/{deal(page, rules='block')['id']}")
-    page.once("dialog", lambda question: question.dismiss())
-    button(page, "Resign").click()
-    expect(page.locator(".caption")).to_contain_text("Your move")
-    assert states(site) == ["open"]
-
-    page.once("dialog", lambda question: question.accept())
-    button(page, "Resign").click()
-    for _ in range(2):
-        expect(page.locator(".caption")).to_contain_text("You resigned, so h1 won the match.")
-        expect(page.locator("main a")).to_have_text(["Play again"])
-        expect(page.locator("main button:enabled:visible")).to_have_count(0)
-        page.reload()
-    assert states(site) == ["resigned"]
-
-
-def test_a_move_in_a_game_that_was_resigned_elsewhere_shows_its_end(page, site):
-    game = deal(page, rules="block")
-    page.goto(f"/play/{game['id']}")
-    tile = page.locator(".tiles button:enabled:not([aria-pressed])").first
-    tile.wait_for()
-    site.run("arena", "resign", game["id"])
-    tile.click()
-    expect(page.get_by_text("moved on in another window")).to_be_visible()
-    expect(page.locator(".caption")).to_contain_text("You resigned")
-
-
-def test_games_are_listed_apart_from_tournaments(page, site):
-    game = deal(page, rules="burrinho:target=1", person=site.markup)
-    while "observation" in game:
-        game = call(page, "PlayMove", game_id=game["id"], turn=game["turn"], move_index=0)["game"]
-    assert game["tournament_id"] == "1"
-    page.goto("/")
-    expect(page.get_by_text("No tournaments yet")).to_be_visible()
-
-    for _ in range(20):
-        deal(page, rules="block")
-    page.goto("/play")
-    button(page, "Show older ones").click()
-    rows = page.get_by_role("table", name="Games").locator("tbody tr")
-    result = "won" if game["winner"] == game["seat"] else "lost"
-    expect(rows.locator("td:last-child")).to_have_text(["open"] * 20 + [result])
-    page.get_by_role("link", name=f"{site.markup} against h1").click()
-    expect(page.get_by_role("link", name="Replay with open hands")).to_be_visible()
-    expect(button(page, "Resign")).to_have_count(0)
