@@ -6,7 +6,7 @@ use boneyard_proto::{
     Channel,
     agent::v1::DescribeResponse,
     arena::v1::{self as pb, arena_service_client::ArenaServiceClient},
-    dominoes::v1::{Action, Ending},
+    dominoes::v1::{Action, Ending, Hand, Round},
 };
 use tonic::{Code, Status};
 
@@ -130,8 +130,20 @@ async fn an_older_program_at_the_agents_address_is_sent_no_game_that_it_does_not
     assert!(!scratch.path("sent").exists());
 }
 
+fn hands_left(round: &Round) -> Vec<Hand> {
+    let mut hands = round.hands.clone();
+    for event in &round.events {
+        let tiles = &mut hands[event.seat as usize].tiles;
+        match event.action() {
+            Action::Draw => tiles.extend(event.tile),
+            _ => tiles.retain(|&tile| Some(tile) != event.tile),
+        }
+    }
+    hands
+}
+
 #[tokio::test]
-async fn a_person_is_sent_no_tile_but_their_own_and_the_tables() {
+async fn a_person_is_sent_no_tile_but_their_own_and_the_tables_until_a_round_is_over() {
     let scratch = Scratch::new();
     let server = scratch.serve("arena serve");
     let mut person = Person::at(&server).await;
@@ -148,7 +160,9 @@ async fn a_person_is_sent_no_tile_but_their_own_and_the_tables() {
             );
             assert_eq!(game.observation.is_some(), game.winner.is_none());
             for (seen, round) in game.rounds.iter().zip(&truth.rounds) {
-                assert_eq!(seen.hand, round.hands[1].tiles);
+                assert_eq!((&seen.hand, seen.free_opener), (&round.hands[1].tiles, round.free_opener));
+                let is_over = seen.ending() != Ending::Unfinished;
+                assert_eq!(seen.hands_left, if is_over { hands_left(round) } else { Vec::new() });
                 assert!(game.winner.is_none() || seen.events.len() == round.events.len());
                 for (seen, event) in seen.events.iter().zip(&round.events) {
                     let is_hidden = event.action() == Action::Draw && event.seat != 1;
@@ -228,7 +242,25 @@ fn an_agent_that_fails_as_the_persons_partner_loses() {
     assert_eq!((end.seat, end.fault.unwrap().seat, end.winner), (0, 2, Some(0)));
     let pairing = &scratch.json("arena show 1")["pairings"][0];
     assert_eq!([&pairing["wins_a"], &pairing["forfeits_a"], &pairing["forfeits_b"]], [1, 0, 1]);
-    assert!(scratch.text("arena replay 1 0").contains("ann wins the match by forfeit"));
+    let replay = scratch.text("arena replay 1 0");
+    for part in [
+        "ann (seat 0) with bot (seat 2) v bot (seats 1 and 3)",
+        "ann wins the match by forfeit",
+        "The fault of bot (2)",
+    ] {
+        assert!(replay.contains(part), "{part}: {replay}");
+    }
+    assert!(!replay.contains("ann (2)"), "{replay}");
+}
+
+#[test]
+fn a_replay_with_long_names_fits_a_terminal() {
+    let (scratch, [a, b]) = (Scratch::new(), ["a", "b"].map(|letter| letter.repeat(30)));
+    for (id, rules) in (1..).zip(["burrinho", "fives", "cuban"]) {
+        scratch.text(&format!("arena run {a}=h1 {b}=h2 --rules {rules} --matches 1 --seed 1"));
+        let replay = scratch.text(&format!("arena replay {id} 0"));
+        assert_eq!(replay.lines().find(|line| line.chars().count() > 80), None);
+    }
 }
 
 #[tokio::test]

@@ -16,6 +16,17 @@ pub struct PlayedMatch {
     pub rounds: Vec<Round>,
     pub decisions: Vec<pb::RecordedDecision>,
     pub worker: Option<String>,
+    person_seat: Option<usize>,
+}
+
+impl PlayedMatch {
+    /// Who played a seat. In a person's game, their opponent's agent is their partner too.
+    pub fn name_at(&self, seat: usize) -> &str {
+        match self.person_seat {
+            Some(person) if seat != person => &self.seats[1 - person % 2],
+            _ => &self.seats[seat % 2],
+        }
+    }
 }
 
 impl TryFrom<pb::Match> for PlayedMatch {
@@ -34,6 +45,7 @@ impl TryFrom<pb::Match> for PlayedMatch {
             fault: wire.fault,
             decisions: wire.decisions,
             worker: Some(wire.worker).filter(|name| !name.is_empty()),
+            person_seat: wire.person_seat.map(|seat| seat as usize),
             rounds: wire
                 .rounds
                 .iter()

@@ -8,33 +8,38 @@ use super::{
     faults,
     played::{PlayedMatch, points_of_events},
 };
-use crate::output::{fitted_table, indented, plain, table};
+use crate::{
+    advice::text::wrapped,
+    output::{fitted_table, indented, plain},
+};
+
+/// A longer name leaves no room for the moves, so its seat stands for it.
+const LABEL_BYTES: usize = 12;
 
 pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
     let names = game.seats.each_ref().map(|name| plain(name));
-    let (seats, places) = match game.rules.seats() {
-        2 => (names.to_vec(), ["seat 0", "seat 1"]),
-        all => (
-            (0..all).map(|seat| format!("{} ({seat})", names[seat % 2])).collect(),
-            ["seats 0 and 2", "seats 1 and 3"],
-        ),
+    let players: Vec<String> = (0..game.rules.seats()).map(|seat| plain(game.name_at(seat))).collect();
+    let label = |(seat, name): (usize, &String)| match players.len() {
+        2 => name.clone(),
+        _ => format!("{name} ({seat})"),
     };
-    let mut paragraphs = vec![format!(
-        "Tournament {id}, match {}: {} ({}) v {} ({}), {}",
-        game.number, names[0], places[0], names[1], places[1], game.rules
-    )];
-    if let Some(worker) = &game.worker {
-        paragraphs[0] += &format!(", played by the worker {}", plain(worker));
-    }
+    let seats: Vec<String> = players.iter().enumerate().map(label).collect();
+    let short = match names.iter().any(|name| name.len() > LABEL_BYTES) {
+        true => (0..seats.len()).map(|seat| format!("seat {seat}")).collect(),
+        false => seats.clone(),
+    };
+    let mut paragraphs = vec![title(id, game, &players)];
     let mut scores = [0, 0];
     for (round, number) in game.rounds.iter().zip(1..) {
-        let mut text = format!("Round {number}\n{}\n{}", moves(round, &seats), ending(round, &names, &seats));
+        let ending = wrapped(&ending(round, &names, &seats));
+        let mut text = format!("Round {number}\n{}\n{ending}", moves(round, &short));
         if number < game.rounds.len() {
             // An older arena leaves out a round's score at the deal, and has only rules whose points add up.
             let is_missing = round.scores_at_deal() == [0, 0];
             scores = [0, 1].map(|side| round.scores()[side] + if is_missing { scores[side] } else { 0 });
             let [first, second] = scores;
-            text += &format!("\nScore: {} {first}, {} {second}.", names[0], names[1]);
+            let score = format!("Score: {} {first}, {} {second}.", names[0], names[1]);
+            text += &format!("\n{}", wrapped(&score));
         }
         paragraphs.push(text);
     }
@@ -42,16 +47,32 @@ pub fn paragraphs(id: u64, game: &PlayedMatch) -> Vec<String> {
     let (winner, loser) = (game.winner, 1 - game.winner);
     let score = format!("{} to {}", game.scores[winner], game.scores[loser]);
     paragraphs.push(match &game.fault {
-        None => format!("{} wins the match, {score}.", names[winner]),
+        None => wrapped(&format!("{} wins the match, {score}.", names[winner])),
         Some(fault) => format!(
-            "{} wins the match by forfeit, with the score at {score}.\nThe fault of {} ({}){}",
-            names[winner],
-            names[loser],
+            "{}\nThe fault of {} ({}){}",
+            wrapped(&format!("{} wins the match by forfeit, with the score at {score}.", names[winner])),
+            // In a person's game it may have been made on the winning side.
+            seats
+                .get(fault.seat as usize)
+                .filter(|_| fault.seat as usize % 2 == winner)
+                .unwrap_or(&names[loser]),
             faults::name(fault.kind()),
             if fault.detail.is_empty() { ".".to_owned() } else { format!(": {}", indented(&fault.detail)) }
         ),
     });
     paragraphs
+}
+
+/// `players` are by seat.
+fn title(id: u64, game: &PlayedMatch, players: &[String]) -> String {
+    let [first, second] = [0, 1].map(|side| match (&players[side], players.get(side + 2)) {
+        (name, None) => format!("{name} (seat {side})"),
+        (name, Some(partner)) if partner == name => format!("{name} (seats {side} and {})", side + 2),
+        (name, Some(partner)) => format!("{name} (seat {side}) with {partner} (seat {})", side + 2),
+    });
+    let worker = game.worker.as_ref().map(|name| format!(", played by the worker {}", plain(name)));
+    let (number, rules, worker) = (game.number, game.rules, worker.unwrap_or_default());
+    wrapped(&format!("Tournament {id}, match {number}: {first} v {second}, {rules}{worker}"))
 }
 
 fn moves(round: &Round, seats: &[String]) -> String {
@@ -85,7 +106,7 @@ fn moves(round: &Round, seats: &[String]) -> String {
     if is_counted {
         fitted_table(["agent", "action", "ends", "count", "scores", "its hand"], [3, 4], rows, 5)
     } else {
-        table(["agent", "action", "ends", "its hand"], [], rows)
+        fitted_table(["agent", "action", "ends", "its hand"], [], rows, 3)
     }
 }
 

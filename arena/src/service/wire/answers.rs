@@ -175,11 +175,11 @@ pub(crate) fn replayed(
     let pairing = &tournament.pairings[position];
     let names = tournament.names(pairing);
     let (game, rounds) = Match::replay(rules, record.key, &record.choices).map_err(|_| damaged())?;
+    // A person is the first entrant.
+    let person = pairing.entrants.iter().position(|&entrant| entrant == 0).filter(|_| tournament.is_game);
     let found = match winner(&game, record.fault.as_ref()) {
-        // A person, who is the first entrant, wins by any fault, though the agent may have made it on their side.
-        Some(_) if tournament.is_game && record.fault.is_some() => {
-            pairing.entrants.iter().position(|&entrant| entrant == 0)
-        }
+        // They win by any fault, though the agent may have made it on their side.
+        Some(_) if tournament.is_game && record.fault.is_some() => person,
         found => found,
     };
     if found != Some(record.winner) || record.key != MatchKey::derive(seed, &rules, names, index) {
@@ -195,6 +195,7 @@ pub(crate) fn replayed(
         scores: game.scores().into(),
         fault: game.turn().zip(record.fault).map(|(seat, fault)| fault_of(seat, fault)),
         worker: worker_name.unwrap_or_default(),
+        person_seat: person.map(|seat| seat as u32),
         rounds: if with_rounds { rounds.iter().map(Into::into).collect() } else { Vec::new() },
         decisions: if with_decisions { decisions(rules, move_times, &game) } else { Vec::new() },
     })

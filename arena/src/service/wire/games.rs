@@ -84,12 +84,15 @@ pub(crate) fn summary(game: &Game) -> pb::GameSummary {
 }
 
 fn seen_round(round: &Round, seat: usize) -> pb::SeenRound {
-    let dominoes::Round { hands, stock, mut events, ending, winner, points, scores, .. } = round.into();
+    let dominoes::Round { hands, stock, mut events, ending, winner, points, scores, free_opener } =
+        round.into();
     for event in &mut events {
         if event.action() == dominoes::Action::Draw && event.seat != seat as u32 {
             event.tile = None;
         }
     }
+    let left = |seat| dominoes::Hand { tiles: round.hand(seat).map(u32::from).collect() };
+    let hands_left = round.ending().map(|_| (0..hands.len()).map(left).collect()).unwrap_or_default();
     pb::SeenRound {
         hand: hands[seat].tiles.clone(),
         hand_sizes: hands.iter().map(|hand| hand.tiles.len() as u32).collect(),
@@ -99,5 +102,7 @@ fn seen_round(round: &Round, seat: usize) -> pb::SeenRound {
         winner,
         points,
         scores,
+        hands_left,
+        free_opener,
     }
 }
