@@ -1,154 +1,129 @@
 // A person's game. The arena answers a move with all that follows it, which is then shown a step at a time.
 
-import { ABORTED, arena, FAILED_PRECONDITION, Refusal } from "../api.js";
-import { attempt, fill, h, heading, note, once, pause } from "../dom.js";
-import { faultName } from "../tournaments/faults.js";
-import { caption, positions, seenBy } from "./positions.js";
-import { felt, log, NARROW, scoreboard } from "./table.js";
-import { tileName, uprightTile } from "./tile.js";
+import { adviser, arena } from "../api.js";
+import { patch } from "../dom.js";
+import { gameView } from "./game-view.js";
+import { positions, seenBy } from "./positions.js";
+import { sendMove, sendResignation } from "./sending.js";
+import { link, stepFor, within } from "./stepper.js";
 
-const PACE = 650;
+/**
+ * @typedef {object} State
+ * @property {Arena.Game} game
+ * @property {import("./positions.js").Position[]} all
+ * @property {number} shown the index of the position on the table
+ * @property {number} seen that of the furthest one shown so far
+ * @property {boolean} isPaused
+ * @property {number} [lifted] a tile that fits several ends, once it is chosen
+ * @property {string} [waiting] what the arena is busy with
+ * @property {number[] | "asked"} [hint] the chance of each legal move
+ * @property {string} [remark]
+ * @property {unknown} [error]
+ */
+/**
+ * @typedef {object} Actions
+ * @property {(step: number) => void} go
+ * @property {(tile?: number) => void} lift
+ * @property {(index: number) => unknown} move
+ * @property {() => unknown} pause
+ * @property {() => unknown} hint
+ * @property {() => unknown} resign
+ */
+
+/** Long enough to read why. */
+const PACE = 1200;
+
+/** @param {Arena.Game} game */
+function timeline({ rules, rounds, seat }) {
+  const seen = rounds.map((round) => seenBy(round, seat));
+  return positions(rules, seen);
+}
+
+/** @param {Arena.Game} game @returns {State} */
+function fromAddress(game) {
+  const [all, query] = [timeline(game), new URLSearchParams(location.search)];
+  // Before the first choice, forced play may have finished whole rounds.
+  const unnamed = game.turn === 0 && !game.is_resigned ? 0 : all.length - 1;
+  const [shown, seen] = ["step", "seen"].map((name) => parseInt(query.get(name) ?? ""));
+  const step = within(all, Number.isNaN(shown) ? unnamed : shown);
+  return { game, all, shown: step, seen: within(all, Math.max(step, seen || 0)), isPaused: query.has("paused") };
+}
 
 /** @param {HTMLElement} main @param {string} id */
 export async function gamePage(main, id) {
-  let { game } = await arena("GetGame", { game_id: id });
-  const { seat, rules, seats } = game;
-  const opponent = seats[1 - (seat % 2)];
-  const roles =
-    rules.seats > 2 ? ["You", `${opponent} (next)`, "Your partner", `${opponent} (before you)`] : ["You", opponent];
-  const sight = { viewer: seat, names: roles.map((_, other) => roles[(other + rules.seats - seat) % rules.seats]) };
-  const sides = seats.map((name, side) => (side === seat % 2 ? "you" : name));
-  const [table, side, state] = [h("div"), h("div"), h("div")];
-  const [words, actions] = [h("p", { class: "caption name", role: "status" }), h("div", { class: "actions" })];
-  const giveUp = h("button", { onclick: once(resign) }, "Resign");
+  const state = fromAddress((await arena("GetGame", { game_id: id })).game);
+  let pacing = 0;
+  /** @param {string} selector @returns {HTMLElement[]} */
+  const find = (selector) => [...main.querySelectorAll(selector)].filter((one) => one instanceof HTMLElement);
 
-  const timeline = () => positions(game.rounds.map((round) => seenBy(round, seat)));
-  let all = timeline();
-  let shown = all.length - 1;
-  let isBusy = false;
-  /** A tile that fits both ends, once it is clicked. @type {number | undefined} */
-  let lifted;
-
-  const isCurrent = () => shown === all.length - 1;
-  /** @param {number} tile */
-  const movesOf = (tile) =>
-    (isCurrent() && !isBusy && game.observation?.move_tiles.flatMap((other, index) => (other === tile ? index : []))) ||
-    [];
-
-  /** @param {number} tile */
-  function own(tile) {
-    const moves = movesOf(tile);
-    function onclick() {
-      if (moves.length === 1) return move(moves[0]);
-      lifted = lifted === tile ? undefined : tile;
-      return show();
+  /** @param {Partial<State>} change */
+  function update(change) {
+    const { all, shown, seen, isPaused } = Object.assign(state, change);
+    patch(main, gameView(state, actions));
+    if (document.activeElement?.matches("body, :disabled")) {
+      (find(".choices .primary")[0] ?? find(".tiles :enabled")[0])?.focus({ preventScroll: true });
     }
-    const pressed = moves.length > 1 && String(lifted === tile);
-    return h(
-      "button",
-      {
-        onclick: once(onclick),
-        disabled: moves.length === 0,
-        "aria-label": `Play ${tileName(tile)}`,
-        "aria-pressed": pressed,
-      },
-      uprightTile(tile),
-    );
+    link({ step: String(shown), seen: seen > shown ? String(seen) : undefined, paused: isPaused ? "1" : undefined });
+    clearTimeout(pacing);
+    if (!isPaused && shown === seen && shown < all.length - 1 && !all[shown].hasEnded) {
+      const { round, step } = all[shown];
+      const isRepeat = [step - 1, step].every((at) => round.events[at]?.action === "ACTION_DRAW");
+      pacing = setTimeout(() => update({ shown: shown + 1, seen: shown + 1 }), isRepeat ? PACE / 2 : PACE);
+    }
   }
 
-  /** What the person can do now, in words and as buttons. @returns {[string, Element[]]} */
-  function prompt() {
-    const { observation, winner, fault, tournament_id, is_resigned } = game;
-    if (!isCurrent())
-      return [
-        "",
-        all[shown].hasEnded ? [h("button", { class: "primary", onclick: once(() => catchUp(1)) }, "Next round")] : [],
-      ];
-    const again = h("a", { class: "button primary", href: "/play" }, "Play again");
-    if (is_resigned) return [`You resigned, so ${opponent} won the match.`, [again]];
-    if (!observation) {
-      const forfeit = fault ? `${opponent} forfeited by ${faultName(fault.kind)}. ` : "";
-      const replay = h(
-        "a",
-        { class: "button", href: `/tournaments/${tournament_id}/matches/0` },
-        "Replay with open hands",
+  /** @param {string} waiting @param {() => Promise<import("./sending.js").Outcome>} call */
+  async function send(waiting, call) {
+    update({ waiting, lifted: undefined, remark: undefined, error: undefined });
+    try {
+      const { game, remark } = await call();
+      const all = timeline(game);
+      const shown = game.is_resigned ? all.length - 1 : within(all, state.seen + 1);
+      update({ game, all, remark, shown, seen: shown, waiting: undefined, hint: undefined, error: undefined });
+    } catch (error) {
+      update({ error, waiting: undefined });
+    }
+  }
+
+  /** @type {Actions} */
+  const actions = {
+    go: (shown) =>
+      update({ shown, seen: Math.max(shown, state.seen), lifted: undefined, remark: undefined, error: undefined }),
+    pause: () => update({ isPaused: !state.isPaused }),
+    move: (index) => send("Waiting for the agent…", () => sendMove(state.game, index)),
+    lift(lifted) {
+      const [tile] = find(".tiles [aria-pressed=true]");
+      update({ lifted, remark: undefined, error: undefined });
+      (lifted === undefined ? tile : find(".choices .primary")[0])?.focus({ preventScroll: true });
+    },
+    async hint() {
+      const { observation } = state.game;
+      if (!observation || state.hint) return;
+      update({ hint: "asked", remark: undefined, error: undefined });
+      /** @type {Partial<State>} */
+      const answer = await adviser("Advise", { observations: [observation] }).then(
+        ({ advice: [{ error, win_chances }] }) => (error ? { error } : { hint: win_chances }),
+        (error) => ({ error }),
       );
-      return [forfeit + (winner === seat % 2 ? "You won the match." : `${opponent} won the match.`), [again, replay]];
-    }
-    if (lifted === undefined) return [isBusy ? "" : "Your move: choose a raised tile.", []];
-    const onto = (/** @type {number} */ index) =>
-      h(
-        "button",
-        { class: "primary", onclick: once(() => move(index)) },
-        `On the ${observation.ends[observation.move_ends[index]]}`,
-      );
-    return [`${tileName(lifted)} fits both ends.`, movesOf(lifted).map(onto)];
-  }
+      if (state.game.observation === observation) update({ hint: undefined, ...answer });
+    },
+    resign: () =>
+      !state.waiting && confirm("Give this game up?") && send("Resigning…", () => sendResignation(state.game)),
+  };
 
-  function show() {
-    const [position, [question, buttons]] = [all[shown], prompt()];
-    const turn = position.round.events[position.step]?.seat ?? (isCurrent() && game.observation ? seat : undefined);
-    fill(table, felt(position, sight, { turn, own }));
-    fill(side, scoreboard(position, sides, rules), log(position, sight));
-    fill(words, caption(position, sight, sides), " ", h("strong", {}, question));
-    fill(actions, buttons);
-    [giveUp.hidden, giveUp.ariaDisabled] = [!game.observation, String(isBusy)];
-    const next = buttons[0] ?? table.querySelector("button:enabled");
-    if (next instanceof HTMLElement && document.activeElement === document.body) next.focus({ preventScroll: true });
-    if (game.observation) localStorage.setItem("game", id);
-    else if (localStorage.getItem("game") === id) localStorage.removeItem("game");
-  }
-
-  /** Shows `steps` more at once, and then the rest up to the end of the round. @param {number} steps */
-  async function catchUp(steps) {
-    shown = Math.min(shown + steps, all.length - 1);
-    for (show(); !isCurrent() && !all[shown].hasEnded; show()) {
-      await pause(all[shown].round.events[all[shown].step].action === "ACTION_DRAW" ? PACE / 2 : PACE);
-      // A resignation may have gone to the end meanwhile.
-      shown = Math.min(shown + 1, all.length - 1);
-    }
-  }
-
-  /** @param {string} text what to say meanwhile @param {"PlayMove" | "ResignGame"} method @param {object} request */
-  async function change(text, method, request = {}) {
-    [isBusy, lifted] = [true, undefined];
-    show();
-    await attempt(state, text, async () => {
-      ({ game } = await arena(method, { game_id: id, ...request }).catch(async (error) => {
-        if (!(error instanceof Refusal && [ABORTED, FAILED_PRECONDITION].includes(error.code))) throw error;
-        const now = await arena("GetGame", { game_id: id });
-        if (now.game.observation && now.game.turn === game.turn) throw error;
-        fill(state, note("This game moved on in another window, so that was not done."));
-        return now;
-      }));
-    });
-    [isBusy, all] = [false, timeline()];
-  }
-
-  /** @param {number} move_index */
-  async function move(move_index) {
-    await change(`${opponent} is thinking…`, "PlayMove", { turn: game.turn, move_index });
-    await catchUp(1);
-  }
-
-  async function resign() {
-    if (isBusy || !confirm(`Give this game up to ${opponent}?`)) return;
-    await change("Resigning…", "ResignGame");
-    await catchUp(all.length);
-  }
-
-  table.addEventListener("keydown", ({ key }) => {
-    const tiles = [...table.querySelectorAll("button:enabled")];
-    const next = tiles[tiles.findIndex((tile) => tile === document.activeElement) + (key === "ArrowLeft" ? -1 : 1)];
-    if (["ArrowLeft", "ArrowRight"].includes(key) && next instanceof HTMLElement) next.focus();
+  // The arrows choose among the tiles or the ends while there is a choice, and step otherwise.
+  document.addEventListener("keydown", (event) => {
+    const isLifted = state.lifted !== undefined;
+    if (event.key === "Escape" && isLifted) return actions.lift();
+    const step = stepFor(event, state.all, state.shown);
+    if (step === undefined) return;
+    event.preventDefault();
+    const options = find(isLifted ? ".choices .primary" : ".tiles :enabled");
+    const isStepping = !isLifted && document.activeElement?.matches(".stepper :not(.hint)");
+    if (!event.key.startsWith("Arrow") || options.length === 0 || isStepping) return actions.go(step);
+    const now = options.findIndex((option) => option === document.activeElement);
+    options.at(event.key === "ArrowLeft" ? Math.max(now, 0) - 1 : (now + 1) % options.length)?.focus();
   });
-  NARROW.addEventListener("change", show);
-  fill(
-    main,
-    h("div", { class: "title" }, heading(`You against ${opponent}`), giveUp),
-    h("div", { class: "columns" }, h("div", {}, table, words, actions, state), h("aside", { class: "card" }, side)),
-  );
-  // Before the first choice, forced play may have finished whole rounds.
-  const isUnseen = game.turn === 0 && localStorage.getItem("game") !== id;
-  await catchUp(isUnseen ? -shown : 0);
+  addEventListener("resize", () => update({}));
+  update({});
 }

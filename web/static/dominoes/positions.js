@@ -1,49 +1,50 @@
 // A match as a list of positions: each round as it was dealt, and after each of its events.
 
-import { counted } from "../text.js";
-import { tileName } from "./tile.js";
+import { endsAfter } from "./ends.js";
+import { ruleSet } from "./rule-sets.js";
 
-/** @typedef {Outcome & {hands: (number | null)[][], stock: number}} Dealt A tile that is not known is null. */
+/** @typedef {(number | null)[][]} Hands By seat. A tile that is not known is null. */
+/**
+ * @typedef {Pick<Dominoes.Round, "events" | "ending" | "winner" | "points" | "free_opener">
+ *   & {hands: Hands, stock: number, turnedUp?: Hands}} Dealt
+ */
 /**
  * @typedef {object} Position
+ * @property {Dominoes.Rules} rules
  * @property {Dealt} round
+ * @property {Dealt} [nextRound]
  * @property {number} number the round's, from 0
  * @property {number} step how many of its events have happened
- * @property {(number | null)[][]} hands
+ * @property {Position} [before] the one before the last of them
+ * @property {Hands} hands
  * @property {number} stock
+ * @property {import("./ends.js").End[]} ends
+ * @property {number} [spinner]
  * @property {number[]} scores
- * @property {boolean} hasEnded whether the round is over
+ * @property {boolean} hasEnded whether a seat has gone out, or the round is blocked
  */
-/** @typedef {{names: string[], viewer?: number}} Sight The seats' names, and whose eyes see; none sees all. */
+
+/** @param {Dominoes.Hand[]} hands */
+const tilesOf = (hands) => hands.map(({ tiles }) => tiles);
 
 /** @param {Dominoes.Round} round @returns {Dealt} */
-export const opened = (round) => ({
-  ...round,
-  hands: round.hands.map(({ tiles }) => tiles),
-  stock: round.stock.length,
-});
+export const opened = (round) => ({ ...round, hands: tilesOf(round.hands), stock: round.stock.length });
 
 /** @param {Arena.SeenRound} round @param {number} seat @returns {Dealt} */
 export function seenBy(round, seat) {
   const hands = round.hand_sizes.map((size, other) => (other === seat ? round.hand : Array(size).fill(null)));
-  return { ...round, hands, stock: round.stock_size };
+  const turnedUp = round.hands_left.length > 0 ? tilesOf(round.hands_left) : undefined;
+  return { ...round, hands, stock: round.stock_size, turnedUp };
 }
 
-/** @param {Dealt[]} rounds */
-export function positions(rounds) {
+/** @param {Dominoes.Rules} rules @param {Dealt[]} rounds */
+export function positions(rules, rounds) {
   /** @type {Position[]} */
   const all = [];
   for (const [number, round] of rounds.entries()) {
+    const [{ hands, stock }, nextRound, scores] = [round, rounds[number + 1], all.at(-1)?.scores ?? [0, 0]];
     /** @type {Position} */
-    let now = {
-      round,
-      number,
-      step: 0,
-      hands: round.hands,
-      stock: round.stock,
-      scores: all.at(-1)?.scores ?? [0, 0],
-      hasEnded: false,
-    };
+    let now = { rules, round, nextRound, number, step: 0, hands, stock, ends: [], scores, hasEnded: false };
     all.push(now);
     for (const event of round.events) all.push((now = after(now, event)));
   }
@@ -51,34 +52,23 @@ export function positions(rounds) {
 }
 
 /** @param {Position} before @param {Dominoes.Event} event @returns {Position} */
-function after(before, { seat, action, tile }) {
-  const { round } = before;
-  let { stock } = before;
-  let hand = before.hands[seat];
-  if (action === "ACTION_DRAW") [hand, stock] = [[...hand, tile ?? null], stock - 1];
-  if (action === "ACTION_PLAY") hand = hand.toSpliced(hand.indexOf(tile ?? null), 1);
-  const step = before.step + 1;
-  const hasEnded = step === round.events.length && round.ending !== "ENDING_UNFINISHED";
-  const scores = before.scores.map((score, side) => score + (hasEnded && side === round.winner ? round.points : 0));
-  return { ...before, step, stock, scores, hasEnded, hands: before.hands.with(seat, hand) };
+function after(before, event) {
+  const { seat, action, tile = null, points } = event;
+  const { round, hands, stock, scores } = before;
+  const now = { ...before, before, step: before.step + 1, scores: scores.with(seat % 2, scores[seat % 2] + points) };
+  if (action === "ACTION_DRAW") [now.hands, now.stock] = [hands.with(seat, [...hands[seat], tile]), stock - 1];
+  if (action === "ACTION_PLAY") {
+    now.hands = hands.with(seat, hands[seat].toSpliced(hands[seat].indexOf(tile), 1));
+    Object.assign(now, endsAfter(before, event));
+  }
+  if (now.step < round.events.length || round.ending === "ENDING_UNFINISHED") return now;
+  const settled = now.scores.map((score, side) => score + (side === round.winner ? round.points : 0));
+  return { ...now, hasEnded: true, hands: round.turnedUp ?? now.hands, scores: isReset(now) ? [0, 0] : settled };
 }
 
-/** @param {Dominoes.Event} event @param {Sight} sight */
-export function describe({ seat, action, tile, on }, { names, viewer }) {
-  const name = tile === undefined ? "a tile" : tileName(tile);
-  if (action === "ACTION_PASS") return `${names[seat]} passed`;
-  if (action === "ACTION_DRAW")
-    return `${names[seat]} drew ${viewer === undefined || viewer === seat ? name : "a tile"}`;
-  return on === undefined ? `${names[seat]} opened with ${name}` : `${names[seat]} played ${name} on the ${on}`;
-}
+/** Whether its round sends both sides back to 0. @param {Position} position */
+export const isReset = ({ rules, round }) =>
+  ruleSet(rules.name).scoring === "sixLove" && round.winner !== undefined && round.points === 0;
 
-/** @param {Position} position @param {Sight} sight @param {string[]} sides */
-export function caption({ round, number, step, hasEnded }, sight, sides) {
-  if (step === 0) return `Round ${number + 1} is dealt.`;
-  const last = describe(round.events[step - 1], sight);
-  if (!hasEnded) return `${last}.`;
-  if (round.winner === undefined) return "Nobody can play, and both sides hold as many pips. It is a tie.";
-  const reason =
-    round.ending === "ENDING_BLOCKED" ? "Nobody can play, so the lighter side wins" : `${last}, and went out`;
-  return `${reason}. ${counted(round.points, "point")} to ${sides[round.winner]}.`;
-}
+/** @param {(number | null)[]} hand @returns {hand is number[]} */
+export const isKnown = (hand) => !hand.includes(null);

@@ -3,7 +3,9 @@
 import { svg } from "../dom.js";
 
 /** By number: its pips on a grid of three by three, for a tile that lies on its side. */
-const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 1, 2, 6, 7, 8]];
+const PIPS = ["", "4", "26", "246", "0268", "02468", "012678", "0124678", "01235678", "012345678"].map((spots) =>
+  Array.from(spots, Number),
+);
 
 /** @param {number} tile as the contracts write it: 61 is 6-1 @returns {[number, number]} */
 export const halves = (tile) => [Math.floor(tile / 10), tile % 10];
@@ -11,16 +13,23 @@ export const halves = (tile) => [Math.floor(tile / 10), tile % 10];
 /** @param {number} tile */
 export const tileName = (tile) => halves(tile).join("-");
 
+/** @param {number} tile */
+export const isDouble = (tile) => tile % 11 === 0;
+
+/** @param {number} tile */
+export const pipsOf = (tile) => halves(tile)[0] + halves(tile)[1];
+
 /**
  * Centred on a point, with its first number at the left until it is turned.
  * @param {number[] | null} numbers null for one that lies face down @param {{x: number, y: number, turn: number}} place
+ * @param {string} [mark] a class
  */
-export function tileShape(numbers, { x, y, turn }) {
+export function tileShape(numbers, { x, y, turn }, mark = "") {
   const outline = { x: -0.95, y: -0.465, width: 1.9, height: 0.93, rx: 0.13 };
   const pips = (numbers ?? []).map((number, half) =>
     PIPS[number].map((spot) =>
       svg("circle", {
-        class: "pip",
+        class: `pip of-${number}`,
         r: 0.088,
         cx: (half - 0.5) * 0.96 + ((spot % 3) - 1) * 0.235,
         cy: (Math.floor(spot / 3) - 1) * 0.235,
@@ -28,11 +37,11 @@ export function tileShape(numbers, { x, y, turn }) {
     ),
   );
   const marks = numbers
-    ? [svg("path", { class: "groove", d: "M0-.36v.72" }), svg("circle", { class: "spinner", r: 0.05 })]
+    ? [svg("path", { class: "groove", d: "M0-.36v.72" }), svg("circle", { class: "rivet", r: 0.05 })]
     : [svg("rect", { class: "inlay", x: -0.8, y: -0.3, width: 1.6, height: 0.6, rx: 0.07 })];
   return svg(
     "g",
-    { class: numbers ? "tile" : "tile hidden" },
+    { class: numbers ? `tile ${mark}` : "tile hidden" },
     svg("rect", { class: "edge", ...outline, transform: `translate(${x} ${y + 0.05}) rotate(${turn})` }),
     svg(
       "g",
