@@ -51,16 +51,18 @@ export function createLeague() {
     });
   }
 
+  const game = [field("Name", name), ...rules.elements, field("Deadline in your time zone, if any", deadline)];
+  const contest = [
+    h("div", { class: "pair" }, field("Matches a pairing", matches), field("Seconds a move", seconds)),
+    field("A bot’s memory, in MiB", memory),
+    anchors,
+    note("Every version plays the anchors."),
+    h("p", {}, h("button", { type: "button", onclick: addAnchor }, "Another anchor")),
+  ];
   ask(
     { title: "New league", verb: "Create", act, then: ({ league }) => location.assign(leagueAddress(league.name)) },
     note("A league’s settings cannot be changed later, and it cannot be deleted."),
-    field("Name", name),
-    rules.elements,
-    h("div", { class: "pair" }, field("Matches a pairing", matches), field("Seconds a move", seconds)),
-    field("A bot’s memory, in MiB", memory),
-    field("Deadline in your time zone, if any", deadline),
-    anchors,
-    note("Every version plays the anchors. ", h("button", { type: "button", onclick: addAnchor }, "Another anchor")),
+    h("div", { class: "halves" }, h("div", {}, game), h("div", {}, contest)),
     suggestions(),
   );
 }

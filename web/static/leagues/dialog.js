@@ -29,7 +29,11 @@ export function ask({ title, verb, isGrave = false, act, then }, ...children) {
 
   async function submit() {
     cancel.disabled = true;
-    const result = await act().finally(() => (cancel.disabled = false));
+    const result = await act().finally(() => {
+      cancel.disabled = false;
+      // A browser obeys a second Escape, and a refusal must still be seen.
+      if (!dialog.open) document.body.appendChild(dialog).showModal();
+    });
     dialog.close();
     await then(result);
   }

@@ -117,14 +117,14 @@ function versions(entry, chosen, choose) {
       h("th", { scope: "row" }, button),
       h("td", {}, badge(state), h("small", {}, moment(submit_time))),
       h("td", { class: "number" }, rating(results?.elo)),
-      h("td", { class: "links" }, ...tournamentLinks(tournament_ids)),
+      h("td", { class: "links wide-only" }, ...tournamentLinks(tournament_ids)),
     );
   }
   const header = [
     h("th", {}, "Version"),
     h("th", {}, "State"),
     h("th", { class: "number" }, "Elo"),
-    h("th", { class: "links" }, "Matches"),
+    h("th", { class: "links wide-only" }, "Matches"),
   ];
   return h("div", { class: "versions" }, table("Versions", header, entry.versions.toReversed().map(row)));
 }
@@ -149,6 +149,6 @@ function opponents(league, entry) {
     league.state === "LEAGUE_STATE_CLOSED" ? "Results in the final" : `Results of version ${current(entry)?.number}`;
   return (
     entry.opponents.length > 0 &&
-    card(title, h("div", { class: "opponents" }, table("Opponents", header, entry.opponents.map(row))))
+    card(title, h("div", { class: "by-opponent" }, table("Opponents", header, entry.opponents.map(row))))
   );
 }

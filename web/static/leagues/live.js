@@ -1,6 +1,6 @@
 // A page that keeps itself up to date by asking again.
 
-import { isRefusal, NOT_FOUND, UNAUTHENTICATED, UNIMPLEMENTED } from "../api.js";
+import { isRefusal, NOT_FOUND, UNIMPLEMENTED } from "../api.js";
 import { failure, fill, h, heading, note, patch, rest } from "../dom.js";
 
 const INTERVAL = 2000;
@@ -31,7 +31,7 @@ export async function live(main, subject, load, view) {
     );
   }
 
-  let [asked, shown, isLetIn] = [0, 0, true];
+  let [asked, shown] = [0, 0];
   async function refresh() {
     const turn = ++asked;
     const { loaded, error } = await load().then(
@@ -39,7 +39,7 @@ export async function live(main, subject, load, view) {
       (error) => ({ loaded: state, error }),
     );
     if (turn < shown) return;
-    [shown, state, isLetIn] = [turn, loaded, !isRefusal(error, UNAUTHENTICATED)];
+    [shown, state] = [turn, loaded];
     patch(
       main,
       ...view(state, refresh),
@@ -48,5 +48,8 @@ export async function live(main, subject, load, view) {
   }
 
   patch(main, ...view(state, refresh));
-  for (await rest(INTERVAL); isLetIn; await rest(INTERVAL)) await refresh();
+  for (;;) {
+    await rest(INTERVAL);
+    await refresh();
+  }
 }

@@ -24,7 +24,7 @@ export function leaguePage(main, name) {
 function view(answer, order, refresh) {
   const { league, takes_code } = answer;
   const { name, state, pending, close_time } = league;
-  const jump = h("a", { href: "#waiting" }, pending.length > 0 ? `${pending.length} waiting` : "None waiting");
+  const jump = h("a", { href: "#waiting" }, `${pending.length} waiting`);
   const names = entryNames(league);
   const side = [waiting(league, names), unlisted(league, names), settings(league)];
   return [

@@ -41,7 +41,7 @@ export function leagueTable(league, names, order) {
       h("th", { scope: "row", class: "name" }, names.link(entry), facts),
       h("td", { class: "number" }, rating(results.elo)),
       h("td", { class: "wide-only" }, results.elo && bar(results.elo)),
-      [results.wins, results.losses].map((count) => h("td", { class: "number wide-only" }, grouped(count))),
+      [results.wins, results.losses].map((count) => h("td", { class: "number wide-only count" }, grouped(count))),
     );
   }
 

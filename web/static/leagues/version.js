@@ -16,7 +16,7 @@ export const tournamentLinks = (ids) =>
   ]);
 
 /** @param {League.League} league @param {League.Entry} entry @param {League.Version} version */
-function status({ standings }, entry, version) {
+function status(league, entry, version) {
   const { state, results } = version;
   const stays = current(entry) && !entry.is_retired ? ` Version ${current(entry)?.number} is in the table.` : "";
   if (state === "VERSION_STATE_WAITING") return "It is waiting for its turn.";
@@ -25,9 +25,14 @@ function status({ standings }, entry, version) {
   if (state === "VERSION_STATE_FAILED") return `It failed.${stays}`;
   if (state === "VERSION_STATE_REPLACED") return "It was replaced or retired before it had played.";
   if (!results?.elo) return "It has no result yet.";
+  const [{ standings }, isFinal] = [league, league.state === "LEAGUE_STATE_CLOSED"];
   const rank = standings.findIndex((row) => row.entry === entry.name && row.version === version.number) + 1;
-  const rated = `Its Elo is ${signed(results.elo.value)} (${interval(results.elo)})`;
-  return `It has won ${counted(results.wins, "match", "matches")} and lost ${grouped(results.losses)}. ${rated}.${rank ? ` It is number ${rank} of ${standings.length} in the table.` : ""}`;
+  const score = `won ${counted(results.wins, "match", "matches")} and lost ${grouped(results.losses)}`;
+  const elo = `${signed(results.elo.value)} (${interval(results.elo)})`;
+  return [
+    `${isFinal ? "Before the final, it" : "It has"} ${score}, for an Elo of ${elo}.`,
+    rank > 0 && ` It is number ${rank} of ${standings.length} in the ${isFinal ? "final table" : "table"}.`,
+  ];
 }
 
 /** @param {League.League} league @param {League.Version} version */
