@@ -8,7 +8,7 @@ import { againAddress } from "./play.js";
 import { leading, personsSight } from "./sight.js";
 import { stepper } from "./stepper.js";
 import { felt, fullNames, log, rulesLink, scoreboard } from "./table.js";
-import { tileName, uprightTile } from "./tile.js";
+import { tileName, unbroken, uprightTile } from "./tile.js";
 import { caption, moveName } from "./words.js";
 
 /** @import { Actions, State } from "./game.js" */
@@ -95,9 +95,9 @@ function ownTile(state, { move, lift }, tile) {
 function prompt(state, { go, move }, sight) {
   const { game, all, shown, seen, isPaused, lifted, hint, waiting, remark } = state;
   const [position, { observation }] = [all[shown], game];
-  const told = [remark && h("em", {}, `${remark} `), caption(position, sight), " "];
+  const told = [remark && h("em", {}, `${remark} `), ...unbroken(caption(position, sight)), " "];
   /** @param {string} text */
-  const asking = (text) => [...told, h("strong", {}, text)];
+  const asking = (text) => [...told, h("strong", {}, unbroken(text))];
   if (waiting) return [[h("span", { class: "waiting" }, waiting)], []];
   if (shown < seen) return [told, [primary("Back to the game", () => go(seen))]];
   if (shown < all.length - 1) {
@@ -111,7 +111,7 @@ function prompt(state, { go, move }, sight) {
       { class: "button", href: `/tournaments/${game.tournament_id}/matches/0` },
       "Replay and review",
     );
-    return [asking(result(game, sight)), game.is_resigned ? [again] : [again, replay]];
+    return [[h("strong", {}, `${result(game, sight)} `), ...told], game.is_resigned ? [again] : [again, replay]];
   }
   const chances = Array.isArray(hint) ? hint : undefined;
   if (lifted === undefined) {

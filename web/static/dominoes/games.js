@@ -33,7 +33,7 @@ function row({ id, create_time, person, opponent, rules, person_score, opponent_
     "tr",
     { "data-key": id },
     h("td", { class: "name" }, link, h("small", {}, `${rules}, ${moment(create_time)}`)),
-    h("td", { class: "games-score" }, `${person_score}–${opponent_score}`),
+    h("td", { class: "unbroken" }, `${person_score}–${opponent_score}`),
     h("td", {}, state.replace("GAME_STATE_", "").replace("UNSPECIFIED", "damaged").toLowerCase()),
   );
 }

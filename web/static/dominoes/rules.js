@@ -1,10 +1,11 @@
 // The rules, for someone who has never played.
 
-import { fill, h, heading, table } from "../dom.js";
 import { caller } from "../caller.js";
+import { fill, h, heading, table } from "../dom.js";
 import { endsAfter } from "./ends.js";
 import { line } from "./line.js";
 import { RULE_SETS } from "./rule-sets.js";
+import { unbroken } from "./tile.js";
 
 const ROUND = [
   "Each player is dealt a hand. The other tiles lie face down, as the stock.",
@@ -61,7 +62,7 @@ function example(words, plays, count) {
   const events = plays.map(([tile, end, on]) => ({ seat: 0, action: "ACTION_PLAY", points: 0, tile, end, on, count }));
   const { ends } = events.reduce(endsAfter, { ends: [] });
   const picture = line({ round: { events }, step: events.length, ends }, 12);
-  return h("figure", {}, h("div", { class: "felt" }, picture), h("figcaption", { class: "note" }, words));
+  return h("figure", {}, h("div", { class: "felt" }, picture), h("figcaption", { class: "note" }, unbroken(words)));
 }
 
 /** @param {string} name */
@@ -77,7 +78,7 @@ function section(name) {
       { class: "note" },
       `${seats} players, ${hand} tiles each, ${draws ? "with" : "no"} drawing, first to ${target}`,
     ),
-    TEXTS[name].map((text) => h("p", {}, text)),
+    TEXTS[name].map((text) => h("p", {}, unbroken(text))),
     name === "fives" &&
       example("The count is 0 + 3 + 2, so laying 5-2 scored 5. The fourth end has no tile yet.", spinner, 5),
     h(
@@ -107,7 +108,9 @@ export async function rulesPage(main) {
     h(
       "p",
       {},
-      "A tile has two halves, each with a number, and is written like 6-1. Its pips are its dots: 6-1 has 7. A double has the same number twice. The usual set has every pair from 0-0 to 6-6 once, which makes 28 tiles.",
+      unbroken(
+        "A tile has two halves, each with a number, and is written like 6-1. Its pips are its dots: 6-1 has 7. A double has the same number twice. The usual set has every pair from 0-0 to 6-6 once, which makes 28 tiles.",
+      ),
     ),
     example("3-3 opened, and 5-3, 3-1 and 6-5 followed. The next tile needs a 6 or a 1.", [
       [33],
@@ -119,9 +122,9 @@ export async function rulesPage(main) {
     h(
       "ol",
       {},
-      ROUND.map((text) => h("li", {}, text)),
+      ROUND.map((text) => h("li", {}, unbroken(text))),
     ),
-    Object.entries(BASICS).map(([title, text]) => h("p", {}, h("strong", {}, `${title}. `), text)),
+    Object.entries(BASICS).map(([title, text]) => h("p", {}, h("strong", {}, `${title}. `), unbroken(text))),
   );
   const games = h("section", { class: "card" }, h("h2", {}, "The nine games"), table("Games", header, rows));
   fill(

@@ -19,11 +19,9 @@ export function shortened(names) {
   if (names.every((name) => name.length <= LONGEST)) return names;
   const [a, b] = names.map((name) => name.split(" "));
   const shared = a.findIndex((word, at) => word !== b[at] || at === Math.min(a.length, b.length) - 1);
-  const short = [a, b].map((words) => {
-    const letters = [...words.slice(shared).join(" ")];
-    return (letters.length > LONGEST ? letters.toSpliced(9, letters.length - LONGEST + 1, "…") : letters).join("");
-  });
-  return short[0] === short[1] ? names : short;
+  const rests = [a, b].map((words) => [...words.slice(shared).join(" ")]);
+  const starts = rests.map((rest) => (rest.length > LONGEST ? [...rest.slice(0, LONGEST - 1), "…"] : rest).join(""));
+  return starts[0] === starts[1] ? names : starts;
 }
 
 /** A person's, in their game. @param {Arena.Game} game @returns {Sight} */

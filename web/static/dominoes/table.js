@@ -8,7 +8,7 @@ import { isKnown } from "./positions.js";
 import { ruleSet } from "./rule-sets.js";
 import { weight } from "./settlement.js";
 import { leading, shortened } from "./sight.js";
-import { uprightTile } from "./tile.js";
+import { unbroken, uprightTile } from "./tile.js";
 import { describe, isForced } from "./words.js";
 
 /** @import { Position } from "./positions.js" */
@@ -96,7 +96,7 @@ export function log(position, sight) {
   const items = [];
   for (let { before } = position; before; before = before.before) {
     const attributes = { class: isForced(before, sight) ? "name forced" : "name", "data-key": before.step };
-    items.push(h("li", attributes, describe(before, sight)));
+    items.push(h("li", attributes, unbroken(describe(before, sight))));
   }
   return h("ol", { class: "log", reversed: true, "aria-label": "This round, newest first" }, items);
 }

@@ -1,6 +1,6 @@
 // A tile as a picture. Half a tile is one unit long.
 
-import { svg } from "../dom.js";
+import { h, svg } from "../dom.js";
 
 /** By number: its pips on a grid of three by three, for a tile that lies on its side. */
 const PIPS = ["", "4", "26", "246", "0268", "02468", "012678", "0124678", "01235678", "012345678"].map((spots) =>
@@ -12,6 +12,10 @@ export const halves = (tile) => [Math.floor(tile / 10), tile % 10];
 
 /** @param {number} tile */
 export const tileName = (tile) => halves(tile).join("-");
+
+/** Text in which no line breaks within a tile's name. @param {string} text */
+export const unbroken = (text) =>
+  text.split(/\b(\d-\d)\b/).map((part, at) => (at % 2 === 0 ? part : h("span", { class: "unbroken" }, part)));
 
 /** @param {number} tile */
 export const isDouble = (tile) => tile % 11 === 0;

@@ -5,6 +5,7 @@ import { h, heading, note } from "../dom.js";
 import { onlookersSight } from "../dominoes/sight.js";
 import { stepper } from "../dominoes/stepper.js";
 import { felt, fullNames, log, rulesLink, scoreboard } from "../dominoes/table.js";
+import { unbroken } from "../dominoes/tile.js";
 import { caption } from "../dominoes/words.js";
 import { faultName } from "../tournaments/faults.js";
 import { reviewView } from "./review-view.js";
@@ -40,8 +41,10 @@ export function replayView(state, actions) {
       "div",
       { class: "caption name", role: "status", tabindex: 0 },
       isMistyped && h("em", {}, `This match has no seat “${seat}”, so no hand is shown. `),
-      caption(position, sight),
-      isLast && result(state, sight),
+      isLast && h("strong", {}, result(match, sight)),
+      unbroken(caption(position, sight)),
+      // An agent's own words can name its tiles, so they show only beside open hands.
+      isLast && seat === undefined && match.fault?.detail && h("pre", {}, match.fault.detail),
     ),
     felt(position, sight, { turn }),
     h("div", { class: "choices" }, viewField(state, sight, actions)),
@@ -80,11 +83,8 @@ function viewField({ seat = "all" }, { names, open }, actions) {
   return h("label", { class: "field" }, h("span", {}, "View"), list);
 }
 
-/** An agent's own words can name its tiles, so they show only beside open hands. @param {State} state @param {Sight} sight */
-function result({ match: { fault, winner }, seat }, { names, sides }) {
-  const forfeit = fault ? ` ${names[fault.seat]} forfeited by ${faultName(fault.kind)}.` : "";
-  return [
-    h("strong", {}, `${forfeit} ${sides[winner]} won the match.`),
-    seat === undefined && fault?.detail && h("pre", {}, fault.detail),
-  ];
+/** @param {Arena.Match} match @param {Sight} sight */
+function result({ fault, winner }, { names, sides }) {
+  const forfeit = fault ? `${names[fault.seat]} forfeited by ${faultName(fault.kind)}. ` : "";
+  return `${forfeit}${sides[winner]} won the match. `;
 }
