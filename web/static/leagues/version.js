@@ -79,7 +79,7 @@ export function versionCard({ league, entry, version, log }, isKnown) {
     h("p", { role: "status", "data-key": "status" }, status(league, entry, version)),
     progress(league, version),
     isPending && league.problem && failure(`The league is held up, and keeps trying: ${league.problem}`),
-    problem && failure(cause),
+    problem && failure(cause.replace(/ Its last output:$/, "")),
     state === "VERSION_STATE_FAILED" && !log && note("Only its owner and admins can read why."),
     tournament_ids.length > 0 && h("p", { "data-key": "matches" }, "Its matches: ", ...tournamentLinks(tournament_ids)),
     version === current(entry) && entry.faults.map(fault),
