@@ -30,11 +30,18 @@ fn texts() {
             "\0[1 1 0; 0 1 1]",
             "\0   a b c\n1  x x .\n2    x x\n",
             "\0  .\n x x\nx x x\n",
-            "\x03#o#\no.o\n",
+            "\x04#o#\no.o\n",
+            "\x02Box\n.xxx\nxxx\nxx\nx\n",
+            "\x021 1\n1 0 1\n1 1\n",
+            "\x02-1 -1 0\n-1 1 -1 1\n1 -1 1 -1 1\n",
+            "\x10[[0, 2, 2], [2, 1, 2]]",
+            "\x1c7,-3\n7 7 -3\n",
+            "\0Game ID: 4x2random:PPHPOOPP",
+            "\0pegs.html#7x7cross%231",
             "\0x;x;.\n;x;\n",
         ],
     );
-    write("moves_read_back", ["1. d2-d4, f3->d3 e1–e3", r#"["d2-d4", "g5-g3-e3"]"#]);
+    write("moves_read_back", ["1. d2-d4, f3->d3 e1–e3", r#"["d2-d4", "g5-g3-e3"]"#, "1) 5-17, 2: 12 to 10."]);
     write(
         "a_description_is_read_or_refused",
         [
@@ -101,6 +108,16 @@ fn requests() {
         ..Default::default()
     };
     let solves = (0..8).flat_map(|algorithm| ["cross", "triangle15"].map(|board| solve(board, algorithm)));
+    let cross = Problem::named("cross").unwrap();
+    let others = [cross.clone().with_diagonals(), cross.clone().with_pattern(&cross.pegs()[3..5])];
+    let others = others
+        .map(|other| solver::SolveRequest { problem: Some((&other.unwrap()).into()), ..solve("cross", 1) });
+    let goals = [[true, false], [false, true]].map(|[fewest_pegs, most_pegs]| solver::SolveRequest {
+        fewest_pegs,
+        most_pegs,
+        ..solve("triangle15", 1)
+    });
+    let solves = solves.chain(others).chain(goals);
     write("a_solution_passes_verify", solves.map(|request| request.encode_to_vec()));
 
     let create = arena::CreateTournamentRequest {

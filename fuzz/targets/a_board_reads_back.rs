@@ -2,16 +2,39 @@
 #![no_main]
 
 use boneyard_proto::solver::v1 as pb;
-use boneyard_solver::{Lattice, Problem};
+use boneyard_solver::{Lattice, Problem, Symbols};
+
+const LATTICES: [Option<Lattice>; 4] =
+    [None, Some(Lattice::Square), Some(Lattice::Triangular), Some(Lattice::Diagonal)];
+const SYMBOLS: [&str; 7] = ["", "o.#", "10", "●○;", "2,1,0", "10,-1,2", "1,-1"];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&options, text)) = input.split_first() else { return };
-    let lattice = [None, Some(Lattice::Square), Some(Lattice::Triangular)][usize::from(options % 3)];
-    let symbols = ["", "o.#", "10", "●○;"][usize::from(options / 3 % 4)].parse().ok();
-    let Ok(problem) = Problem::parse(&String::from_utf8_lossy(text), lattice, symbols) else { return };
+    let (options, text) = (usize::from(options), String::from_utf8_lossy(text));
+    let lattice = LATTICES[options % LATTICES.len()];
+    // One choice past the list takes the symbols from the first line.
+    let (symbols, text) = match SYMBOLS.get(options / LATTICES.len() % (SYMBOLS.len() + 1)) {
+        Some(&symbols) => (symbols, &*text),
+        None => text.split_once('\n').unwrap_or_default(),
+    };
+    let symbols: Option<Symbols> = symbols.parse().ok();
+    let board = Problem::parse_board(text, lattice, symbols.clone());
+    let Ok(problem) = Problem::parse(text, lattice, symbols) else { return };
+    if let Ok(board) = board {
+        assert_eq!((&board.pegs()[..], board.lattice()), (problem.holes(), problem.lattice()));
+    }
 
     let sent = Problem::try_from(pb::Problem::from(&problem)).unwrap();
     assert_eq!((sent.matrix(), sent.lattice()), (problem.matrix(), problem.lattice()));
-    let written = Problem::parse(&format!("{:?}", problem.matrix()), Some(problem.lattice()), None).unwrap();
-    assert_eq!(written.matrix(), problem.matrix());
+
+    // A triangular board may have an outline that, written in columns, stands for another.
+    if problem.lattice() != Lattice::Triangular {
+        let written = Problem::parse(&format!("{:?}", problem.matrix()), Some(problem.lattice()), None);
+        assert_eq!(written.unwrap().matrix(), problem.matrix());
+    }
+
+    let rows = problem.matrix();
+    let cells: String = rows.iter().flatten().map(|&cell| ['O', 'H', 'P'][(cell + 1) as usize]).collect();
+    let id = Problem::parse(&format!("{}x{}:{cells}", rows[0].len(), rows.len()), None, None);
+    assert_eq!(id.unwrap().matrix(), rows);
 });

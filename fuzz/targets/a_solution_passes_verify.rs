@@ -19,7 +19,8 @@ async fn call(solver: Solver, bytes: &[u8]) {
         let line = VerifyRequest { problem: request.problem, jumps: solution.jumps.clone() };
         let verdict = answer(solver.verify(Request::new(line)).await).unwrap();
         assert_eq!((verdict.bad_jump, verdict.pegs_left), (None, solution.pegs_left));
-        assert!(verdict.solved || solution.status() != SearchStatus::Solved);
+        let counts_pegs = request.fewest_pegs || request.most_pegs;
+        assert!(verdict.solved || counts_pegs || solution.status() != SearchStatus::Solved);
         assert!(!verdict.solved || solution.status() != SearchStatus::Unsolvable);
     }
     if let Ok(request) = CountRequest::decode(bytes) {
