@@ -41,6 +41,7 @@ def sign_in(page, site, role, name="ann"):
     token = site.run("user", "add", name, "--role", role).strip()
     page.goto("/sign-in")
     page.get_by_label("Token").fill(token)
-    page.keyboard.press("Enter")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
     button(page, "Sign out").wait_for()
     return token

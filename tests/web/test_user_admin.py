@@ -55,7 +55,7 @@ def test_a_user_is_added_given_another_token_and_removed_by_keyboard(page, site)
     assert [role_of(page, token) for token in (first, second)] == [None, "ROLE_VIEWER"]
 
     button(page, f"Remove {name}").press("Enter")
-    expect(button(page, "Cancel")).to_be_focused()
+    expect(button(page, "Back")).to_be_focused()
     page.keyboard.press("Escape")
     assert role_of(page, second) == "ROLE_VIEWER"
     button(page, f"Remove {name}").press("Enter")
@@ -79,7 +79,7 @@ def test_an_admin_keeps_their_sign_in_with_a_new_token_and_is_warned_before_remo
     expect(dialog(page)).to_contain_text("This is you")
     # As if it had come up under the pointer, between the halves of a double click.
     button(page, "Remove").dispatch_event("click", {"detail": 2})
-    expect(button(page, "Cancel")).to_be_enabled()
+    expect(button(page, "Back")).to_be_enabled()
     assert "ann" in site.run("user", "list")
     button(page, "Remove").click()
     expect(page.get_by_label("Token", exact=True)).to_be_visible()

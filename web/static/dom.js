@@ -183,3 +183,8 @@ export function setQuery(parts) {
  * @param {() => unknown} act
  */
 export const once = (act) => (/** @type {MouseEvent} */ event) => event.detail < 2 && act();
+
+/** The same for a link, or a form's button. @param {MouseEvent} event */
+export function ignoreSecondClick(event) {
+  if (event.detail > 1) event.preventDefault();
+}

@@ -3,7 +3,7 @@
 import { arena, leagues } from "../api.js";
 import { h, note } from "../dom.js";
 import { field, rulesFields } from "../fields.js";
-import { ask } from "./dialog.js";
+import { ask } from "../dialog.js";
 import { leagueAddress } from "./words.js";
 
 const AGENTS = "known-agents";

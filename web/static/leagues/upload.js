@@ -5,7 +5,7 @@ import { caller } from "../caller.js";
 import { failure, fill, h, note } from "../dom.js";
 import { field } from "../fields.js";
 import { counted } from "../text.js";
-import { ask } from "./dialog.js";
+import { ask } from "../dialog.js";
 import { readFolder, readZip } from "./submission.js";
 import { bytes, entryAddress, isLate } from "./words.js";
 

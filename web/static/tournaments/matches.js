@@ -1,9 +1,8 @@
 // The matches behind a cell of the cross table.
 
 import { arena } from "../api.js";
-import { failure, h, note } from "../dom.js";
+import { failure, h, ignoreSecondClick, note } from "../dom.js";
 import { faultDeed } from "./faults.js";
-import { ignoreSecondClick } from "./question.js";
 
 const PAGE_SIZE = 24;
 

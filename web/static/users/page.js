@@ -4,7 +4,7 @@ import { TOKEN, users } from "../api.js";
 import { caller } from "../caller.js";
 import { h, heading, note, once } from "../dom.js";
 import { field, select } from "../fields.js";
-import { ask, openDialog } from "../leagues/dialog.js";
+import { ask, openDialog } from "../dialog.js";
 import { live } from "../leagues/live.js";
 import { moment } from "../text.js";
 

@@ -1,9 +1,9 @@
 // Forms and questions that are put in front of the page.
 
-import { attempt, h, once } from "../dom.js";
-import { form } from "../fields.js";
+import { attempt, h, ignoreSecondClick, once } from "./dom.js";
+import { form } from "./fields.js";
 
-/** @typedef {import("../dom.js").Child} Child */
+/** @typedef {import("./dom.js").Child} Child */
 
 /** It leaves the page when it is closed, with all that it holds. @param {string} title @param {Child[]} children */
 export function openDialog(title, ...children) {
@@ -22,26 +22,24 @@ export function openDialog(title, ...children) {
  */
 export function ask({ title, verb, isGrave = false, act, then }, ...children) {
   const state = h("div");
-  const cancel = h("button", { type: "button", autofocus: isGrave, onclick: once(() => dialog.close()) }, "Cancel");
-  // The second half of the double click that opened it is no answer.
-  const onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 && event.preventDefault();
-  const confirm = h("button", { class: isGrave ? "grave" : "primary", onclick }, verb);
+  const back = h("button", { type: "button", autofocus: isGrave, onclick: once(() => dialog.close()) }, "Back");
+  const confirm = h("button", { class: isGrave ? "grave" : "primary", onclick: ignoreSecondClick }, verb);
 
   async function submit() {
-    cancel.disabled = true;
+    back.disabled = true;
     const result = await act().finally(() => {
-      cancel.disabled = false;
+      back.disabled = false;
       // A browser obeys a second Escape, and a refusal must still be seen.
       if (!dialog.open) document.body.appendChild(dialog).showModal();
     });
     dialog.close();
     await then(result);
   }
-  const footer = h("footer", {}, h("div", { class: "actions" }, confirm, cancel), state);
+  const footer = h("footer", {}, h("div", { class: "actions" }, confirm, back), state);
   const dialog = openDialog(
     title,
     form(() => attempt(state, "Waiting for the server…", submit), ...children, footer),
   );
-  dialog.addEventListener("cancel", (event) => cancel.disabled && event.preventDefault());
-  dialog.addEventListener("input", () => cancel.disabled || state.replaceChildren());
+  dialog.addEventListener("cancel", (event) => back.disabled && event.preventDefault());
+  dialog.addEventListener("input", () => back.disabled || state.replaceChildren());
 }
