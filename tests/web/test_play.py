@@ -336,7 +336,7 @@ def test_a_slow_double_click_and_a_held_key_make_one_move_each(page):
 
 
 def test_a_game_is_resigned_once_that_is_confirmed(page, site):
-    show(page, deal(page, "block", name=site.markup))
+    show(page, deal(page, "block", name="<img src=x>"))
     page.once("dialog", lambda question: question.dismiss())
     button(page, "Resign").click()
     expect(caption(page)).to_contain_text("Your move")
@@ -345,7 +345,7 @@ def test_a_game_is_resigned_once_that_is_confirmed(page, site):
     page.once("dialog", lambda question: question.accept())
     button(page, "Resign").click()
     for _ in range(2):
-        expect(caption(page)).to_contain_text(re.compile("You resigned, so <img .* won the match."))
+        expect(caption(page)).to_contain_text("You resigned, so <img src=x> won the match.")
         expect(page.locator(f"{OFFERS}, .choices a")).to_have_text(["Play again"])
         page.reload()
     assert games(site)[0]["state"] == "resigned"

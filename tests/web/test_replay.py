@@ -211,16 +211,21 @@ def test_advice_is_asked_in_small_batches_and_only_for_the_seat_in_view(page, si
     store(site, "partners")
     asked = []
     page.route("**/Advise", lambda route: asked.append(route))
-    with page.expect_request("**/Advise"):
-        page.goto(f"{REPLAY}?seat=2&chances=1")
-    expect(page.get_by_role("slider")).to_be_visible()
-    with page.expect_request("**/Advise"):
-        asked[0].continue_()
+
+    def held(index):
+        for _ in range(3000):
+            if len(asked) > index:
+                break
+            page.wait_for_timeout(20)
+        return asked[index]
+
+    page.goto(f"{REPLAY}?seat=2&chances=1")
+    held(0).continue_()
     expect(page.locator(".verdict")).to_contain_text("Judging: 8 of")
     assert len(page.locator(".review polyline").get_attribute("points").split()) == 8
+    held(1).abort()
     seats = [one["seat"] for route in asked for one in route.request.post_data_json["observations"]]
     assert set(seats) == {2}
-    asked[1].abort()
     expect(page.get_by_role("alert")).to_contain_text("does not answer")
 
 

@@ -23,7 +23,12 @@ const movesOf = (state, tile) =>
 
 /** @param {string} label @param {() => unknown} act @param {string} [detail] */
 const primary = (label, act, detail) =>
-  h("button", { class: "primary", onclick: once(act), "data-key": label }, label, detail && h("small", {}, detail));
+  h(
+    "button",
+    { class: "primary", onclick: once(act), "data-key": label },
+    h("span", {}, unbroken(label)),
+    detail && h("small", {}, detail),
+  );
 
 /** @param {State} state @param {Actions} actions */
 export function gameView(state, actions) {
@@ -106,11 +111,7 @@ function prompt(state, { go, move }, sight) {
   }
   if (!observation) {
     const again = h("a", { class: "button primary", href: againAddress(game) }, "Play again");
-    const replay = h(
-      "a",
-      { class: "button", href: `/tournaments/${game.tournament_id}/matches/0` },
-      "Replay and review",
-    );
+    const replay = h("a", { class: "button", href: `/tournaments/${game.tournament_id}/matches/0` }, "Replay");
     return [[h("strong", {}, `${result(game, sight)} `), ...told], game.is_resigned ? [again] : [again, replay]];
   }
   const chances = Array.isArray(hint) ? hint : undefined;

@@ -14,14 +14,20 @@ const LONGEST = 22;
 /** A name that starts a sentence. An agent's keeps its case. @param {string} name */
 export const leading = (name) => (["you", "your partner", "your side"].includes(name) ? `Y${name.slice(1)}` : name);
 
-/** Two names, short enough for a sentence. Long ones lose the words that both start with. @param {string[]} names */
+/** As many of the last words as fit, since those tell a class's names apart. @param {string[]} words @returns {string} */
+function ending(words) {
+  const letters = [...words.join(" ")];
+  if (letters.length <= LONGEST) return letters.join("");
+  return words.length > 1 ? ending(words.slice(1)) : `${letters.slice(0, LONGEST - 1).join("")}…`;
+}
+
+/** Two names, short enough for a sentence. Long ones first lose the words that both start with. @param {string[]} names */
 export function shortened(names) {
   if (names.every((name) => name.length <= LONGEST)) return names;
-  const [a, b] = names.map((name) => name.split(" "));
+  const [a, b] = names.map((name) => name.trim().split(" "));
   const shared = a.findIndex((word, at) => word !== b[at] || at === Math.min(a.length, b.length) - 1);
-  const rests = [a, b].map((words) => [...words.slice(shared).join(" ")]);
-  const starts = rests.map((rest) => (rest.length > LONGEST ? [...rest.slice(0, LONGEST - 1), "…"] : rest).join(""));
-  return starts[0] === starts[1] ? names : starts;
+  const short = [a, b].map((words) => ending(words.slice(shared)));
+  return short[0] === short[1] ? names : short;
 }
 
 /** A person's, in their game. @param {Arena.Game} game @returns {Sight} */
