@@ -73,12 +73,20 @@ def strength(_: Path) -> None:
 def print_duel(rules: str, agent: str, opponent: str, matches: int) -> None:
     result = duel(agent, opponent, "--rules", rules, "--matches", str(matches), "--move-time", "1m")
     milliseconds = 1000 * result.cpu_seconds / result.standings["a"]["decisions"]
-    print(f"{rules}, {matches} matches: {agent} v {opponent} {result.rate}, {milliseconds:.2f} ms", flush=True)
+    print(
+        f"{rules}, {matches} matches: {agent} v {opponent} {result.rate}, {milliseconds:.2f} ms", flush=True
+    )
 
 
 def home(_: Path) -> None:
     """As `strength`, in the other five rule sets. `knn-plus` is in no model of `expert`'s."""
-    for rules, matches in {"cuban": 2000, "brazilian": 800, "fives": 800, "latin": 200, "jamaican": 80}.items():
+    for rules, matches in {
+        "cuban": 2000,
+        "brazilian": 800,
+        "fives": 800,
+        "latin": 200,
+        "jamaican": 80,
+    }.items():
         print_duel(rules, "expert", "blocker", matches)
         print_duel(rules, "expert", "knn-plus", matches // 2)
 
@@ -94,7 +102,9 @@ def calibration(folder: Path) -> None:
         tenths = np.minimum(chances * 10, 9).astype(int)
         said, found = (100 * np.bincount(tenths, of) / np.bincount(tenths) for of in (chances, won))
         gaps = " ".join(f"{gap:+.1f}" for gap in found - said)
-        print(f"{rules}, {len(won)} decisions, at least {np.bincount(tenths).min()} a tenth: {gaps}", flush=True)
+        print(
+            f"{rules}, {len(won)} decisions, at least {np.bincount(tenths).min()} a tenth: {gaps}", flush=True
+        )
         axes.fill_between([0, 100], [-5, 95], [5, 105], color="0.9", label="within 5 points")
         axes.plot(said, found, "o-", label="a tenth of the chances")
         axes.set(title=rules, xlabel="chance given, %", xlim=(0, 100), ylim=(0, 100))
@@ -108,7 +118,7 @@ def judged_decisions(store: Path, rules: str) -> tuple[NDArray[np.float64], NDAr
     """For decisions of `expert` against itself: the advised chance of its move, and 1 if its side won."""
     options = ["--rules", rules, "--matches", str(CALIBRATION_MATCHES), "--seed", "2026", "--move-time", "1m"]
     measure(store, "run", "a=expert", "b=expert", *options)
-    export = [BINARY, "arena", "--db", store, "export", "1", "--decisions"]
+    export: list[str | Path] = [BINARY, "arena", "--db", store, "export", "1", "--decisions"]
     lines = random.Random(2026).sample(subprocess.check_output(export).splitlines(), CALIBRATION_DECISIONS)
     decisions = [json.loads(line) for line in lines]
     with serving(["agent", "serve", "expert"]) as (_, address), grpc.insecure_channel(address) as channel:

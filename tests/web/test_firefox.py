@@ -1,4 +1,4 @@
-"""The main path of each page in Firefox: with the pages' own arena, and through `--arena` with users and TLS."""
+"""The main path of each page in Firefox: by itself, and through `--arena` with users and TLS."""
 
 import contextlib
 import shutil

@@ -100,8 +100,8 @@ def test_a_sign_in_is_of_no_use_to_another_origin_on_the_same_host(page, site):
         other.goto(f"http://127.0.0.1:{server.server_port}/")
         server.shutdown()
     other.evaluate(
-        "url => fetch(url, {method: 'POST', mode: 'no-cors', credentials: 'include', body: JSON.stringify({name: 'eve', role: 3})})",
-        f"{site.url}/api/boneyard.user.v1.UserService/AddUser",
+        "([url, body]) => fetch(url, {method: 'POST', mode: 'no-cors', credentials: 'include', body})",
+        [f"{site.url}/api/boneyard.user.v1.UserService/AddUser", '{"name": "eve", "role": "ROLE_ADMIN"}'],
     )
     assert seen and not any(token in headers for headers in seen)
     assert other.evaluate("localStorage.length") == 0
