@@ -245,3 +245,33 @@ def test_a_lost_connection_is_shown_in_view_and_the_table_goes_on_after_it(page,
     page.unroute("**/GetLeague")
     expect(entries(page)).to_have_count(2)
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+@pytest.mark.parametrize("options", [["--users"]])
+def test_a_page_stops_asking_with_a_void_token_and_goes_on_with_another(page, site):
+    create(site, sign_in(page, site, "admin"))
+    page.goto("/leagues/class")
+    expect(entries(page)).to_have_count(1)
+    site.run("user", "remove", "ann")
+    expect(page.get_by_role("alert")).to_contain_text("This needs a valid token")
+    calls = []
+    page.on("request", lambda request: request.url.endswith("GetLeague") and calls.append(request))
+    # It would have tried again by the time that a longer pause of the same clock ends.
+    page.evaluate("new Promise((resolve) => setTimeout(resolve, 10_000))")
+    assert calls == []
+
+    token = site.run("user", "add", "bob", "--role", "admin").strip()
+    page.evaluate("(token) => localStorage.setItem('token', token)", token)
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_deleting_a_leagues_tournament_is_refused_in_view(page, site):
+    create(site)
+    add(site, "ann")
+    page.goto(entry_address("ann"))
+    expect(version(page)).to_contain_text("Played")
+    version(page).get_by_role("link", name="Tournament").click()
+    button(page, "Delete").click()
+    button(page, "Delete for good").click()
+    expect(dialog(page).get_by_role("alert")).to_contain_text('is a part of the league "class"')
+    assert_in_view(page, dialog(page).get_by_role("alert"))

@@ -1,6 +1,6 @@
 // A page that keeps itself up to date by asking again.
 
-import { isRefusal, NOT_FOUND, UNIMPLEMENTED } from "../api.js";
+import { isRefusal, NOT_FOUND, TOKEN, UNAUTHENTICATED, UNIMPLEMENTED } from "../api.js";
 import { failure, fill, h, heading, note, patch, rest } from "../dom.js";
 
 const INTERVAL = 2000;
@@ -32,14 +32,17 @@ export async function live(main, subject, load, view) {
   }
 
   let [asked, shown] = [0, 0];
+  /** The user's token when the last call was refused for its token. @type {string | null | undefined} */
+  let refused;
   async function refresh() {
-    const turn = ++asked;
+    const [turn, token] = [++asked, localStorage.getItem(TOKEN)];
     const { loaded, error } = await load().then(
       (loaded) => ({ loaded, error: undefined }),
       (error) => ({ loaded: state, error }),
     );
     if (turn < shown) return;
     [shown, state] = [turn, loaded];
+    refused = isRefusal(error, UNAUTHENTICATED) ? token : undefined;
     patch(
       main,
       ...view(state, refresh),
@@ -50,6 +53,7 @@ export async function live(main, subject, load, view) {
   patch(main, ...view(state, refresh));
   for (;;) {
     await rest(INTERVAL);
-    await refresh();
+    // Each try without a valid token would have the browser ask for one again. An admin may have replaced their own.
+    if (refused !== localStorage.getItem(TOKEN)) await refresh();
   }
 }
