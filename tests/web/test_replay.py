@@ -236,3 +236,29 @@ def test_a_viewer_is_offered_no_advice(page, site):
     page.goto(f"{REPLAY}?chances=1")
     expect(caption(page)).to_have_text("Round 1 is dealt.")
     expect(page.locator(".review")).to_have_count(0)
+
+
+def test_a_last_tile_that_scores_is_told_apart_from_the_points_for_going_out(page, site):
+    store(site, "fives:target=1000")
+    rounds = stored(page)["rounds"]
+    is_wanted = [each["ending"] == "ENDING_WENT_OUT" and each["events"][-1]["points"] > 0 for each in rounds]
+    played = rounds[: is_wanted.index(True) + 1]
+    page.goto(f"{REPLAY}?step={steps(played)}")
+    scored, points = played[-1]["events"][-1]["points"], played[-1]["points"]
+    expect(caption(page)).to_contain_text(f"which scored {scored}. Going out adds {points} points, for the")
+
+
+def test_a_long_name_leaves_room_for_the_pips_of_its_hand(page, site):
+    store(site, "cuban:target=1", [f"{LONG_NAMES[1]}=random", f"{LONG_NAMES[8]}=h1"], seed=1)
+    page.goto(f"{REPLAY}?step=last")
+    expect(page.locator(".near .count")).to_contain_text("pips")
+    # An ellipsis appears for less than the pixel that `scrollWidth` can tell.
+    is_whole = """(count) => {
+        const text = new Range();
+        text.selectNodeContents(count);
+        return text.getBoundingClientRect().width <= count.getBoundingClientRect().width;
+    }"""
+    for screen in SCREENS:
+        resize(page, screen)
+        assert all(count.evaluate(is_whole) for count in page.locator(".hand .count").all()), screen
+    assert_fits(page)

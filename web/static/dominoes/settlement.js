@@ -51,10 +51,11 @@ function ending({ round, rules }, { names, sides, left }, hands) {
 
 /** @param {Position} position @param {Sight} sight @param {number[][]} [hands] */
 function prize(position, { sides }, hands) {
-  const [{ winner, points, ending }, { scoring }] = [position.round, ruleSet(position.rules.name)];
+  const [{ winner, points, ending, events }, { scoring }] = [position.round, ruleSet(position.rules.name)];
   if (winner === undefined) return "It is a tie, and nobody scores.";
   if (isReset(position)) return `The run of ${sides[1 - winner]} is broken, so both sides go back to 0.`;
-  const score = `That is ${counted(points, "point")} to ${sides[winner]}`;
+  const [count, hasTileScored] = [counted(points, "point"), events[events.length - 1].points > 0];
+  const score = hasTileScored ? `Going out adds ${count}` : `That is ${count} to ${sides[winner]}`;
   if (scoring === "lastTile" && ending === "ENDING_WENT_OUT") return `${score}, for ${LAST_TILES[points]}.`;
   if (!hands) return `${score}.`;
   const losers = ofSide(hands, 1 - winner);
