@@ -13,7 +13,10 @@ mod symbols;
 mod tests;
 
 pub use self::symbols::Symbols;
-use self::{lines::Line, marks::Grid};
+use self::{
+    lines::Line,
+    marks::{Grid, Layout},
+};
 use crate::{Lattice, Problem};
 
 /// Why text holds no position.
@@ -70,7 +73,10 @@ fn grid(text: &str, symbols: Option<&Symbols>) -> Result<Grid, String> {
         return Err("it is empty".to_owned());
     }
     // Beside a board, what looks like a game id is only its title.
-    drawn(&lines, symbols).or_else(|error| game_id::parse(&lines).unwrap_or(Err(error)))
+    match drawn(&lines, symbols) {
+        Ok(grid) if grid.rows.iter().map(Vec::len).sum::<usize>() > 2 => Ok(grid),
+        no_board => game_id::parse(&lines).unwrap_or(no_board),
+    }
 }
 
 fn drawn(lines: &[Line], symbols: Option<&Symbols>) -> Result<Grid, String> {
@@ -80,6 +86,15 @@ fn drawn(lines: &[Line], symbols: Option<&Symbols>) -> Result<Grid, String> {
         return picture::parse(lines, named);
     }
     let matrix = matrix::parse(lines, named);
+    if symbols.is_none()
+        && let (Ok(matrix), Ok(digits)) = (&matrix, "10".parse())
+        && let Ok(picture) = picture::parse(lines, &digits)
+        && picture.layout == Layout::Staggered
+        && picture.rows.len() == matrix.rows.len().max(3)
+    {
+        // Blanks mean nothing in a matrix, unless they stagger its rows.
+        return Ok(picture);
+    }
     if symbols.is_none() || !named.has_characters() || matrix::has_long_numbers(lines, named) {
         return matrix;
     }

@@ -24,8 +24,8 @@ impl Proof {
     pub fn explanation(&self) -> &'static str {
         match self {
             Self::PositionClass => {
-                "A jump flips three holes in a line between peg and empty, and no series of such flips, \
-                 legal or not, turns the start into an allowed finish."
+                "Jumps keep certain counts of pegs odd or even, and in those the start differs from every \
+                 allowed finish."
             }
             Self::Pagoda(_) => {
                 "No jump raises the sum of these weights under the pegs, yet each finish that position \

@@ -59,13 +59,30 @@ impl<L> Found<L> {
 }
 
 impl<B: Bits> Reachable<B> {
+    /// As layers, unless they have more than `most` keys.
+    pub fn if_few(
+        most: u64,
+        puzzle: &Puzzle<B>,
+        folding: &Folding<B>,
+        budget: &mut Budget,
+    ) -> Result<Option<Self>, Stop> {
+        Ok(layers(most, puzzle, folding, |layer, _| Ok(layer), budget)?.map(Self::Layers))
+    }
+
+    /// `pegs` is in the start's class, and `depth` jumps from it.
+    #[inline]
+    pub fn contains(&self, pegs: B, depth: usize, folding: &Folding<B>) -> bool {
+        match self {
+            Self::Table(table) => table.contains(pegs.into()),
+            Self::Layers(layers) => layers[depth].get(folding.key(pegs)).is_some(),
+        }
+    }
+
     /// Keeps the entries that can be reached. They are in the start's class, and `depth` jumps from it.
     pub fn filter<V: Value>(&self, entries: &mut Vec<Entry<B, V>>, depth: usize, folding: &Folding<B>) {
         match self {
             Self::Table(table) => table.filter(entries),
-            Self::Layers(layers) => {
-                entries.retain(|entry| layers[depth].get(folding.key(entry.pegs)).is_some())
-            }
+            Self::Layers(_) => entries.retain(|entry| self.contains(entry.pegs, depth, folding)),
         }
     }
 }

@@ -265,13 +265,12 @@ def test_a_page_stops_asking_with_a_void_token_and_goes_on_with_another(page, si
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
-def test_deleting_a_leagues_tournament_is_refused_in_view(page, site):
+def test_a_leagues_tournament_leads_back_to_it_and_cannot_be_deleted(page, site):
     create(site)
     add(site, "ann")
     page.goto(entry_address("ann"))
     expect(version(page)).to_contain_text("Played")
     version(page).get_by_role("link", name="Tournament").click()
-    button(page, "Delete").click()
-    button(page, "Delete for good").click()
-    expect(dialog(page).get_by_role("alert")).to_contain_text('is a part of the league "class"')
-    assert_in_view(page, dialog(page).get_by_role("alert"))
+    expect(page.get_by_role("group", name="Manage").get_by_role("button")).to_have_text(["Label"])
+    page.get_by_role("link", name="League class").click()
+    expect(entries(page)).to_have_count(2)

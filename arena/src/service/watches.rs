@@ -184,6 +184,7 @@ mod tests {
                 pairings: Vec::new(),
                 workers: Vec::new(),
                 is_game: false,
+                league: None,
                 state,
             })
         }

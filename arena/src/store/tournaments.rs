@@ -107,7 +107,8 @@ fn load_if_whole(
     let snapshot = connection.transaction_with_behavior(TransactionBehavior::Deferred)?;
     let own_row = snapshot
         .prepare_cached(
-            "SELECT *, EXISTS (SELECT 1 FROM games WHERE games.tournament = tournaments.id) AS is_game
+            "SELECT *, EXISTS (SELECT 1 FROM games WHERE games.tournament = tournaments.id) AS is_game,
+                 (SELECT name FROM leagues WHERE leagues.id = tournaments.league) AS league_name
              FROM tournaments LEFT JOIN comparisons ON comparisons.tournament = id WHERE id = ?",
         )?
         .query_row([bound(id)], |row| Ok((as_stopped(row)?, row.get::<_, Option<usize>>("gauntlet")?)))
@@ -199,6 +200,7 @@ fn as_stopped(row: &Row) -> rusqlite::Result<Tournament> {
         pairings: Vec::new(),
         workers: Vec::new(),
         is_game: row.get("is_game")?,
+        league: row.get("league_name")?,
         label: row.get("label")?,
         is_closed: row.get("is_closed")?,
         state: State::Stopped {

@@ -21,6 +21,8 @@ pub(crate) struct Tournament {
     pub workers: Vec<WorkerState>,
     /// Whether it is a person's finished game.
     pub is_game: bool,
+    /// The name of the league that it is a part of.
+    pub league: Option<String>,
     pub label: String,
     /// Whether it can never be resumed.
     pub is_closed: bool,

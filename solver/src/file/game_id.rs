@@ -37,7 +37,7 @@ impl<'a> GameId<'a> {
         let (height, rest) = rest.strip_prefix('x').and_then(leading_number).unwrap_or((width, rest));
         let kind = ["cross", "octagon", "random"].iter().find_map(|kind| rest.strip_prefix(kind));
         let rest = kind.unwrap_or(rest);
-        let cells = rest.strip_prefix(':');
+        let cells = rest.strip_prefix(':').or(rest.strip_prefix("%3A"));
         let has_seed = rest.starts_with('#') || rest.starts_with("%23");
         (cells.is_some() || has_seed || kind == Some("")).then_some(Self { width, height, cells })
     }

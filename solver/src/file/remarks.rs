@@ -8,7 +8,7 @@ use super::{Symbols, lines::Outer};
 
 pub(super) fn is_remark(line: &Outer, symbols: &Symbols) -> bool {
     let text = line.text;
-    if has_cells(text, symbols) {
+    if has_cells(text, symbols) || stands_as_a_row(line, symbols) {
         return false;
     }
     let (foreign, known): (Vec<char>, Vec<char>) =
@@ -38,7 +38,6 @@ fn reads_as_a_title(line: &str, symbols: &Symbols) -> bool {
 
 /// `T` or `Ex` could as well be a short row in other symbols, so its place must show that it is none.
 fn stands_as_a_title(line: &Outer, symbols: &Symbols) -> bool {
-    let indent = |text: &str| text.chars().take_while(|symbol| symbol.is_whitespace()).count();
     let is_foreign = |symbol: char| symbols.of_character(symbol).is_none();
     let is_to_the_left = indent(line.text) < indent(line.inner)
         && words(line.text).count() == 1
@@ -46,6 +45,21 @@ fn stands_as_a_title(line: &Outer, symbols: &Symbols) -> bool {
             .text
             .contains(|symbol: char| is_foreign(symbol) && symbol.is_alphanumeric() && !is_round(symbol));
     line.is_set_apart || is_rule(line.inner, symbols) || is_to_the_left
+}
+
+/// A lone symbol where a triangle has its tip, or a rule that could as well be a row of `_`, `-` or `+`.
+fn stands_as_a_row(line: &Outer, symbols: &Symbols) -> bool {
+    let (text, inner) = (line.text.trim(), line.inner.trim());
+    let is_tip = text.chars().count() == 1 && indent(line.text) > indent(line.inner);
+    let is_lined_up = indent(line.text) >= indent(line.inner) && text.len() <= inner.len();
+    let is_row = is_rule(text, symbols)
+        && !text.contains(['=', '`'])
+        && (text.len() < 3 || (is_lined_up && (indent(line.text) > 0 || text.contains([' ', '_']))));
+    !line.is_set_apart && (is_tip || is_row) && words(inner).any(|word| is_cells(word, symbols))
+}
+
+fn indent(text: &str) -> usize {
+    text.chars().take_while(|symbol| symbol.is_whitespace()).count()
 }
 
 fn is_rule(line: &str, symbols: &Symbols) -> bool {

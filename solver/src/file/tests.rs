@@ -125,6 +125,15 @@ fn a_triangle_or_a_hexagon_is_one_board_however_it_is_lined_up() {
 }
 
 #[test]
+fn a_staggered_matrix_keeps_its_stagger_whatever_its_outline() {
+    let [matrix, picture] =
+        ["0 1 1\n 1 1 1\n  1 1 1", ". x x\n x x x\n  x x x"].map(|text| read(text).unwrap());
+    assert_eq!((matrix.matrix(), matrix.lattice()), (picture.matrix(), Lattice::Triangular));
+    // A pasted matrix often loses the blank before its first row.
+    assert_eq!(read("0 1 1\n 1 1 1\n 1 1 1").unwrap().lattice(), Lattice::Square);
+}
+
+#[test]
 fn a_star_is_known_by_its_symmetry() {
     let expected = read("   x\nx x x x\n x . x\nx x x x\n   x").unwrap().matrix();
     for text in ["x\nxxxx\nx.x\nxxxx\nx", "   x\n xxxx\n x.x\nxxxx\n x", " x\nxxxx\n x.x\n xxxx\n   x"] {
@@ -165,9 +174,10 @@ fn a_figure_that_is_turned_or_crooked_is_refused() {
 
 #[test]
 fn a_short_title_is_skipped() {
-    for title in
-        ["Box", "hex", "SIX", "Ex", "T", "No. 10", "A:", "10\n", "Ox\n", "O\n=", "1. Box", "33", "#7"]
-    {
+    for title in [
+        "Box", "hex", "SIX", "Ex", "T", "No. 10", "A:", "10\n", "Ox\n", "O\n=", "1. Box", "33", "#7",
+        "Box\n---",
+    ] {
         for board in [" xx.\nxx.x\n  xx", "-1 1 1 0\n1 1 0 1\n-1 -1 1 1"] {
             let read = read(&format!("{title}\n{board}")).map(|problem| problem.matrix());
             assert_eq!(read, Ok(MATRIX.map(Vec::from).into()), "{title}\n{board}");
@@ -223,6 +233,7 @@ fn a_game_id_is_a_square_board() {
         "  4x3random:OPPHPPHPOOPP\r\n",
         "Pegs, from Tuesday\nGame ID: \"4x3:OPPHPPHPOOPP\"\nSeed: 4x3random#123",
         "https://example.org/puzzles/js/pegs.html#4x3:OPPHPPHPOOPP",
+        "1\npegs.html#4x3%3AOPPHPPHPOOPP",
         "7x7:English\n xx.\nxx.x\n  xx",
     ] {
         assert_eq!(read(text).map(|problem| problem.matrix()), Ok(MATRIX.map(Vec::from).into()), "{text}");
@@ -257,6 +268,11 @@ fn what_is_ambiguous_or_broken_is_refused_with_its_cause() {
         ("x\nxx\nx.x", "--lattice"),
         ("  e\n x x\nx x x", "line 1 has \"e\""),
         ("  e\n\n x x\n\nx x x", "line 1 has \"e\""),
+        ("  _\n x x\nx x x", "line 1 has \"_\""),
+        ("  1\n x x\nx x x", "line 1 has \"1\""),
+        ("+\nxx\nxxx", "line 1 has \"+\""),
+        ("xx.xx\n xxx\n ---", "line 3 has \"-\""),
+        ("x . x\nx x x\n_ _ _", "line 3 has \"_\""),
         ("Exxx\n xxx\n x.x", "line 1 has \"E\""),
         ("T  .\n  x x\n x x x", "line 1 has \"T\""),
         ("1 1 0\n1 o 1", "line 2 has \"o\""),

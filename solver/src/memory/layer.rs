@@ -52,7 +52,7 @@ impl<B: Bits, V: Value> Layer<B, V> {
     }
 
     /// Adds all that `expand` lists for `entries`, each to the layer that `place` names. The layers have
-    /// equally many shards. `entries` is asked again after it has ended, so `expand` may add to it.
+    /// equally many shards.
     pub fn fill<T: Sync>(
         layers: &mut [Self],
         place: impl Fn(B) -> usize + Sync,
@@ -81,7 +81,7 @@ impl<B: Bits, V: Value> Layer<B, V> {
             };
             let tasks: Vec<Vec<Vec<_>>> = batch.par_chunks(TASK).map(sort).collect::<Result<_, _>>()?;
             let bytes: usize = tasks.iter().flatten().map(|list| size_of_val(list.as_slice())).sum();
-            size = (LISTED_BYTES * batch.len() / bytes.max(1)).clamp(BATCH[0], BATCH[1]);
+            size = (LISTED_BYTES * batch.len() / bytes.max(1)).clamp(BATCH[0], BATCH[1].min(2 * size));
             by_part.par_iter_mut().enumerate().try_for_each(|(part, shards)| {
                 let found = || tasks.iter().flat_map(|lists| &lists[part]);
                 let mut ahead = found().skip(AHEAD);

@@ -27,17 +27,20 @@ use crate::{
     folding::Folding,
     proof::class::possible_goals,
     puzzle::Puzzle,
-    reachable::if_it_fits,
+    reachable::{Reachable, if_it_fits},
     stop::Stop,
     table::{QUICK_BLOCKS, Table},
 };
 
 const FIRST_WIDTH: usize = 8;
 const WIDENING: usize = 4;
+const MOST_WIDTH: usize = 1 << 29;
 /// A side may try to grow for so many times a narrow pass's nodes. One more waste is often 10 to 50 times the positions.
 const GROWTH: u64 = 64;
-/// A small class is swept for what the start can reach, after one node for so many of its blocks.
-const BLOCKS_A_NODE: u64 = 256;
+/// The same for a try to list all that the start can reach, whose nodes cost less.
+const EFFORT: u64 = 512;
+/// With more pegs than this, that is seldom few enough.
+const FEW_PEGS: usize = 24;
 
 /// Improves on a `solution` until it is proved best. Each improvement is kept in the budget's report.
 pub(crate) fn minimise<B: Bits>(
@@ -53,15 +56,8 @@ pub(crate) fn minimise<B: Bits>(
         .map(|direction| Side::new(direction, puzzle, folding, regions, budget));
     let mut sides = [forth?, back?];
     let mut width = FIRST_WIDTH;
-    let mut table_blocks = Table::blocks(&problem.board).filter(|&blocks| blocks <= QUICK_BLOCKS);
     budget.in_parallel(|budget| {
         while !is_proved(&sides, budget) {
-            if table_blocks.take_if(|blocks| budget.report().nodes > *blocks / BLOCKS_A_NODE).is_some()
-                && let Some(back) = sides.iter_mut().find(|side| side.direction == Direction::Backwards)
-            {
-                back.reachable = if_it_fits(Table::reached_from(&problem.board, &[problem.pegs], budget))?;
-                back.cost = 0;
-            }
             sides.sort_by_key(|side| side.cost);
             let [cheaper, dearer] = &mut sides;
             let narrow_cost = (width * puzzle.length()) as u64;
@@ -75,7 +71,13 @@ pub(crate) fn minimise<B: Bits>(
                     return Ok(budget.report().line.clone());
                 }
             }
-            width *= WIDENING;
+            width = Some(width * WIDENING).filter(|&width| width <= MOST_WIDTH).ok_or(Stop::Memory)?;
+            for back in sides.iter_mut().filter(|side| side.direction == Direction::Backwards) {
+                if back.reachable.is_none() {
+                    back.reachable = if_it_fits(reachable(back, EFFORT * narrow_cost, budget))?.flatten();
+                    back.cost = if back.reachable.is_some() { 0 } else { back.cost };
+                }
+            }
         }
         Ok(budget.report().line.clone())
     })
@@ -89,6 +91,18 @@ fn most_waste<B: Bits>(side: &Side<B>, budget: &Budget) -> i32 {
 fn is_proved<B: Bits>([a, b]: &[Side<B>; 2], budget: &Budget) -> bool {
     let seen = if a.waste.max(b.waste) < 0 { -1 } else { a.waste + b.waste + 1 };
     budget.report().line.is_empty() || most_waste(a, budget) <= seen
+}
+
+/// All that the start can reach, if that is quick to find.
+fn reachable<B: Bits>(side: &Side<B>, nodes: u64, budget: &mut Budget) -> Result<Option<Reachable<B>>, Stop> {
+    let Side { puzzle, folding, .. } = side;
+    let has_few_pegs = puzzle.start.count() <= FEW_PEGS;
+    let few = if has_few_pegs { Reachable::if_few(nodes, puzzle, folding, budget)? } else { None };
+    if few.is_some() || Table::blocks(&puzzle.board).is_none_or(|blocks| blocks > QUICK_BLOCKS) {
+        return Ok(few);
+    }
+    let table = if_it_fits(Table::reached_from(&puzzle.board, &[puzzle.start.into()], budget))?;
+    Ok(table.map(|table| Reachable::Table(Box::new(table))))
 }
 
 /// Takes in one more waste, if that fits the memory and so many `nodes`.

@@ -327,6 +327,14 @@ fn the_fewest_moves_agree_with_brute_force_on_full_boards() {
 }
 
 #[test]
+fn the_fewest_moves_keep_to_the_memory_cap_among_countless_moves() {
+    let open = Problem::from_matrix(&vec![vec![1; 11]; 11], Lattice::Diagonal).unwrap();
+    let (start, mut budget) = (open.with_empty(&holes("f6")).unwrap(), limited(u64::MAX, 4 << 20));
+    assert_eq!(run(&start, Algorithm::FewestMoves, false, &mut budget), Err(Stop::Memory));
+    assert!(replay(&start, &budget.report().line).is_solved());
+}
+
+#[test]
 fn the_fewest_moves_are_proved_on_an_open_board_where_a_peg_has_countless_moves_to_take_back() {
     let open = Problem::from_matrix(&vec![vec![1; 11]; 11], Lattice::Diagonal).unwrap();
     let start = open.with_pegs(&holes("a1 b1 d1 f1 h1 j1 k2 k4 k6 k8 k10 j11 h11 f11 d11 b11")).unwrap();

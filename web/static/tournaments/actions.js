@@ -70,7 +70,8 @@ export function actions(tournament_id, redraw, changed) {
       state === "stopped" && button("run", "Resume", () => run("Starting the agents…", "ResumeTournament"), busy),
       state === "running" && button("run", "Cancel", () => run("Stopping…", "CancelTournament"), busy),
       button("label", "Label", () => label(tournament)),
-      button("delete", "Delete", () => remove(tournament), state === "running" ? "Cancel it first" : undefined),
+      !tournament.league &&
+        button("delete", "Delete", () => remove(tournament), state === "running" ? "Cancel it first" : undefined),
     );
   }
   return { element: refusal.element, view, doing: () => doing };

@@ -4,6 +4,7 @@ import { arena, isRefusal, NOT_FOUND, watch } from "../api.js";
 import { caller } from "../caller.js";
 import { fill, h, heading, note, patch, rest } from "../dom.js";
 import { counted, grouped } from "../text.js";
+import { leagueAddress } from "../leagues/words.js";
 import { actions } from "./actions.js";
 import { crossTable } from "./cross.js";
 import { changes, faults } from "./faults.js";
@@ -23,9 +24,10 @@ export async function tournamentPage(main, id) {
   const drawSoon = paced(draw);
 
   function draw() {
-    const { comparison, entrants } = tournament;
+    const { comparison, entrants, league } = tournament;
     patch(
       view,
+      league && h("p", { class: "crumb name" }, h("a", { href: leagueAddress(league) }, `League ${league}`)),
       heading(title(tournament)),
       facts(tournament),
       h("div", { class: "overview" }, status(tournament, admin.doing()), caller.isAdmin && admin.view(tournament)),

@@ -66,6 +66,7 @@ impl From<&Tournament> for pb::Tournament {
             is_distributed: tournament.options.is_distributed,
             workers: tournament.workers.iter().cloned().map(Into::into).collect(),
             is_game: tournament.is_game,
+            league: tournament.league.clone().unwrap_or_default(),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     Jump,
     bits::Bits,
     budget::Budget,
-    memory::{layer::Layer, list::STRIDE, map::Entry},
+    memory::{Region, layer::Layer, list::STRIDE, map::Entry},
     search::quota::Quota,
     stop::Stop,
 };
@@ -23,6 +23,9 @@ const WASTE: usize = 6;
 const AHEAD: usize = 12;
 /// A position on an open board can have billions of moves. Those past this many wait for a later batch.
 const MOVES_AT_ONCE: usize = 256;
+const WAITING_AT_ONCE: usize = 2048;
+/// The positions whose moves wait for memory together.
+const LOOKED_UP_TOGETHER: usize = 32;
 
 pub(super) struct Pass<'a, B> {
     pub side: &'a Side<'a, B>,
@@ -58,95 +61,122 @@ struct Source<B> {
     behind: u8,
 }
 
-/// What the threads find beside positions. Neither depends on their order.
+/// What the threads find beside positions. None of it depends on their order.
 struct Shared<B> {
     best: Option<Meeting<B>>,
     unfinished: BinaryHeap<Source<B>>,
+    /// A narrow pass does so with those that would wait.
+    has_dropped_moves: bool,
 }
 
 impl<B: Bits> Pass<'_, B> {
     /// Keeps any better solution in the budget's report. Returns what it found, unless it left something out.
     pub fn run(&self, budget: &mut Budget) -> Result<Option<Found<B>>, Stop> {
         let (side, mut is_complete) = (self.side, true);
-        let (size, mut nodes_left) = match self.limit {
+        let (size, until) = match self.limit {
             Limit::Width(width) => (width, u64::MAX),
-            Limit::Nodes(nodes) => (side.size() / 8, nodes),
+            Limit::Nodes(nodes) => (side.size() / 8, budget.report().nodes + nodes),
         };
         let mut found = side.end(size, budget)?;
         for depth in 0..side.puzzle.length() {
             let (done, later) = found.split_at_mut(depth + 1);
-            let shared = Mutex::new(Shared { best: None, unfinished: BinaryHeap::new() });
-            let mut entries: Box<dyn Iterator<Item = _>> = match self.limit {
+            let shared = match self.limit {
                 Limit::Width(width) if done[depth].len() > width => {
                     is_complete = false;
-                    Box::new(self.best_of(&done[depth], width, budget)?)
+                    self.go_on(self.best_of(&done[depth], width, budget)?, depth, later, until, budget)?
                 }
-                _ => Box::new(done[depth].entries()),
+                _ => self.go_on(done[depth].entries(), depth, later, until, budget)?,
             };
-            let sources = iter::from_fn(|| {
-                nodes_left = nodes_left.checked_sub(1)?;
-                let unfinished = &mut shared.lock().unfinished;
-                if matches!(self.limit, Limit::Width(_)) && !unfinished.is_empty() {
-                    unfinished.clear();
-                    is_complete = false;
-                }
-                let source =
-                    |Entry { pegs, value: Distance(behind) }| Source { under_way: None, pegs, behind };
-                unfinished.pop().or_else(|| entries.next().map(source))
-            });
-            let place = |pegs| side.depth(pegs) - depth - 1;
-            Layer::fill(later, place, sources, |sources| self.expand(sources, &shared), budget)?;
-            drop(entries);
             let to_beat = Jump::moves(&budget.report().line).count();
-            if let Some(meeting) = shared.into_inner().best.filter(|best| usize::from(best.moves) < to_beat) {
+            if let Some(meeting) = shared.best.filter(|best| usize::from(best.moves) < to_beat) {
                 budget.keep(self.solution(meeting, &found, budget)?);
             }
-            if nodes_left == 0 {
+            if budget.report().nodes >= until {
                 return Ok(None);
             }
+            is_complete &= !shared.has_dropped_moves;
         }
         Ok(is_complete.then_some(found))
+    }
+
+    /// Makes the moves of some positions of one depth, `until` the budget has so many nodes.
+    fn go_on(
+        &self,
+        entries: impl Iterator<Item = Entry<B, Distance>>,
+        depth: usize,
+        later: &mut [Layer<B, Distance>],
+        until: u64,
+        budget: &mut Budget,
+    ) -> Result<Shared<B>, Stop> {
+        let source = |Entry { pegs, value: Distance(behind) }| Source { under_way: None, pegs, behind };
+        let mut fresh = entries.map(source).peekable();
+        let shared =
+            Mutex::new(Shared { best: None, unfinished: BinaryHeap::new(), has_dropped_moves: false });
+        let is_none_waiting = || shared.lock().unfinished.is_empty();
+        // It is never touched. It makes the heap count against the caps.
+        let mut room = Region::<u8>::default();
+        while budget.report().nodes < until && (fresh.peek().is_some() || !is_none_waiting()) {
+            let waiting: Vec<_> =
+                iter::from_fn(|| shared.lock().unfinished.pop()).take(WAITING_AT_ONCE).collect();
+            let sources = waiting.into_iter().chain(iter::from_fn(|| fresh.next_if(|_| is_none_waiting())));
+            let sources = sources.take((until - budget.report().nodes) as usize);
+            let place = |pegs| self.side.depth(pegs) - depth - 1;
+            Layer::fill(later, place, sources, |sources| self.expand(sources, &shared), budget)?;
+            let bytes = shared.lock().unfinished.capacity() * size_of::<Source<B>>();
+            if bytes > room.len() {
+                room = budget.memory().zeroed(bytes)?;
+            }
+        }
+        Ok(shared.into_inner())
     }
 
     /// The positions to keep of those one move on.
     fn expand(&self, sources: &[Source<B>], shared: &Mutex<Shared<B>>) -> Vec<Entry<B, Distance>> {
         let (Self { side, other, .. }, length) = (self, self.side.puzzle.length());
         let (mut kept, mut outside, mut unfinished) = (Vec::new(), Vec::new(), Vec::new());
-        for source in sources {
-            let mut visited = 0;
-            let mut visit = |pegs, peg| {
-                let (depth, moves) = (side.depth(pegs), source.behind + 1);
-                if depth > length || !side.may_lead_on(pegs) {
-                    return false;
+        let (mut best, mut has_dropped_moves) = (None, false);
+        for some in sources.chunks(LOOKED_UP_TOGETHER) {
+            for source in some {
+                let mut visited = 0;
+                let mut visit = |pegs, peg| {
+                    let (depth, moves) = (side.depth(pegs), source.behind + 1);
+                    if depth > length || !side.may_lead_on(pegs, depth) {
+                        return false;
+                    }
+                    let key = side.folding.key(pegs);
+                    if depth < length && side.waste_of(pegs, moves) <= self.waste {
+                        kept.push(Entry { pegs: key, value: Distance(moves) });
+                    } else {
+                        outside.push((key, &other.found[length - depth], source));
+                    }
+                    visited += 1;
+                    match self.limit {
+                        _ if visited <= MOVES_AT_ONCE => {}
+                        Limit::Width(_) => has_dropped_moves = true,
+                        Limit::Nodes(_) => {
+                            unfinished.push(Source { under_way: Some((depth, pegs, peg)), ..*source })
+                        }
+                    }
+                    visited <= MOVES_AT_ONCE
+                };
+                match source.under_way {
+                    None => side.moves.each(source.pegs, &mut visit),
+                    Some((_, pegs, peg)) => side.moves.go_on(pegs, peg, &mut visit),
                 }
-                let key = side.folding.key(pegs);
-                if depth < length && side.waste_of(pegs, moves) <= self.waste {
-                    kept.push(Entry { pegs: key, value: Distance(moves) });
-                } else {
-                    outside.push((key, &other.found[length - depth], source));
-                }
-                visited += 1;
-                if visited > MOVES_AT_ONCE {
-                    unfinished.push(Source { under_way: Some((depth, pegs, peg)), ..*source });
-                }
-                visited <= MOVES_AT_ONCE
-            };
-            match source.under_way {
-                None => side.moves.each(source.pegs, &mut visit),
-                Some((_, pegs, peg)) => side.moves.go_on(pegs, peg, &mut visit),
             }
-        }
-        let mut nearest = None::<Meeting<B>>;
-        for (at, &(key, layer, &Source { pegs, behind, .. })) in outside.iter().enumerate() {
-            outside.get(at + AHEAD).inspect(|&&(key, layer, ..)| layer.prepare(key));
-            if let Some(Distance(ahead)) = layer.get(key) {
-                nearest =
-                    nearest.into_iter().chain([Meeting { moves: behind + 1 + ahead, pegs, behind }]).min();
+            for (at, &(key, layer, &Source { pegs, behind, .. })) in outside.iter().enumerate() {
+                outside.get(at + AHEAD).inspect(|&&(key, layer, ..)| layer.prepare(key));
+                if let Some(Distance(ahead)) = layer.get(key) {
+                    best =
+                        best.into_iter().chain([Meeting { moves: behind + 1 + ahead, pegs, behind }]).min();
+                }
             }
+            outside.clear();
         }
         let mut shared = shared.lock();
-        shared.best = shared.best.into_iter().chain(nearest).min();
+        shared.best = shared.best.into_iter().chain(best).min();
         shared.unfinished.extend(unfinished);
+        shared.has_dropped_moves |= has_dropped_moves;
         kept
     }
 

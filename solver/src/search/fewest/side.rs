@@ -17,9 +17,9 @@ use crate::{
         map::{Entry, Value, hash},
     },
     puzzle::Puzzle,
+    reachable::Reachable,
     search::scatter::{HALFWAY, Scatter},
     stop::Stop,
-    table::Table,
 };
 
 /// The sieve learns from the moves of so many positions.
@@ -50,7 +50,7 @@ pub(super) struct Side<'a, B> {
     pub moves: Moves<'a, B>,
     sieve: Sieve,
     /// Going backwards, this takes the sieve's place: it is exact.
-    pub reachable: Option<Table>,
+    pub reachable: Option<Reachable<B>>,
     scatter: Scatter<B>,
     /// The end itself, and each position within `waste` of it that may lie on a solution.
     pub found: Found<B>,
@@ -115,8 +115,11 @@ impl<'a, B: Bits> Side<'a, B> {
 
     /// False only if `pegs` cannot lead to the other end.
     #[inline]
-    pub fn may_lead_on(&self, pegs: B) -> bool {
-        self.reachable.as_ref().map_or_else(|| self.sieve.passes(pegs), |table| table.contains(pegs.into()))
+    pub fn may_lead_on(&self, pegs: B, depth: usize) -> bool {
+        match &self.reachable {
+            Some(reachable) => reachable.contains(pegs, self.puzzle.length() - depth, self.folding),
+            None => self.sieve.passes(pegs),
+        }
     }
 
     /// Of a line of so many moves between the end and `pegs`.
