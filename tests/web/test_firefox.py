@@ -35,8 +35,11 @@ class Visitor:
         self.act("xpath", f"//*[self::button or self::a][normalize-space()='{text}']")
 
     def type(self, label, text):
-        keys = (Keys.CONTROL, "a", Keys.NULL, text)
-        self.act("xpath", f"//label[span='{label}']//input", lambda field: field.send_keys(*keys))
+        def replace(field):
+            field.send_keys(Keys.CONTROL, "a")
+            field.send_keys(text)
+
+        self.act("xpath", f"//label[span='{label}']//input", replace)
 
     def choose(self, label, value):
         self.act("xpath", f"//label[span='{label}']//select", lambda to: Select(to).select_by_value(value))
