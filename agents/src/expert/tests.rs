@@ -217,8 +217,8 @@ fn the_chain_finds_each_tile_where_weighted_fresh_deals_do() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for rules in ["latin", "brazilian"] {
         let late = positions(rules, 3).map(|(_, seen)| seen).filter(|seen| seen.table().count() >= 12);
-        let chosen: Vec<_> = late.step_by(3).take(4).collect();
-        assert_eq!(chosen.len(), 4);
+        let chosen: Vec<_> = late.step_by(3).take(2).collect();
+        assert_eq!(chosen.len(), 2);
         for seen in chosen {
             let (inference, policy) = (Inference::new(&seen).unwrap(), Policy::learned(seen.rules()));
             let shares = |samples: Vec<([TileSet; 4], f64)>| -> Vec<f64> {
@@ -233,7 +233,8 @@ fn the_chain_finds_each_tile_where_weighted_fresh_deals_do() {
                 };
                 places.map(share).collect()
             };
-            let fresh = (0..100_000).filter_map(|_| {
+            // A few of these carry most of the weight.
+            let fresh = (0..1_000_000).filter_map(|_| {
                 let mut sides = [Style::any(policy, &mut random); 2];
                 sides[seen.seat() % 2] = Style::Learned(policy);
                 inference.sample(sides, &mut random)

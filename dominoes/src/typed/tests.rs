@@ -46,7 +46,7 @@ fn a_refusal_names_the_first_bad_move() {
         ("block", six, "6-6 6-5 draw 5-4", "move 3, a draw by your opponent: nobody draws in block"),
         ("draw", six, "6-6 6-5 pass", "move 3, a pass by your opponent: nobody passes in draw while"),
         ("draw", five, "6-6 6-5 draw x15 5-4", "move 3, a draw by your opponent: the stock has run out"),
-        ("draw", six, "6-6 6-5 draw 3-3 draw 5-4", "a drawn tile is not named until it is laid"),
+        ("draw", six, "6-6 6-5 draw 3-3", "a drawn tile is not named until it is laid"),
         ("block", six, "pass 6-6 6-5", "move 1, a pass by your opponent: a round opens with a tile"),
         (
             "block",
@@ -82,7 +82,12 @@ fn a_refusal_names_the_first_bad_move() {
             "6-6 6-5 5-3 4-3 6-4",
             "move 5 fits more than one end; write \"6-4 on 4\" or \"6-4 on 6\"",
         ),
-        ("fives", "6-1 3-1 2-2 4-0", "5-5 5-0 5-3 3-2 5-2 0-0 5-4", "write \"5-4 on 5-2\" or \"5-4 on 5-5\""),
+        (
+            "fives",
+            "6-1 3-1 2-2 4-0",
+            "5-5 5-0 5-3 3-2 5-2@2 0-0 5-4",
+            "write \"5-4 on 5-2\" or \"5-4 on 5-5\"",
+        ),
         ("block", five, "6-6 6-5 5-4", "you were dealt 7 and laid 1, yet hold 5"),
         ("block", "3-1 2-2 3-0 1-0 5-5 1-1", "6-6 6-5 5-4", "you have no 4 or 6, so you must pass"),
         ("block", six, "6-6 6-5 five", "move 3: \"five\" is not a move"),
