@@ -1,6 +1,7 @@
 """The main path of each page in Firefox: by itself, and through `--arena` with users and TLS."""
 
 import contextlib
+import re
 import shutil
 import subprocess
 
@@ -121,6 +122,9 @@ def test_a_tournament_is_started_followed_and_replayed_with_advice(visitor):
     visitor.act("css selector", ".cross button[aria-label^='h1 against h2:']")
     visitor.act("css selector", ".matches a")
     visitor.see("Round 1 is dealt", ".caption")
+    visitor.act("css selector", "main select", lambda view: Select(view).select_by_value("1"))
+    visitor.press(Keys.RIGHT)
+    visitor.wait.until(lambda driver: {"step=1", "seat=1"} <= set(re.split("[?&]", driver.current_url)))
     visitor.press(Keys.END)
     visitor.see("won the match", ".caption")
     visitor.click("Chance of winning")
