@@ -12,6 +12,7 @@ mod course;
 mod damage;
 mod faults;
 mod games;
+mod hints;
 mod housekeeping;
 mod installing;
 mod kits;
