@@ -156,7 +156,7 @@ def test_a_pattern_is_drawn_and_reached(page):
     for name in ["d4", "e3", "b3", "d2", "d3"]:
         hole(page, name).click()
     button(page, "Done drawing").click()
-    expect(page).to_have_url(re.compile(r"finish=d2\+b3\+d3\+e3$"))
+    expect(page).to_have_url(re.compile(r"\?rows=[^&]+&finish=d2\+b3\+d3\+e3$"))
     page.reload()
     expect(choice(page, "Finish").locator(":checked")).to_have_text("a pattern")
     expect(status(page)).to_contain_text("1 of 4 jumps still wins.")
