@@ -6,8 +6,8 @@ use crate::scratch::{Scratch, played};
 
 /// The manual's lines, which put `backup.db` in the place of `store.db`.
 fn restoring() -> String {
-    let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/arena.md")).unwrap();
-    let section = manual.split_once("### Backing up and restoring").unwrap().1;
+    let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/store.md")).unwrap();
+    let section = manual.split_once("## Backing up and restoring").unwrap().1;
     section.split("```sh").nth(2).unwrap().split_once("```").unwrap().0.to_owned()
 }
 

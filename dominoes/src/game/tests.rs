@@ -161,7 +161,7 @@ proptest! {
     }
 }
 
-/// The expected values come from a separate implementation of the recipe in `docs/arena.md`.
+/// The expected values come from a separate implementation of the recipe in `docs/methods.md`.
 /// If this fails, stored matches no longer replay.
 #[test]
 fn keys_shuffles_and_random_numbers_never_change() {
