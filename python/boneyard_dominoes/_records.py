@@ -4,7 +4,8 @@ import io
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,9 @@ from ._engine import State, action_of, encode
 Record = Mapping[str, Any]
 
 
-class Decisions(NamedTuple):
+# Not a tuple, so that it can gain a field without breaking code that unpacks it.
+@dataclass(frozen=True, eq=False)
+class Decisions:
     """A row for each decision, in the arrays of `VectorEnv`."""
 
     observations: NDArray[np.float32]

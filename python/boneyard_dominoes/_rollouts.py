@@ -1,6 +1,7 @@
 """Many roll-outs in one call."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,9 @@ from numpy.typing import NDArray
 from . import _engine
 
 
-class Rollouts(NamedTuple):
+# Not a tuple, so that it can gain a field without breaking code that unpacks it.
+@dataclass(frozen=True, eq=False)
+class Rollouts:
     """A row for each roll-out and a column for each legal move, as the side that moves first sees them."""
 
     results: NDArray[np.int8]

@@ -4,6 +4,7 @@ import gzip
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -79,15 +80,15 @@ def test_replay_refuses_what_is_not_a_match(fives: Tournament) -> None:
 def test_decisions_become_a_row_each(fives: Tournament) -> None:
     records = list(fives.decisions())
     read = bd.read_decisions(fives.lines("--decisions"))
-    assert [array.dtype for array in read] == [np.float32, bool, np.int64, np.int8, np.int8]
-    for record, tensor, mask, action, *results in zip(records, *read, strict=True):
+    assert [array.dtype for array in astuple(read)] == [np.float32, bool, np.int64, np.int8, np.int8]
+    for record, tensor, mask, action, *results in zip(records, *astuple(read), strict=True):
         seen, index = record["observation"], record["move_index"]
         assert_equal((tensor, mask), bd.encode(seen))
         assert bd.actions("fives")[action] == (seen["move_tiles"][index], seen["move_ends"][index])
         result = {seen["seat"]: 1, 1 - seen["seat"]: -1, None: 0}
         assert results == [result[record["round_winner"]], result[record["match_winner"]]]
     assert set(read.round_results) == {-1, 0, 1}
-    assert_equal(tuple(bd.read_decisions(records)), tuple(read))
+    assert_equal(astuple(bd.read_decisions(records)), astuple(read))
 
 
 SAVED: dict[str, Callable[[str], bytes]] = {
@@ -107,7 +108,7 @@ def test_decisions_read_the_same_however_the_file_was_saved(
 ) -> None:
     lines, path = list(fives.lines("--decisions")), tmp_path / "choices.jsonl"
     path.write_bytes(SAVED[form]("".join(lines)))
-    assert_equal(tuple(bd.read_decisions(path)), tuple(bd.read_decisions(lines)))
+    assert_equal(astuple(bd.read_decisions(path)), astuple(bd.read_decisions(lines)))
 
 
 def test_a_bad_decision_is_refused_with_its_line(fives: Tournament) -> None:

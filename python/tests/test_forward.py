@@ -6,6 +6,7 @@ import pickle
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import astuple
 from functools import partial
 from typing import Any
 
@@ -81,7 +82,10 @@ def test_states_are_searched_in_other_processes() -> None:
         partial(bd.rollouts, count=5, seed=1),
     )
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        assert np.array_equal(list(pool.map(search, states)), list(map(search, states)))
+        assert np.array_equal(
+            [astuple(played) for played in pool.map(search, states)],
+            [astuple(search(state)) for state in states],
+        )
 
 
 def test_a_damaged_pickle_is_refused() -> None:
@@ -199,12 +203,14 @@ def test_a_rollout_ends_as_the_same_play_by_hand_does(rules: str) -> None:
             winner = end.round_winner if end.match_winner is None else end.match_winner
             gains = np.subtract(end.scores, state.scores)
             expected.append([{side: 1, 1 - side: -1, None: 0}[winner], gains[side] - gains[1 - side]])
-        assert np.stack(bd.rollouts(state, 2, policy="first"), axis=-1).tolist() == [expected] * 2
+        played = bd.rollouts(state, 2, policy="first")
+        assert np.stack([played.results, played.points], axis=-1).tolist() == [expected] * 2
 
 
 def test_rollouts_from_an_observation_meet_new_hidden_tiles_in_each_row() -> None:
     state = bd.State("block", seed=1)
-    results, points = bd.rollouts(state.observation(), 50, policy="first", seed=1)
+    played = bd.rollouts(state.observation(), 50, policy="first", seed=1)
+    results, points = played.results, played.points
     assert (results.dtype.name, points.dtype.name, points.shape) == ("int8", "int32", (50, len(state.moves)))
     assert len(np.unique(points, axis=0)) > 25
     assert set(results.flat) >= {-1, 1} and (results * points >= 0).all()
