@@ -40,6 +40,7 @@ impl Problem {
 
     /// Reads only the board, as [`parse`](Self::parse) would, and puts a peg in every hole. The text needs
     /// no pegs of its own.
+    #[doc(hidden)]
     pub fn parse_board(
         text: &str,
         lattice: Option<Lattice>,

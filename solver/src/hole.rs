@@ -27,6 +27,7 @@ fn numbers(holes: Option<usize>) -> String {
 impl Hole {
     /// Reads a name such as `d4`, or a number that counts from 1 along `holes`. Those are a board's, as
     /// [`Problem::holes`](crate::Problem::holes) lists them.
+    #[doc(hidden)]
     pub fn parse_among(text: &str, holes: &[Self]) -> Result<Self, BadHole> {
         let numbered = || holes.get(text.trim().parse::<usize>().ok()?.checked_sub(1)?).copied();
         text.parse().or_else(|error| numbered().ok_or(BadHole { holes: Some(holes.len()), ..error }))

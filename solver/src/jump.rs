@@ -24,6 +24,7 @@ pub enum BadMoves {
     #[error("{0} leads nowhere; write a jump as d2-d4, and a run of them as g5-g3-e3")]
     Lone(Hole),
     /// A number stands alone.
+    #[doc(hidden)]
     #[error("{0} leads nowhere; write a jump as 4-1, and put a full stop after a move's own number")]
     LoneNumber(usize),
 }
@@ -35,6 +36,7 @@ impl Jump {
     }
 
     /// The same, where a hole may also be its number, as [`Hole::parse_among`] reads it: `4-1, 6-4`.
+    #[doc(hidden)]
     pub fn parse_moves_among(text: &str, holes: &[Hole]) -> Result<Vec<Self>, BadMoves> {
         parse_moves(text, |word| Hole::parse_among(word, holes))
     }
