@@ -143,7 +143,7 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
         Command::Create(settings) => {
             let league = create(&location, settings).await?;
             if league
-                .close_time
+                .due_time
                 .zip(league.create_time)
                 .is_some_and(|(closes, now)| closes.seconds < now.seconds)
             {
@@ -181,7 +181,7 @@ pub async fn run(Args { command, json, location }: Args) -> anyhow::Result<Outco
         Command::Fetch { chosen: Chosen { league, entry, version }, out } => {
             let mut client = reader.await?;
             let entry = client.or_own(entry).await?;
-            let request = pb::GetCodeRequest { league, entry, number: version.unwrap_or(0) };
+            let request = pb::GetCodeRequest { league, entry, version: version.unwrap_or(0) };
             let answer = client.rpc.get_code(request).await?.into_inner();
             code::write(answer.folder.unwrap_or_default(), &out)?;
             let version = answer.version.unwrap_or_default();
@@ -207,9 +207,9 @@ async fn create(location: &Location, settings: Settings) -> anyhow::Result<pb::L
         rules: settings.rules.unwrap_or_default(),
         matches_per_pairing: settings.matches.unwrap_or_default(),
         move_time: time::to_wire(settings.move_time),
-        agent_memory: settings.agent_memory.unwrap_or_default(),
+        agent_memory_bytes: settings.agent_memory.unwrap_or_default(),
         anchors: settings.anchor.iter().map(AgentArg::entry).collect(),
-        close_time: settings.closes,
+        due_time: settings.closes,
     };
     let answer = Client::for_playing(location, false).await?.rpc.create_league(request).await?;
     Ok(answer.into_inner().league.unwrap_or_default())

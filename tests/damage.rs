@@ -187,3 +187,12 @@ async fn a_caller_gets_data_loss_unless_it_asks_to_skip_what_is_damaged() {
     let page = arena.list_tournaments(request).await.unwrap().into_inner();
     assert_eq!((page.tournaments[0].id, page.damaged_ids), (1, vec![2]));
 }
+
+#[test]
+fn a_damaged_game_is_listed_as_such() {
+    let scratch = Scratch::new();
+    fs::copy("tests/released/1/store.db", scratch.path("store.db")).unwrap();
+    assert_eq!(scratch.json("arena games")[0]["state"], "open");
+    alter(&scratch, "UPDATE games SET choices = x'ffff' WHERE tournament IS NULL");
+    assert_eq!(scratch.json("arena games")[0]["state"], "damaged");
+}

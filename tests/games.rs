@@ -88,7 +88,7 @@ async fn a_game_of_fives_shows_what_plays_score_and_can_end_in_mid_round() {
         for game in &states {
             let mut scores = [0, 0];
             for round in &game.rounds {
-                assert_eq!(round.scores, scores);
+                assert_eq!(round.scores_at_deal, scores);
                 round.events.iter().for_each(|event| scores[event.seat as usize] += event.points);
                 round.winner.inspect(|&side| scores[side as usize] += round.points);
             }

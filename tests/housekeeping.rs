@@ -157,7 +157,10 @@ fn several_newcomers_run_a_gauntlet_and_meet_each_other_once() {
     let scratch = Scratch::new();
     let run = "arena run h1 h2 first heavy --matches 2 --seed 1";
     let gauntlet = scratch.json(&format!("{run} --gauntlet heavy --gauntlet first --gauntlet heavy"));
-    assert_eq!([&gauntlet["gauntlets"], &gauntlet["gauntlet"]], [&json!(["first", "heavy"]), &Value::Null]);
+    assert_eq!(
+        [&gauntlet["gauntlet_agents"], &gauntlet["gauntlet"]],
+        [&json!(["first", "heavy"]), &Value::Null]
+    );
     assert_eq!(scratch.text("arena show 1").matches("The matches of").count(), 2);
     scratch.text(run);
     let [some, mut all] = [1, 2].map(|id| scratch.export(id));

@@ -43,7 +43,7 @@ fn all_told_to(caller: &Caller) -> String {
     for call in calls {
         let request = |(id, number)| {
             let mut fields = json!({
-                "tournament_id": id, "number": number, "league": "class", "entry": "ann",
+                "tournament_id": id, "number": number, "version": number, "league": "class", "entry": "ann",
                 "page_size": 10, "include_rounds": true, "include_decisions": true,
             });
             fields.as_object_mut().unwrap().retain(|name, _| call.input().get_field_by_name(name).is_some());
@@ -120,7 +120,7 @@ fn a_bots_code_logs_and_failures_are_for_its_owner_and_admins() {
     let bob = scratch.caller(&server, "bob");
     let entered_as = scratch.json("arena show 1")["entrants"][0]["agent"].take();
     let hash =
-        bob.json("GetVersion", json!({"league": "class", "entry": "ann", "number": 1}))["version"]["hash"]
+        bob.json("GetVersion", json!({"league": "class", "entry": "ann", "version": 1}))["version"]["hash"]
             .take();
     assert!(entered_as.as_str().unwrap().contains(hash.as_str().unwrap()));
     for agent in [entered_as, hash] {

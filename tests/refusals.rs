@@ -1,8 +1,14 @@
 //! Wrong input gets a message that names its cause, before any match starts.
 
-use std::{fs, net::TcpListener};
+use std::{fs, future::pending, net::TcpListener};
 
+use boneyard_proto::{
+    Listener,
+    arena::v1::{CreateTournamentRequest, CreateTournamentResponse, arena_service_server::*},
+};
 use serde_json::json;
+use tokio::runtime::Runtime;
+use tonic::{Request, Response, Status};
 
 use crate::{
     mock_agent::{MockAgent, Reaction, description},
@@ -115,4 +121,30 @@ fn a_server_says_why_it_cannot_start() {
     scratch.refuses("agent serve h1 --listen 7700", 2, "HOST:PORT");
     scratch.refuses("pegs serve --listen 127.0.0.1:0 --threads 100000", 2, "1..=1024");
     scratch.refuses("agent serve h3", 2, "unknown agent");
+}
+
+/// An arena from before ListGames.
+#[derive(Clone)]
+struct Earlier;
+
+#[tonic::async_trait]
+impl ArenaService for Earlier {
+    async fn create_tournament(
+        &self,
+        _: Request<CreateTournamentRequest>,
+    ) -> Result<Response<CreateTournamentResponse>, Status> {
+        Err(Status::aborted("asked"))
+    }
+}
+
+#[test]
+fn an_earlier_arena_is_not_asked_what_it_would_misread() {
+    let (scratch, runtime) = (Scratch::new(), Runtime::new().unwrap());
+    let listener = runtime.block_on(Listener::bind("127.0.0.1:0")).unwrap();
+    let run = format!("arena run --arena http://{} h1 h2", listener.address());
+    runtime.spawn(listener.serve(ArenaServiceServer::new(Earlier), pending()));
+    scratch.write("odds.toml", "[[agents]]\nagent = 'heavy'\nmove_time = '50ms'");
+    scratch.refuses(&format!("{run} --file odds.toml"), 1, "too old for an agent's own move_time");
+    scratch.refuses(&format!("{run} --gauntlet h1 --gauntlet h2"), 1, "too old for more than one --gauntlet");
+    scratch.refuses(&format!("{run} --gauntlet h1"), 1, "asked");
 }

@@ -8,7 +8,7 @@ use boneyard_proto::{
     Channel,
     arena::v1::{self as pb, Tournament, arena_service_client::ArenaServiceClient},
 };
-use tonic::Streaming;
+use tonic::{Code, Streaming};
 
 use super::{damage::Damage, location::Location, pages::Pages, played::PlayedMatch};
 use crate::{exit::wrong_usage, roster, submissions::own_builds};
@@ -97,7 +97,20 @@ impl Client {
     }
 
     pub async fn create(&mut self, request: pb::CreateTournamentRequest) -> anyhow::Result<Tournament> {
+        if !request.gauntlet_agents.is_empty() {
+            self.refuse_if_too_old("more than one --gauntlet").await?;
+        } else if request.entries.iter().any(|entry| entry.move_time.is_some()) {
+            self.refuse_if_too_old("an agent's own move_time").await?;
+        }
         checked(self.rpc.create_tournament(request).await?.into_inner().tournament)
+    }
+
+    /// An arena without ListGames would skip the fields that came with it, and so play another tournament than was asked for.
+    async fn refuse_if_too_old(&mut self, wanted: &str) -> anyhow::Result<()> {
+        let answer = self.rpc.list_games(pb::ListGamesRequest { page_size: 1, ..Default::default() }).await;
+        let is_too_old = answer.is_err_and(|status| status.code() == Code::Unimplemented);
+        ensure!(!is_too_old, "the arena at --arena is too old for {wanted}; update it, or leave out --arena");
+        Ok(())
     }
 
     pub async fn resume(

@@ -69,8 +69,8 @@ pub fn paragraphs(tournament: &Tournament, only: Option<&str>) -> Vec<String> {
         (Some(agent), _) => {
             paragraphs.extend([format!("The matches of {}:", plain(agent)), opponents(tournament, agent)])
         }
-        (None, None) if tournament.gauntlets.len() > 1 => {
-            for agent in &tournament.gauntlets {
+        (None, None) if tournament.gauntlet_agents.len() > 1 => {
+            for agent in &tournament.gauntlet_agents {
                 paragraphs
                     .extend([format!("The matches of {}:", plain(agent)), opponents(tournament, agent)]);
             }

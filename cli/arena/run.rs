@@ -36,12 +36,12 @@ pub async fn tournament(location: &Location, mut args: Args) -> anyhow::Result<T
         args.agents = AGENTS.map(AgentArg::unnamed).into();
     }
     let file = args.file.as_deref().map(TournamentFile::read).transpose()?.unwrap_or_default();
-    let mut gauntlets = if args.gauntlet.is_empty() { file.gauntlet.clone() } else { args.gauntlet };
+    let mut agents = if args.gauntlet.is_empty() { file.gauntlet.clone() } else { args.gauntlet };
     let base = CreateTournamentRequest {
         rules: args.rules.or(file.rules.clone()).unwrap_or_default(),
         // An older arena knows only this field.
-        gauntlet: gauntlets.pop().unwrap_or_default(),
-        gauntlets,
+        gauntlet: agents.pop().unwrap_or_default(),
+        gauntlet_agents: agents,
         keep_going: args.keep_going || file.keep_going,
         ..Default::default()
     };

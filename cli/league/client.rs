@@ -77,9 +77,9 @@ impl Client {
         &mut self,
         league: &str,
         entry: &str,
-        number: u32,
+        version: u32,
     ) -> anyhow::Result<pb::GetLogResponse> {
-        let request = pb::GetLogRequest { league: league.to_owned(), entry: entry.to_owned(), number };
+        let request = pb::GetLogRequest { league: league.to_owned(), entry: entry.to_owned(), version };
         Ok(self.rpc.get_log(request).await?.into_inner())
     }
 }

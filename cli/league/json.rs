@@ -16,9 +16,9 @@ pub fn settings(league: &pb::League) -> Value {
         "state": word_for(league.state().as_str_name()),
         "matches_per_pairing": league.matches_per_pairing,
         "move_time_ms": time::millis(league.move_time),
-        "agent_memory": league.agent_memory,
+        "agent_memory_bytes": league.agent_memory_bytes,
         "create_time": time::moment(league.create_time),
-        "close_time": time::moment(league.close_time),
+        "due_time": time::moment(league.due_time),
         "problem": unless_empty(&league.problem),
     })
 }

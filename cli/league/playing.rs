@@ -110,7 +110,7 @@ async fn follow(
     let request = pb::GetVersionRequest {
         league: league.to_owned(),
         entry: version.entry.clone(),
-        number: version.number,
+        version: version.number,
     };
     let followed = async {
         if !waits {
@@ -127,10 +127,10 @@ async fn follow(
             .await?
             .versions
             .into_iter()
-            .find(|one| one.number == request.number)
+            .find(|one| one.number == request.version)
             .unwrap_or_default();
         let log = if now.state() == VersionState::Failed {
-            Some(client.log(league, &request.entry, request.number).await?)
+            Some(client.log(league, &request.entry, request.version).await?)
         } else {
             None
         };

@@ -29,7 +29,7 @@ pub fn results(results: Option<pb::Results>) -> Vec<String> {
 }
 
 pub fn heading(league: &pb::League) -> String {
-    let state = match (league.state(), time::moment(league.close_time)) {
+    let state = match (league.state(), time::moment(league.due_time)) {
         (LeagueState::Closed, _) => "This is the final table.".to_owned(),
         (LeagueState::Closing, _) => "It is closing, and this is not yet the final table.".to_owned(),
         (_, Some(time)) => format!("Its deadline for submissions is {time}."),
@@ -100,7 +100,7 @@ pub fn gaps(league: &pb::League) -> Option<String> {
 pub fn list(leagues: &[pb::League]) -> String {
     let row = |league: &pb::League| {
         let [created, closes] =
-            [league.create_time, league.close_time].map(|at| time::moment(at).unwrap_or_default());
+            [league.create_time, league.due_time].map(|at| time::moment(at).unwrap_or_default());
         vec![
             plain(&league.name),
             plain(&league.rules),

@@ -145,7 +145,7 @@ fn requests() {
         name: "class".into(),
         rules: "block".into(),
         move_time: time,
-        close_time: Some(Default::default()),
+        due_time: Some(Default::default()),
         anchors: vec![arena::Entry { agent: "h2".into(), ..Default::default() }],
         ..Default::default()
     };
@@ -154,7 +154,7 @@ fn requests() {
         entry: "ann".into(),
         code: Some(league::submit_request::Code::Folder(bot())),
     };
-    let version = league::GetVersionRequest { league: "class".into(), entry: "ann".into(), number: 1 };
+    let version = league::GetVersionRequest { league: "class".into(), entry: "ann".into(), version: 1 };
     write(
         "an_arena_answers_or_refuses",
         [

@@ -209,7 +209,7 @@ def test_a_player_reads_why_a_build_failed_and_others_are_offered_only_what_they
 
 @pytest.mark.parametrize("options", [["--submissions"]])
 def test_past_the_deadline_no_upload_is_offered(page, site):
-    create(site, close_time="2001-01-01T00:00:00Z")
+    create(site, due_time="2001-01-01T00:00:00Z")
     page.goto("/leagues/class")
     expect(page.locator("main")).to_contain_text("Past its deadline")
     expect(offered(page)).to_have_text(["Add an agent", "Close the league"])

@@ -110,7 +110,7 @@ def test_every_round_lies_on_the_table_and_scores_as_in_the_arena(page, site, ru
     page.goto(REPLAY)
     for count, each in enumerate(rounds, 1):
         go(page, steps(rounds[:count]))
-        assert_score(page, rounds[count]["scores"] if count < len(rounds) else match["scores"])
+        assert_score(page, rounds[count]["scores_at_deal"] if count < len(rounds) else match["scores"])
         said = caption(page).inner_text()
         if each["points"]:
             assert f" {each['points']} point" in said

@@ -27,7 +27,7 @@ impl From<&Round> for pb::Round {
             winner: round.ending().and_then(Ending::winner).map(|side| side as u32),
             points: round.points(),
             free_opener: round.free_opener().map(|seat| seat as u32),
-            scores: round.scores_at_deal().into(),
+            scores_at_deal: round.scores_at_deal().into(),
         }
     }
 }
@@ -55,10 +55,15 @@ impl TryFrom<(Rules, &pb::Round)> for Round {
         if free_opener.is_some_and(|seat| seat >= rules.seats()) {
             return Err(wrong("free_opener", "is not a seat"));
         }
-        let scores = match *wire.scores {
+        let scores = match *wire.scores_at_deal {
             [] => [0, 0],
             [a, b] if a.max(b) < rules.target() => [a, b],
-            _ => return Err(wrong("scores", "needs one score below the target for each of the 2 sides")),
+            _ => {
+                return Err(wrong(
+                    "scores_at_deal",
+                    "needs one score below the target for each of the 2 sides",
+                ));
+            }
         };
         let mut round = Self::new(rules, deal(wire, &rules)?, free_opener, scores);
         for (number, recorded) in wire.events.iter().enumerate() {

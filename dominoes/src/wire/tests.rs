@@ -67,7 +67,7 @@ fn a_damaged_round_is_refused_by_field() {
         ("events", |wire| wire.events[0].seat ^= 1),
         ("events", |wire| wire.events[1].action = pb::Action::Pass.into()),
         ("events", |wire| wire.events.push(wire.events[0])),
-        ("scores", |wire| wire.scores[1] = 11),
+        ("scores_at_deal", |wire| wire.scores_at_deal[1] = 11),
         ("events", |wire| wire.events[0].points = 5),
         ("free_opener", |wire| wire.free_opener = Some(2)),
         ("ending", |wire| wire.points += 1),

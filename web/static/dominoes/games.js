@@ -34,6 +34,6 @@ function row({ id, create_time, person, opponent, rules, person_score, opponent_
     { "data-key": id },
     h("td", { class: "name" }, link, h("small", {}, `${rules}, ${moment(create_time)}`)),
     h("td", { class: "unbroken" }, `${person_score}–${opponent_score}`),
-    h("td", {}, state.replace("GAME_STATE_", "").replace("UNSPECIFIED", "damaged").toLowerCase()),
+    h("td", {}, state.replace("GAME_STATE_", "").toLowerCase()),
   );
 }

@@ -45,9 +45,9 @@ export function createLeague() {
       rules: rules.text(),
       matches_per_pairing: matches.valueAsNumber,
       move_time: `${seconds.valueAsNumber.toFixed(3)}s`,
-      agent_memory: String(memory.valueAsNumber * 2 ** 20),
+      agent_memory_bytes: String(memory.valueAsNumber * 2 ** 20),
       anchors: [...new Set(agents)].filter(Boolean).map((agent) => ({ agent })),
-      close_time: closes?.toISOString(),
+      due_time: closes?.toISOString(),
     });
   }
 

@@ -26,7 +26,7 @@ export function entryPage(main, league, name) {
   /** @param {League.Version} version */
   async function logOf(version) {
     const of = JSON.stringify(version);
-    const log = kept?.of === of ? kept.log : await leagues("GetLog", { league, entry: name, number: version.number });
+    const log = kept?.of === of ? kept.log : await leagues("GetLog", { league, entry: name, version: version.number });
     kept = { of, log };
     return log;
   }

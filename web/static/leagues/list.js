@@ -13,7 +13,7 @@ import { leagueAddress, leagueBadge } from "./words.js";
 export const leaguesPage = (main) => live(main, "leagues", () => leagues("ListLeagues"), view);
 
 /** @param {League.ListLeaguesResponse} answer */
-function view({ leagues: all, takes_code }) {
+function view({ leagues: all, runs_submissions }) {
   const header = [h("th", {}, "League"), h("th", { class: "wide-only" }, "Created"), h("th", {}, "State")];
   const empty = [
     h("strong", {}, "No leagues yet"),
@@ -26,7 +26,7 @@ function view({ leagues: all, takes_code }) {
       heading("Leagues"),
       caller.isAdmin && h("button", { class: "primary", onclick: createLeague }, "New league"),
     ),
-    caller.isPlayer && !takes_code && note(NO_CODE),
+    caller.isPlayer && !runs_submissions && note(NO_CODE),
     h(
       "section",
       { class: "card" },
@@ -37,8 +37,8 @@ function view({ leagues: all, takes_code }) {
 
 /** @param {League.League} league */
 function row(league) {
-  const { name, rules, close_time, create_time } = league;
-  const facts = h("small", {}, rules, close_time && ` · deadline ${moment(close_time)}`);
+  const { name, rules, due_time, create_time } = league;
+  const facts = h("small", {}, rules, due_time && ` · deadline ${moment(due_time)}`);
   return h(
     "tr",
     { "data-key": name },

@@ -22,8 +22,8 @@ export function leaguePage(main, name) {
 
 /** @param {League.GetLeagueResponse} answer @param {ReturnType<typeof steadyOrder>} order @param {() => unknown} refresh */
 function view(answer, order, refresh) {
-  const { league, takes_code } = answer;
-  const { name, state, pending, close_time } = league;
+  const { league, runs_submissions } = answer;
+  const { name, state, pending, due_time } = league;
   const jump = h("a", { href: "#waiting" }, `${pending.length} waiting`);
   const names = entryNames(league);
   const side = [waiting(league, names), unlisted(league, names), settings(league)];
@@ -34,9 +34,9 @@ function view(answer, order, refresh) {
       "p",
       { class: "league-facts", "data-key": "facts" },
       h("span", {}, leagueBadge(league), state !== "LEAGUE_STATE_CLOSED" && jump),
-      close_time && h("span", {}, `Deadline ${moment(close_time)}`),
+      due_time && h("span", {}, `Deadline ${moment(due_time)}`),
     ),
-    caller.isPlayer && !takes_code && state === "LEAGUE_STATE_OPEN" && note(NO_CODE),
+    caller.isPlayer && !runs_submissions && state === "LEAGUE_STATE_OPEN" && note(NO_CODE),
     h("div", { class: "columns" }, leagueTable(league, names, order), h("div", {}, side)),
   ];
 }
@@ -50,7 +50,7 @@ function actions(answer, refresh) {
   );
   /** @param {string} text @param {() => unknown} act @param {string} [look] */
   const button = (text, act, look) => h("button", { "data-key": text, class: look, onclick: once(act) }, text);
-  const mayGain = isOpen && answer.takes_code && !caller.isPlayer && !caller.isSignedIn;
+  const mayGain = isOpen && answer.runs_submissions && !caller.isPlayer && !caller.isSignedIn;
   return [
     maySubmit(answer) && button("Submit a version", () => upload(name, caller.name), "primary"),
     mayGain && h("a", { class: "button", href: signInAddress() }, "Sign in to submit"),
@@ -102,12 +102,12 @@ function unlisted({ unlisted_entries, pending }, names) {
 }
 
 /** @param {League.League} league */
-function settings({ rules, matches_per_pairing, move_time, agent_memory }) {
+function settings({ rules, matches_per_pairing, move_time, agent_memory_bytes }) {
   const facts = Object.entries({
     Rules: h("a", { href: `/rules#${rules.split(":")[0]}` }, rules),
     "Each pairing": counted(matches_per_pairing, "match", "matches"),
     "Time for a move": time(move_time),
-    "A bot’s memory": bytes(agent_memory),
+    "A bot’s memory": bytes(agent_memory_bytes),
   });
   return card(
     "Settings",

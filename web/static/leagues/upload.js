@@ -14,8 +14,8 @@ const LISTED = 6;
 export const NO_CODE = "This server takes no code, since it was started without --submissions.";
 
 /** Whether the league would take the caller's code. @param {League.GetLeagueResponse} answer */
-export const maySubmit = ({ league, takes_code }) =>
-  caller.isPlayer && takes_code && league.state === "LEAGUE_STATE_OPEN" && !isLate(league);
+export const maySubmit = ({ league, runs_submissions }) =>
+  caller.isPlayer && runs_submissions && league.state === "LEAGUE_STATE_OPEN" && !isLate(league);
 
 /** @param {string} label @param {string[]} paths */
 function listed(label, paths) {

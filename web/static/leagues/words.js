@@ -40,7 +40,7 @@ export const rating = (elo) => [
 export const played = (results) => Number(results?.wins ?? 0) + Number(results?.losses ?? 0);
 
 /** By this browser's clock. The server's decides. @param {League.League} league */
-export const isLate = ({ close_time }) => close_time !== undefined && Date.parse(close_time) < Date.now();
+export const isLate = ({ due_time }) => due_time !== undefined && Date.parse(due_time) < Date.now();
 
 /** Each state's words, and the look of its badge. @type {Record<string, [string, string]>} */
 const STATES = {

@@ -79,14 +79,14 @@ impl LeagueService for LeagueCalls {
         let (caller, leagues) = (caller_of(&request), self.arena.store.leagues().await?);
         Ok(Response::new(pb::ListLeaguesResponse {
             leagues: leagues.iter().map(|league| wire::league(&caller, league)).collect(),
-            takes_code: self.arena.finder.builds().is_ok(),
+            runs_submissions: self.arena.finder.builds().is_ok(),
         }))
     }
 
     async fn get_league(&self, request: Request<pb::GetLeagueRequest>) -> Reply<pb::GetLeagueResponse> {
         let league = self.with_table(&caller_of(&request), &request.get_ref().league).await?;
-        let takes_code = self.arena.finder.builds().is_ok();
-        Ok(Response::new(pb::GetLeagueResponse { league: Some(league), takes_code }))
+        let runs_submissions = self.arena.finder.builds().is_ok();
+        Ok(Response::new(pb::GetLeagueResponse { league: Some(league), runs_submissions }))
     }
 
     async fn close_league(&self, request: Request<pb::CloseLeagueRequest>) -> Reply<pb::CloseLeagueResponse> {
@@ -161,7 +161,7 @@ impl LeagueService for LeagueCalls {
     async fn get_version(&self, request: Request<pb::GetVersionRequest>) -> Reply<pb::GetVersionResponse> {
         let (caller, request) = (caller_of(&request), request.into_inner());
         let league = self.arena.store.league(&request.league).await?;
-        let version = wire::version(&caller, numbered(named(&league, &request.entry)?, request.number)?);
+        let version = wire::version(&caller, numbered(named(&league, &request.entry)?, request.version)?);
         Ok(Response::new(pb::GetVersionResponse {
             version: Some(version),
             is_held_up: league.problem.is_some(),
@@ -171,7 +171,7 @@ impl LeagueService for LeagueCalls {
     async fn get_log(&self, request: Request<pb::GetLogRequest>) -> Reply<pb::GetLogResponse> {
         let (caller, request, store) = (caller_of(&request), request.into_inner(), &self.arena.store);
         let league = store.league(&request.league).await?;
-        let (entry, version) = numbered(owned(&league, &caller, &request.entry)?, request.number)?;
+        let (entry, version) = numbered(owned(&league, &caller, &request.entry)?, request.version)?;
 
         Ok(Response::new(pb::GetLogResponse {
             version: Some(wire::version(&caller, (entry, version))),
@@ -183,7 +183,7 @@ impl LeagueService for LeagueCalls {
     async fn get_code(&self, request: Request<pb::GetCodeRequest>) -> Reply<pb::GetCodeResponse> {
         let (caller, request) = (caller_of(&request), request.into_inner());
         let league = self.arena.store.league(&request.league).await?;
-        let (entry, version) = numbered(owned(&league, &caller, &request.entry)?, request.number)?;
+        let (entry, version) = numbered(owned(&league, &caller, &request.entry)?, request.version)?;
         let Content::Code(hash) = &version.content else {
             return Err(Status::not_found("that version is an agent that was added, and has no code here"));
         };

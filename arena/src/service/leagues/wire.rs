@@ -30,17 +30,17 @@ pub(super) fn league_settings(request: &pb::CreateLeagueRequest) -> Result<Leagu
         move_time,
         ..Default::default()
     })?;
-    let agent_memory = Some(request.agent_memory).filter(|&bytes| bytes > 0).unwrap_or(AGENT_MEMORY);
+    let agent_memory = Some(request.agent_memory_bytes).filter(|&bytes| bytes > 0).unwrap_or(AGENT_MEMORY);
     if !limits::AGENT_MEMORY.contains(&agent_memory) {
-        return Err(invalid("agent_memory", "an agent's memory is from 16 MiB to 1 TiB"));
+        return Err(invalid("agent_memory_bytes", "an agent's memory is from 16 MiB to 1 TiB"));
     }
     let closes = |time: boneyard_proto::Timestamp| {
         // Up to the year 9999, as protobuf has it.
         let time = Some(time).filter(|time| (0..253_402_300_800).contains(&time.seconds) && time.nanos >= 0);
         time.and_then(|time| SystemTime::try_from(time).ok())
-            .ok_or_else(|| invalid("close_time", "a time is from 1970 to 9999"))
+            .ok_or_else(|| invalid("due_time", "a time is from 1970 to 9999"))
     };
-    let closes = request.close_time.map(closes).transpose()?;
+    let closes = request.due_time.map(closes).transpose()?;
     Ok(LeagueSettings {
         rules: usual.rules,
         matches_per_pairing,
@@ -70,8 +70,8 @@ pub(super) fn league(caller: &Caller, league: &League) -> pb::League {
         rules: rules.to_string(),
         matches_per_pairing,
         move_time: move_time.try_into().ok(),
-        agent_memory,
-        close_time: closes.map(Into::into),
+        agent_memory_bytes: agent_memory,
+        due_time: closes.map(Into::into),
         create_time: Some(league.created.into()),
         state: state.into(),
         pending: league.pending().map(|competitor| version(caller, competitor)).collect(),

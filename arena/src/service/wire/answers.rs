@@ -36,7 +36,7 @@ impl From<&Tournament> for pb::Tournament {
             State::Complete => (pb::TournamentState::Complete, String::new()),
             State::Stopped { reason } => (pb::TournamentState::Stopped, reason.clone()),
         };
-        let (entrants, gauntlets) = (tournament.entrants.iter().cloned(), tournament.gauntlet());
+        let (entrants, gauntlet_agents) = (tournament.entrants.iter().cloned(), tournament.gauntlet());
         Self {
             id: tournament.id,
             state: state.into(),
@@ -58,8 +58,8 @@ impl From<&Tournament> for pb::Tournament {
                 .collect(),
             pairings: pairings(tournament),
             standings: standings(tournament),
-            gauntlet: if let [only] = &gauntlets[..] { only.clone() } else { String::new() },
-            gauntlets,
+            gauntlet: if let [only] = &gauntlet_agents[..] { only.clone() } else { String::new() },
+            gauntlet_agents,
             label: tournament.label.clone(),
             is_closed: tournament.is_closed,
             comparison: settings.test.map(|test| comparison(test, &tournament.pairings[0])),

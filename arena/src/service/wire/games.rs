@@ -63,7 +63,7 @@ pub(crate) fn seen(caller: &Caller, game: &Game) -> Result<pb::Game, Status> {
 pub(crate) fn summary(game: &Game) -> pb::GameSummary {
     let (now, seat) = (game.replay().ok().map(|(now, _)| now), game.seat());
     let state = match now.as_ref().map(|now| game.winner(now)) {
-        None => pb::GameState::Unspecified,
+        None => pb::GameState::Damaged,
         Some(_) if game.is_resigned => pb::GameState::Resigned,
         Some(None) => pb::GameState::Open,
         Some(Some(side)) if side == seat => pb::GameState::Won,
@@ -84,7 +84,7 @@ pub(crate) fn summary(game: &Game) -> pb::GameSummary {
 }
 
 fn seen_round(round: &Round, seat: usize) -> pb::SeenRound {
-    let dominoes::Round { hands, stock, mut events, ending, winner, points, scores, free_opener } =
+    let dominoes::Round { hands, stock, mut events, ending, winner, points, scores_at_deal, free_opener } =
         round.into();
     for event in &mut events {
         if event.action() == dominoes::Action::Draw && event.seat != seat as u32 {
@@ -101,7 +101,7 @@ fn seen_round(round: &Round, seat: usize) -> pb::SeenRound {
         ending,
         winner,
         points,
-        scores,
+        scores_at_deal,
         hands_left,
         free_opener,
     }

@@ -50,8 +50,8 @@ impl TryFrom<pb::CreateTournamentRequest> for TournamentRequest {
                 format_args!("a request id has at most {} bytes", limits::REQUEST_ID_BYTES),
             ));
         }
-        if request.gauntlets.len() > *limits::ENTRANTS.end() {
-            return Err(invalid("gauntlets", "there are more of them than a tournament has agents"));
+        if request.gauntlet_agents.len() > *limits::ENTRANTS.end() {
+            return Err(invalid("gauntlet_agents", "there are more of them than a tournament has agents"));
         }
         let unless_empty = |text: String| Some(text).filter(|text| !text.is_empty());
         Ok(Self {
@@ -59,7 +59,7 @@ impl TryFrom<pb::CreateTournamentRequest> for TournamentRequest {
             has_chosen_seed: !request.seed.is_empty(),
             options: run_options(request.options)?,
             entries,
-            gauntlet: unless_empty(request.gauntlet).into_iter().chain(request.gauntlets).collect(),
+            gauntlet: unless_empty(request.gauntlet).into_iter().chain(request.gauntlet_agents).collect(),
             keep_going: request.keep_going,
             request_id: unless_empty(request.request_id),
             label: String::new(),
