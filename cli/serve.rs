@@ -1,11 +1,10 @@
 //! What every `serve` command does: listen safely, and say where.
 
-use std::{io, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context;
-use boneyard_proto::{Listener, Token};
+use boneyard_proto::{Listener, Protocol, Token};
 
-use crate::{exit::wrong_usage, input, interrupts::Interrupts, output};
+use crate::{exit::wrong_usage, input, interrupts::Interrupts, monitoring::Monitoring, output, port};
 
 /// Who may reach a server.
 #[derive(clap::Args)]
@@ -38,8 +37,9 @@ pub async fn listen(
     address: &str,
     security: &Security,
     token: Option<Token>,
+    monitoring: &Monitoring,
 ) -> anyhow::Result<(Listener, Interrupts)> {
-    listen_for_users(address, security, token, false).await
+    listen_for_users(address, security, token, false, monitoring, Protocol::Grpc).await
 }
 
 /// The same for a server that may have users, whose tokens it checks itself.
@@ -48,17 +48,12 @@ pub async fn listen_for_users(
     security: &Security,
     token: Option<Token>,
     has_users: bool,
+    monitoring: &Monitoring,
+    protocol: Protocol,
 ) -> anyhow::Result<(Listener, Interrupts)> {
     let asks_for_tokens = token.is_some() || has_users;
-    let mut listener = match Listener::bind(address).await {
-        Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
-            return Err(wrong_usage(format_args!(
-                "--listen takes HOST:PORT, such as 127.0.0.1:7700, not {address:?}"
-            )));
-        }
-        bound => bound.with_context(|| format!("cannot listen on {address}"))?,
-    };
-    let is_exposed = !listener.address().ip().to_canonical().is_loopback();
+    let mut listener = port::bind("--listen", address).await?;
+    let is_exposed = port::is_exposed(&listener);
     if is_exposed && !asks_for_tokens && !security.insecure {
         return Err(wrong_usage(format_args!(
             "{address} is beyond loopback, where anyone could call; set a token with --token-file or \
@@ -76,7 +71,9 @@ pub async fn listen_for_users(
     if let Some(token) = token {
         listener = listener.require_token(token);
     }
+    let listener = monitoring.count_calls(listener, protocol);
     let interrupts = Interrupts::catch()?;
+    monitoring.set_started()?;
     output::print(&[format!("listening on {}", listener.address())])?;
     Ok((listener, interrupts))
 }

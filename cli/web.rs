@@ -1,14 +1,16 @@
 //! `boneyard web`.
 
+use std::sync::Arc;
+
 use boneyard_agents::{Agent, Builtin};
-use boneyard_proto::{Address, in_process};
+use boneyard_proto::{Address, Protocol, in_process};
 use boneyard_solver::{Caps, Solver};
-use boneyard_web::Site;
+use boneyard_web::{RemoteArena, Site};
 
 use crate::{
     arena::{Location, Offer},
     exit::{Outcome, wrong_usage},
-    output, serve,
+    monitoring, output, serve,
 };
 
 /// It judges a whole match in a few seconds, while someone waits.
@@ -20,6 +22,8 @@ pub struct Args {
     /// Where to listen; port 0 picks a free one
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7702")]
     listen: String,
+    #[command(flatten)]
+    monitoring: monitoring::Args,
     /// A name under which browsers reach these pages, besides the address; repeat it for more
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
@@ -35,7 +39,7 @@ pub struct Args {
 }
 
 pub async fn run(
-    Args { listen, allow_host, solver, location, offer, security }: Args,
+    Args { listen, monitoring, allow_host, solver, location, offer, security }: Args,
 ) -> anyhow::Result<Outcome> {
     if location.is_remote() && offer.is_given() {
         return Err(wrong_usage(
@@ -44,22 +48,31 @@ pub async fn run(
     }
     let calls_a_server = location.is_remote() || solver.is_some();
     let token = if calls_a_server { location.access.token()? } else { location.access.for_serving()? };
+    let monitoring = monitoring.start("web").await?;
     let own_solver = Solver::new(Caps::default());
     let solver = match solver {
         Some(address) => location.access.to(&address)?.connect().await?,
-        None => in_process(own_solver.service()),
+        None => {
+            monitoring.add(Arc::new(own_solver.clone()));
+            in_process(own_solver.service())
+        }
     };
     let remote = if offer.users { location.remote_for_users().await? } else { location.remote().await? };
     let (arena, own_arena) = match remote {
-        Some(channel) => (channel, None),
+        Some(channel) => {
+            monitoring.add(Arc::new(RemoteArena(channel.clone())));
+            (channel, None)
+        }
         None => {
             let arena = offer.arena(&location, &security).await?;
             let access = offer.access(&arena, token.clone()).await?;
             let arena = arena.lasting().await?;
+            monitoring.add(Arc::new(arena.clone()));
             (arena.channel(access), Some(arena))
         }
     };
-    let (listener, mut interrupts) = serve::listen_for_users(&listen, &security, token, offer.users).await?;
+    let (listener, mut interrupts) =
+        serve::listen_for_users(&listen, &security, token, offer.users, &monitoring, Protocol::Http).await?;
     output::note(&format!("Open {}://{}/ in a browser.", security.scheme(), listener.address()));
 
     let named = listen.rsplit_once(':').map(|(host, _)| host.to_owned());

@@ -7,6 +7,7 @@ pub(crate) mod connection;
 pub(crate) mod guard;
 pub(crate) mod launch;
 pub(crate) mod log;
+pub(crate) mod metrics;
 mod output;
 pub(crate) mod process;
 pub(crate) mod process_table;

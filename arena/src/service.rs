@@ -8,6 +8,7 @@ mod entrants;
 mod finder;
 mod leagues;
 mod listings;
+mod metrics;
 mod names;
 mod page;
 mod playing;

@@ -10,4 +10,5 @@ pub(crate) mod pairing;
 pub(crate) mod record;
 pub(crate) mod settings;
 pub(crate) mod state;
+pub(crate) mod tally;
 pub(crate) mod user;

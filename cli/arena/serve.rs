@@ -1,10 +1,10 @@
 //! `boneyard arena serve`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use boneyard_arena::{Access, Arena};
 use boneyard_proto::{
-    Token,
+    Protocol, Token,
     user::v1::{GetCallerRequest, user_service_client::UserServiceClient},
 };
 use tonic::{Code, Request};
@@ -12,7 +12,7 @@ use tonic::{Code, Request};
 use super::{location::Location, nats, reloading};
 use crate::{
     exit::{Outcome, wrong_usage},
-    output, roster, serve, submissions,
+    monitoring, output, roster, serve, submissions,
 };
 
 #[derive(clap::Args)]
@@ -21,6 +21,8 @@ pub struct Args {
     /// Where to listen; port 0 picks a free one
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7700")]
     listen: String,
+    #[command(flatten)]
+    monitoring: monitoring::Args,
     #[command(flatten)]
     offer: Offer,
     #[command(flatten)]
@@ -101,10 +103,19 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
         return Err(wrong_usage("`arena serve` is an arena itself, and takes no --arena"));
     }
     let token = location.access.for_serving()?;
+    let monitoring = args.monitoring.start("arena").await?;
     let arena = args.offer.arena(location, &args.security).await?;
+    monitoring.add(Arc::new(arena.clone()));
     let access = args.offer.access(&arena, token.clone()).await?;
-    let (listener, mut interrupts) =
-        serve::listen_for_users(&args.listen, &args.security, token, args.offer.users).await?;
+    let (listener, mut interrupts) = serve::listen_for_users(
+        &args.listen,
+        &args.security,
+        token,
+        args.offer.users,
+        &monitoring,
+        Protocol::Grpc,
+    )
+    .await?;
     let arena = arena.lasting().await?;
     // Tournaments stop before the server does, so that their watchers hear of it.
     let stop = async {

@@ -9,6 +9,7 @@ use super::{Location, nats, reloading};
 use crate::{
     exit::{Outcome, wrong_usage},
     interrupts::Interrupts,
+    monitoring,
     output::{self, plain},
     roster::{self, TournamentFile, needs_this_machine},
     submissions,
@@ -32,6 +33,8 @@ pub struct Args {
     /// Keep what its agents print in this folder
     #[arg(long, value_name = "DIR")]
     agent_logs: Option<PathBuf>,
+    #[command(flatten)]
+    monitoring: monitoring::Args,
     #[command(flatten)]
     limits: roster::AgentLimits,
     #[command(flatten)]
@@ -69,6 +72,7 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
     let options = args.broker.options()?;
     let options =
         options.ok_or_else(|| wrong_usage("a worker needs --nats, such as --nats nats://127.0.0.1:4222"))?;
+    let monitoring = args.monitoring.start("worker").await?;
     let mut interrupts = Interrupts::catch()?;
     let broker = tokio::select! {
         broker = Broker::wait_for(options) => broker.map_err(nats::explained)?,
@@ -81,6 +85,8 @@ pub async fn run(location: &Location, args: Args) -> anyhow::Result<Outcome> {
     worker = args.agent_logs.into_iter().fold(worker, Worker::with_logs);
 
     worker = builds.into_iter().fold(worker, Worker::with_builds);
+    monitoring.add(worker.monitored());
+    monitoring.set_started()?;
     output::print(&[format!("working as {}", plain(&name))])?;
     worker.work(interrupts.next()).await?;
     Ok(Outcome::Answered)

@@ -1,6 +1,6 @@
 //! `boneyard pegs serve`.
 
-use std::{num::NonZero, time::Duration};
+use std::{num::NonZero, sync::Arc, time::Duration};
 
 use boneyard_proto::{Origin, Token};
 use boneyard_solver::{Caps, Solver};
@@ -8,7 +8,7 @@ use boneyard_solver::{Caps, Solver};
 use super::options::threads;
 use crate::{
     exit::{Outcome, wrong_usage},
-    serve, time,
+    monitoring, serve, time,
 };
 
 #[derive(clap::Args)]
@@ -16,6 +16,8 @@ pub struct Args {
     /// Where to listen; port 0 picks a free one
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7701")]
     listen: String,
+    #[command(flatten)]
+    monitoring: monitoring::Args,
     /// Answer gRPC-Web calls from pages of this origin, such as https://example.org, or of any with '*'
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<Origin>,
@@ -48,8 +50,9 @@ pub async fn run(args: Args, token: Option<Token>) -> anyhow::Result<Outcome> {
     if caps.deadline.is_zero() {
         return Err(wrong_usage("--max-deadline must be longer than zero"));
     }
-    let (listener, mut interrupts) = serve::listen(&args.listen, &args.security, token).await?;
-    let solver = Solver::new(caps);
+    let (monitoring, solver) = (args.monitoring.start("solver").await?, Solver::new(caps));
+    monitoring.add(Arc::new(solver.clone()));
+    let (listener, mut interrupts) = serve::listen(&args.listen, &args.security, token, &monitoring).await?;
     // Searches stop before the server does, so that their callers hear of it.
     let stop = async {
         interrupts.next().await;

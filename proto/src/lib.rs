@@ -22,6 +22,13 @@ mod batch;
 mod browsers;
 #[cfg(feature = "grpc")]
 mod channel;
+#[doc(hidden)]
+#[cfg(feature = "grpc")]
+pub mod metrics;
+#[cfg(feature = "grpc")]
+mod monitor;
+#[cfg(feature = "grpc")]
+mod served_calls;
 #[cfg(feature = "grpc")]
 mod server;
 mod small_lists;
@@ -42,8 +49,14 @@ pub use channel::{Address, BadAddress, Channel, Unreachable};
 #[doc(hidden)]
 #[cfg(feature = "grpc")]
 pub use channel::{Dials, has_authority};
+#[doc(hidden)]
+#[cfg(feature = "grpc")]
+pub use monitor::Monitor;
 #[cfg(feature = "grpc")]
 pub use prost_types::{Duration, Timestamp};
+#[doc(hidden)]
+#[cfg(feature = "grpc")]
+pub use served_calls::Protocol;
 #[doc(hidden)]
 #[cfg(feature = "grpc")]
 pub use server::in_process_routes;

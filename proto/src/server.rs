@@ -20,6 +20,7 @@ use tower::util::option_layer;
 use crate::{
     browsers::{Origin, Origins},
     channel::Channel,
+    served_calls::ServedCalls,
     status::root_cause,
     token::{Bearer, Gate, Token},
     transport::Transport,
@@ -71,6 +72,7 @@ pub struct Listener {
     address: SocketAddr,
     origins: Origins,
     token: Option<Token>,
+    calls: Option<ServedCalls>,
     server: Server,
 }
 
@@ -79,7 +81,14 @@ impl Listener {
     pub async fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
         let socket = TcpListener::bind(address).await?;
         let address = socket.local_addr()?;
-        Ok(Self { socket, address, origins: Origins::default(), token: None, server: Server::builder() })
+        Ok(Self {
+            socket,
+            address,
+            origins: Origins::default(),
+            token: None,
+            calls: None,
+            server: Server::builder(),
+        })
     }
 
     /// Refuses calls without this token. Health checks need none.
@@ -98,6 +107,10 @@ impl Listener {
     /// Also answers gRPC-Web, over HTTP/1.1 too, for pages of these origins.
     pub fn allow_origins(self, origins: Vec<Origin>) -> Self {
         Self { origins: Origins(origins), ..self }
+    }
+
+    pub(crate) fn counted_in(self, calls: ServedCalls) -> Self {
+        Self { calls: Some(calls), ..self }
     }
 
     /// The address that was bound.
@@ -164,6 +177,7 @@ impl Listener {
         accepts_http1: bool,
         stop: impl Future<Output = ()>,
     ) -> io::Result<()> {
+        let routes = self.calls.into_iter().fold(routes, |routes, calls| calls.counting(routes));
         // Without TCP_NODELAY each large batch stalls for some 40 ms.
         let incoming = TcpIncoming::from(self.socket).with_nodelay(Some(true));
         // HTTP/1.1 has no pings.

@@ -35,6 +35,10 @@ impl Meter {
         Arc::new(Self { cap, used: AtomicU64::new(0), peak: AtomicU64::new(0), wanted: AtomicU64::new(0) })
     }
 
+    pub fn used(&self) -> u64 {
+        self.used.load(Relaxed)
+    }
+
     pub fn peak(&self) -> u64 {
         self.peak.load(Relaxed)
     }

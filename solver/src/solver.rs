@@ -3,9 +3,13 @@
 mod caps;
 mod deadline;
 mod job;
+mod metrics;
 mod resources;
 
-use boneyard_proto::solver::v1::solver_service_server::SolverServiceServer;
+use boneyard_proto::{
+    metrics::{Monitored, Scrape},
+    solver::v1::solver_service_server::SolverServiceServer,
+};
 
 pub use self::caps::Caps;
 pub(crate) use self::job::Job;
@@ -35,5 +39,13 @@ impl Solver {
     /// Stops every search, now and later. Their callers get UNAVAILABLE.
     pub fn shut_down(&self) {
         self.resources.closing.cancel();
+    }
+}
+
+#[doc(hidden)]
+#[tonic::async_trait]
+impl Monitored for Solver {
+    async fn measure(&self, scrape: &mut Scrape) {
+        self.resources.measure(scrape);
     }
 }

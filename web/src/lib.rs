@@ -5,12 +5,15 @@ mod calls;
 mod guard;
 mod json;
 mod pages;
+mod readiness;
 
 use std::{io, sync::Arc};
 
 use axum::{Router, extract::DefaultBodyLimit, middleware, routing::post};
 use boneyard_proto::{Channel, Listener};
 
+#[doc(hidden)]
+pub use self::readiness::RemoteArena;
 use self::{
     calls::Services,
     guard::{Entry, Guard},

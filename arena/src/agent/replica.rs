@@ -209,6 +209,7 @@ impl Replica {
             let (mut outcome, took) = connection.decide(&request, self.settings.move_time).await;
             *self.last_call.lock() = Instant::now();
             let is_excess = connection.excess().is_some();
+            super::metrics::count_call(batch.len(), took);
             self.is_stalling.store(outcome.as_ref().is_err_and(|fault| fault.kind.is_stall()), Relaxed);
             match &mut outcome {
                 Ok(_) => {

@@ -8,6 +8,7 @@ use async_nats::{
     connection::State,
     jetstream::{self, ErrorCode, context::AccountErrorKind},
 };
+use boneyard_proto::metrics::Scrape;
 use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use prost::bytes::Bytes;
@@ -129,6 +130,10 @@ impl Broker {
 
     pub(super) fn is_connected(&self) -> bool {
         self.client.connection_state() == State::Connected
+    }
+
+    pub(crate) fn measure(&self, scrape: &mut Scrape) {
+        scrape.gauge("broker_connected", "Whether it is connected to its broker", self.is_connected().into());
     }
 
     pub(super) fn take_denial(&self) -> Option<String> {

@@ -5,19 +5,20 @@ mod code_fetcher;
 mod context;
 mod joined_run;
 mod lease;
+mod metrics;
 mod reporter;
 mod taken_job;
 
 use std::{collections::HashMap, path::PathBuf, pin::pin, sync::Arc};
 
-use boneyard_proto::queue::v1 as pb;
+use boneyard_proto::{metrics::Monitored, queue::v1 as pb};
 use futures_util::StreamExt;
 use prost::Message;
 use tokio::{sync::Semaphore, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use self::context::Context;
+use self::{context::Context, metrics::WorkerMetrics};
 use super::{
     broker::{Broker, BrokerError},
     protocol::{OFFERS, RunId},
@@ -39,6 +40,7 @@ impl Worker {
         Self(Context {
             id: rand::random(),
             name: name.to_owned(),
+            metrics: Arc::new(WorkerMetrics::new(broker.clone())),
             broker,
             roster,
             builds: None,
@@ -65,6 +67,11 @@ impl Worker {
         Self(Context { logs: Some(folder.into()), ..self.0 })
     }
 
+    /// Its metrics, and whether it is ready.
+    pub fn monitored(&self) -> Arc<dyn Monitored> {
+        self.0.metrics.clone()
+    }
+
     /// Works until `stop` ends. It then finishes the jobs that take only seconds more, and hands back the rest.
     pub async fn work(self, stop: impl Future<Output = ()>) -> Result<(), BrokerError> {
         let offers = self.0.broker.client.subscribe(OFFERS).await;
@@ -72,6 +79,7 @@ impl Worker {
         let (worker, mut stop) = (Arc::new(self.0), pin!(stop));
         let (mut tasks, mut joined) = (JoinSet::new(), HashMap::<_, (RunId, CancellationToken)>::new());
         loop {
+            worker.metrics.set_runs(joined.len());
             tokio::select! {
                 () = &mut stop => break,
                 Some(ended) = tasks.join_next_with_id() => {

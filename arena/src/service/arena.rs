@@ -1,6 +1,9 @@
 //! The tournaments that this process is running: starting, resuming, cancelling and outlasting them.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, atomic::AtomicU64},
+};
 
 use boneyard_proto::arena::v1::{WatchTournamentRequest, arena_service_server::ArenaServiceServer};
 use futures_util::StreamExt;
@@ -44,6 +47,7 @@ pub struct Arena {
     running: Arc<Mutex<HashMap<u64, RunHandles>>>,
     /// Why runs failed, since a store that has failed cannot say.
     pub(super) failures: Arc<Mutex<HashMap<u64, String>>>,
+    pub(super) failed_runs: Arc<AtomicU64>,
     watches: Watches,
     permits: Arc<Semaphore>,
     pub(super) closing: CancellationToken,
@@ -70,6 +74,7 @@ impl Arena {
             is_lasting: false,
             running: Arc::default(),
             failures: Arc::default(),
+            failed_runs: Arc::default(),
             watches: Watches::default(),
             permits: Arc::new(Semaphore::new(limits::RUNNING_TOURNAMENTS)),
             closing: CancellationToken::new(),
@@ -200,6 +205,10 @@ impl Arena {
     /// The handles of a tournament, if this process is running it.
     pub(crate) fn run_of(&self, id: u64) -> Option<RunHandles> {
         self.running.lock().get(&id).cloned()
+    }
+
+    pub(super) fn running_ids(&self) -> Vec<u64> {
+        self.running.lock().keys().copied().collect()
     }
 
     pub(super) fn watch(&self, request: &Request<WatchTournamentRequest>) -> BoxStream<Arc<View>> {

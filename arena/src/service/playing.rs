@@ -1,6 +1,9 @@
 //! One run of a tournament, here or on workers, until something stops it.
 
-use std::{future, sync::Arc};
+use std::{
+    future,
+    sync::{Arc, atomic::Ordering::Relaxed},
+};
 
 use tokio_util::sync::CancellationToken;
 
@@ -64,6 +67,7 @@ impl Arena {
                 Ok(reason) => (reason, false),
                 Err(error) => {
                     tracing::error!("the run failed: {error}");
+                    self.failed_runs.fetch_add(1, Relaxed);
                     self.failures.lock().insert(tournament.id, error.to_string());
                     (error.to_string(), true)
                 }

@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 use super::{error::StoreError, format, lock::Locks, paths::with_ending, read_only};
+use crate::tournament::tally::Tally;
 
 /// How long a write waits for another process's.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
@@ -28,6 +29,8 @@ pub struct Store {
     /// `None` if the store is read-only.
     writer: Option<SharedConnection>,
     locks: Arc<Locks>,
+    /// It grows within the write that stores the matches, since whoever awaits that may be dropped.
+    pub(super) tally: Arc<Mutex<Tally>>,
 }
 
 impl Store {
@@ -49,7 +52,18 @@ impl Store {
             (connect(&file)?, Some(connection))
         };
         let share = |connection| Arc::new(Mutex::new(connection));
-        Ok(Self { path, reader: share(reader), writer: writer.map(share), locks: Arc::new(locks) })
+        Ok(Self {
+            path,
+            reader: share(reader),
+            writer: writer.map(share),
+            locks: Arc::new(locks),
+            tally: Arc::default(),
+        })
+    }
+
+    /// The matches that it has stored since it was opened.
+    pub(crate) fn tally(&self) -> Tally {
+        *self.tally.lock()
     }
 
     /// The folder for what a tournament's started agents print. It exists once one of them has.

@@ -18,6 +18,7 @@ use crate::tournament::{
     pairing::Pairing,
     record::{Fault, FaultKind, Played, Record, Streaks, ThinkTime},
     settings::{RunOptions, Settings},
+    tally::Tally,
 };
 
 /// With all the columns of an entrant.
@@ -68,6 +69,7 @@ impl Store {
         before: Option<usize>,
         winner: Option<usize>,
     ) -> Result<(), StoreError> {
+        let tally = self.tally.clone();
         self.write(move |connection, _| {
             let Game { id, settings, person, opponent, choices, .. } = &game;
             let (identity, ThinkTime { decisions, time, worst }) = (opponent.identity.as_ref(), opponent.think_time);
@@ -98,16 +100,19 @@ impl Store {
                     game.user,
                 ],
             )?;
-            if let Some(winner) = winner.filter(|_| changed > 0) {
-                finish(&transaction, &game, winner)?;
-            }
-            Ok(transaction.commit()?)
+            let added = match winner.filter(|_| changed > 0) {
+                Some(winner) => finish(&transaction, &game, winner)?,
+                None => Tally::default(),
+            };
+            transaction.commit()?;
+            *tally.lock() += added;
+            Ok(())
         })
         .await
     }
 }
 
-fn finish(connection: &Connection, game: &Game, winner: usize) -> rusqlite::Result<()> {
+fn finish(connection: &Connection, game: &Game, winner: usize) -> rusqlite::Result<Tally> {
     let person = Entrant { name: game.person.clone(), ..Entrant::default() };
     let new = NewTournament {
         settings: game.settings,
@@ -126,8 +131,9 @@ fn finish(connection: &Connection, game: &Game, winner: usize) -> rusqlite::Resu
     let pair = Pairing::among(&new.entrants)[0].entrants;
     let played =
         Played { records: vec![record], think_times: pair.map(|entrant| new.entrants[entrant].think_time) };
-    matches::add(connection, id, &game.settings, (0, pair), played, Streaks::default())?;
-    connection.execute("UPDATE games SET tournament = ? WHERE id = ?", (id, &game.id)).map(drop)
+    let added = matches::add(connection, id, &game.settings, (0, pair), played, Streaks::default())?;
+    connection.execute("UPDATE games SET tournament = ? WHERE id = ?", (id, &game.id))?;
+    Ok(added)
 }
 
 fn game(row: &Row) -> rusqlite::Result<Game> {

@@ -9,6 +9,7 @@ use crate::tournament::{
     record::{Fault, FaultKind, Played, Record, Streaks, ThinkTime},
     settings::Settings,
     state::Tournament,
+    tally::Tally,
 };
 
 /// A match as the store has it.
@@ -31,10 +32,13 @@ impl Store {
     ) -> Result<(), StoreError> {
         let (id, settings, entrants) =
             (tournament.id, tournament.settings, tournament.pairings[position].entrants);
+        let tally = self.tally.clone();
         self.write(move |connection, _| {
             let transaction = connection.transaction()?;
-            add(&transaction, id, &settings, (position, entrants), played, streaks)?;
-            Ok(transaction.commit()?)
+            let added = add(&transaction, id, &settings, (position, entrants), played, streaks)?;
+            transaction.commit()?;
+            *tally.lock() += added;
+            Ok(())
         })
         .await
     }
@@ -96,7 +100,7 @@ fn find(
     stored.optional()
 }
 
-/// `entrants` are those of the pairing at `position`. Call it within a transaction.
+/// `entrants` are those of the pairing at `position`. Call it within a transaction. It counts the matches that were new.
 pub(super) fn add(
     connection: &Connection,
     id: u64,
@@ -104,7 +108,7 @@ pub(super) fn add(
     (position, entrants): (usize, [usize; 2]),
     played: Played,
     Streaks([streak_a, streak_b]): Streaks,
-) -> rusqlite::Result<()> {
+) -> rusqlite::Result<Tally> {
     let mut insert = connection.prepare_cached(
         "INSERT INTO matches (tournament, number, key, choices, winner, fault_kind, fault_detail, worker)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
@@ -114,7 +118,9 @@ pub(super) fn add(
          ON CONFLICT DO UPDATE SET count = count + 1, first_match = min(first_match, ?4)",
     )?;
     let (mut wins, mut forfeits, mut by_worker) = ([0, 0], [0, 0], HashMap::<u64, u32>::new());
+    let mut added = Tally::default();
     for record in played.records {
+        let tally = Tally::of(&record);
         let (number, victor) = (settings.match_number(position, record.index), record.victor());
         let (kind, detail) = record.fault.map(|fault| (fault.kind.name(), fault.detail)).unzip();
         let key = <[u8; 32]>::from(record.key);
@@ -122,6 +128,7 @@ pub(super) fn add(
         {
             continue;
         }
+        added += tally;
         wins[victor] += 1;
         if let Some(worker) = record.worker {
             *by_worker.entry(worker).or_default() += 1;
@@ -152,5 +159,5 @@ pub(super) fn add(
             )?
             .execute((decisions, time.as_nanos() as u64, worst.as_nanos() as u64, id, entrant))?;
     }
-    Ok(())
+    Ok(added)
 }

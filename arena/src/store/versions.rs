@@ -66,6 +66,11 @@ impl Store {
         .await
     }
 
+    pub(crate) async fn count_waiting_versions(&self) -> Result<u64, StoreError> {
+        let select = "SELECT count(*) FROM versions WHERE state = 'waiting'";
+        self.read(move |connection, _| Ok(connection.query_row(select, [], |row| row.get(0))?)).await
+    }
+
     /// Gives a waiting version its turn.
     pub(crate) async fn take_up(&self, version: u64) -> Result<(), StoreError> {
         let update =

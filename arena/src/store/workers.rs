@@ -1,5 +1,7 @@
 //! A distributed tournament's workers in the store.
 
+use std::collections::HashSet;
+
 use rusqlite::Connection;
 
 use super::{error::StoreError, file::Store};
@@ -9,6 +11,22 @@ impl Store {
     /// The row that a worker's matches refer to. Workers of one name share it.
     pub(crate) async fn worker_id(&self, tournament: u64, name: String) -> Result<u64, StoreError> {
         self.write(move |connection, _| Ok(row_of(connection, tournament, &name)?)).await
+    }
+
+    /// Of these running tournaments together.
+    pub(crate) async fn count_live_workers(&self, tournaments: Vec<u64>) -> Result<u64, StoreError> {
+        self.read(move |connection, _| {
+            let mut select =
+                connection.prepare_cached("SELECT name FROM workers WHERE tournament = ? AND is_live")?;
+            let mut names = HashSet::<String>::new();
+            for tournament in tournaments {
+                for name in select.query_map([tournament], |row| row.get(0))? {
+                    names.insert(name?);
+                }
+            }
+            Ok(names.len() as u64)
+        })
+        .await
     }
 
     /// Marks these workers as live, each with any problem, and all others as gone.

@@ -40,9 +40,14 @@ impl Job {
 
     /// Waits for the right to keep a core busy. Callers get it in the order in which they came.
     pub async fn thread(&self) -> Result<OwnedSemaphorePermit, Status> {
-        let busy = |what| Status::resource_exhausted(format!("the solver is busy: {what}; try again later"));
+        let (metrics, start) = (&self.resources.metrics, Instant::now());
+        let busy = |what| {
+            metrics.count_refusal();
+            Status::resource_exhausted(format!("the solver is busy: {what}; try again later"))
+        };
         let _place = self.resources.queue.try_acquire().map_err(|_| busy("its queue is full"))?;
         let thread = self.in_time(self.resources.turns.clone().acquire_owned()).await?;
+        metrics.waits.add(start.elapsed());
         thread.and_then(Result::ok).ok_or_else(|| busy("no thread was free before the deadline"))
     }
 
@@ -54,10 +59,12 @@ impl Job {
     ) -> Result<Result<T, Stop>, Status> {
         let (mut budget, cache) =
             (Budget::start(self.watch.clone(), self.max_nodes, self.threads), self.resources.cache.clone());
+        let (metrics, start) = (self.resources.metrics.clone(), Instant::now());
         let running = tokio::task::spawn_blocking(move || {
             let _thread = thread;
             let ended = search(&cache, &mut budget);
             budget.publish();
+            metrics.count_search(ended.as_ref().err().copied(), start.elapsed());
             ended
         });
         let ended = self.in_time(running).await?;

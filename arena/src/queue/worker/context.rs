@@ -5,6 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
+use super::metrics::WorkerMetrics;
 use crate::{agent::roster::Roster, queue::broker::Broker, submission::builds::Builds};
 
 pub(super) struct Context {
@@ -18,4 +19,5 @@ pub(super) struct Context {
     /// Those beyond each run's first. It serves in the order of asking, so runs take turns.
     pub slots: Arc<Semaphore>,
     pub leaving: CancellationToken,
+    pub metrics: Arc<WorkerMetrics>,
 }

@@ -74,6 +74,7 @@ impl TakenJob {
                 played = Played::default();
             }
         }
+        self.reporter.worker.metrics.count(&played.records);
         self.reporter.hand_in(wire::outcome(self.id, played)).await;
     }
 
