@@ -30,7 +30,7 @@ services:
     <<: *confined
     image: nats:2.12-alpine
     user: "65534:65534"
-    command: nats-server --config /etc/boneyard/nats.conf --addr 0.0.0.0 --http_port 8222
+    command: nats-server --config /etc/boneyard/nats.conf --store_dir /tmp --addr 0.0.0.0 --http_port 8222
     environment: *broker-token
     volumes: ["./nats.conf:/etc/boneyard/nats.conf:ro"]
     healthcheck:
