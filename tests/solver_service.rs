@@ -37,12 +37,12 @@ fn request(problem: pb::Problem) -> pb::SolveRequest {
     pb::SolveRequest { problem: Some(problem), ..Default::default() }
 }
 
-fn named(board: &str) -> pb::SolveRequest {
+pub fn named(board: &str) -> pb::SolveRequest {
     request(pb::Problem { board: board.into(), ..Default::default() })
 }
 
 /// The paper's hill climbing never solves this, and needs no memory to go on trying.
-fn endless(deadline: Option<Duration>) -> pb::SolveRequest {
+pub fn endless(deadline: Option<Duration>) -> pb::SolveRequest {
     let limits =
         pb::Limits { deadline: deadline.map(|deadline| deadline.try_into().unwrap()), ..Default::default() };
     pb::SolveRequest {
@@ -53,7 +53,7 @@ fn endless(deadline: Option<Duration>) -> pb::SolveRequest {
 }
 
 /// Returns once the search has reported progress, and so has a thread.
-async fn occupy(client: &mut Client) -> Streaming<pb::SolveWithProgressResponse> {
+pub async fn occupy(client: &mut Client) -> Streaming<pb::SolveWithProgressResponse> {
     let request = pb::SolveWithProgressRequest { request: Some(endless(Some(Duration::from_secs(3000)))) };
     let mut updates = client.solve_with_progress(request).await.unwrap().into_inner();
     assert!(matches!(updates.message().await.unwrap().unwrap().update, Some(Update::Progress(_))));
