@@ -1,10 +1,18 @@
 //! What a release has promised still holds. `scripts/freeze.py` wrote each folder of `tests/released`.
 
-use std::{fs, path::PathBuf};
+use std::{collections::BTreeSet, fs, path::PathBuf};
 
+use rusqlite::Connection;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
-use crate::{scratch::Scratch, web::ask};
+use crate::{
+    broker::Broker,
+    callers::Caller,
+    scraping::{METRICS, Target, monitored},
+    scratch::Scratch,
+    web::ask,
+};
 
 /// Each release's folder, and a scratch folder with a copy of its store.
 fn releases() -> Vec<(PathBuf, Scratch)> {
@@ -15,6 +23,14 @@ fn releases() -> Vec<(PathBuf, Scratch)> {
         (folder, scratch)
     };
     let releases: Vec<_> = folders.map(|entry| with_store(entry.unwrap().path())).collect();
+    assert!(!releases.is_empty());
+    releases
+}
+
+/// The same for those after the first, which had no leagues, users or metrics, and no list of columns.
+fn later_releases() -> Vec<(PathBuf, Scratch)> {
+    let mut releases = releases();
+    releases.retain(|(folder, _)| !folder.ends_with("1"));
     assert!(!releases.is_empty());
     releases
 }
@@ -73,6 +89,66 @@ fn a_released_stores_tournament_and_game_go_on() {
 }
 
 #[test]
+fn a_released_stores_open_league_goes_on_to_its_final() {
+    for (_, scratch) in later_releases() {
+        // The same files have the same hash, so they are no new version.
+        scratch.text("league fetch mine bot --out bot");
+        assert_eq!(scratch.json("league submit mine bot")["is_new"], false);
+        let newcomer = scratch.json("league submit mine bot --as twin");
+        assert_keeps(&newcomer, &json!({"version": 1, "state": "played"}), "the newcomer");
+
+        let league = scratch.json("league close mine");
+        let row = |row: &Value| {
+            let played = row["wins"].as_u64().unwrap() + row["losses"].as_u64().unwrap();
+            format!("{} v{}: {played}, {}", row["entry"].as_str().unwrap(), row["version"], row["forfeits"])
+        };
+        let mut table: Vec<_> = league["standings"].as_array().unwrap().iter().map(row).collect();
+        table.sort();
+        assert_eq!(table, ["blocker v1: 6, 0", "bot v2: 6, 0", "h2 v1: 6, 0", "twin v1: 6, 0"]);
+        scratch.refuses("league submit class bot", 1, "closed");
+    }
+}
+
+#[test]
+fn a_released_stores_user_keeps_their_token_and_what_is_theirs() {
+    for (_, scratch) in later_releases() {
+        // No token is published, so this one is stored as that release would have stored it.
+        let token = "0123456789abcdef".repeat(4);
+        let change = "UPDATE users SET token_hash = ? WHERE name = 'ann'";
+        Connection::open(scratch.path("store.db"))
+            .unwrap()
+            .execute(change, [&Sha256::digest(&token)[..]])
+            .unwrap();
+
+        let server = scratch.serve("arena serve --users");
+        let ann = Caller::at(&server, Some(&token));
+        assert_keeps(
+            &ann.json("GetCaller", json!({})),
+            &json!({"user": {"name": "ann", "role": "ROLE_PLAYER"}}),
+            "ann",
+        );
+        let games = json!({"games": [{"person": "ann", "state": "GAME_STATE_RESIGNED"}]});
+        assert_keeps(&ann.json("ListGames", json!({})), &games, "her games");
+        let code = ann.json("GetCode", json!({"league": "class", "entry": "ann"}));
+        assert_eq!(code["folder"]["files"][0]["path"], "boneyard.toml");
+    }
+}
+
+#[test]
+fn every_released_csv_column_keeps_its_place() {
+    for (folder, scratch) in later_releases() {
+        for line in fs::read_to_string(folder.join("columns.tsv")).unwrap().lines() {
+            let [command, file, columns] = line.split('\t').collect::<Vec<_>>().try_into().unwrap();
+            let printed = scratch.text(command);
+            let table =
+                if file.is_empty() { printed } else { fs::read_to_string(scratch.path(file)).unwrap() };
+            let header = table.lines().next().unwrap();
+            assert!(format!("{header},").starts_with(&format!("{columns},")), "{command}: {header}");
+        }
+    }
+}
+
+#[test]
 fn every_released_flag_and_json_key_is_still_there() {
     for (folder, scratch) in releases() {
         let [flags, keys] =
@@ -83,9 +159,53 @@ fn every_released_flag_and_json_key_is_still_there() {
             flags.split(' ').for_each(|flag| assert!(offered.contains(&flag), "{command} has lost {flag}"));
         }
         for (command, keys) in keys.lines().map(|line| line.split_once('\t').unwrap()) {
-            let answer = values(&scratch.run(&format!("{command} --json")).out).remove(0);
+            let finished = scratch.run(&format!("{command} --json"));
+            let answer = values(&finished.out).pop().unwrap_or_else(|| panic!("{command}: {}", finished.err));
             keys.split(' ')
                 .for_each(|key| assert!(answer.pointer(key).is_some(), "{command} has lost {key}"));
         }
     }
+}
+
+/// Checks the processes that need a broker if there is one, and else the others.
+fn assert_keeps_metrics(broker: Option<&Broker>) {
+    for (folder, scratch) in later_releases() {
+        let list = fs::read_to_string(folder.join("metrics.tsv")).unwrap();
+        let lines: Vec<_> = list.lines().filter(|line| line.contains("NATS") == broker.is_some()).collect();
+        assert!(!lines.is_empty());
+        for line in lines {
+            let [command, caller, series] = line.split('\t').collect::<Vec<_>>().try_into().unwrap();
+            let command = command.replace("NATS", broker.map_or("", |broker| &broker.url));
+            let scraped = if command.starts_with("arena worker") {
+                let mut worker = scratch.start(&format!("{command} {METRICS}"));
+                let target = Target::of(&mut worker);
+                worker.first_line();
+                target.scrape()
+            } else {
+                let (server, target) = monitored(&scratch, &command);
+                match caller {
+                    "" => assert_eq!(ask(&server, "GET /", &[], "").0, 200),
+                    _ => drop(scratch.text(&caller.replace("URL", &server.url))),
+                }
+                target.scrape()
+            };
+            let without_values =
+                |series: &String| series.split('"').step_by(2).collect::<String>().replace('=', "");
+            let now: BTreeSet<_> =
+                scraped.keys().map(|series| format!("boneyard_{}", without_values(series))).collect();
+            series.split(' ').for_each(|series| assert!(now.contains(series), "{command} has lost {series}"));
+        }
+    }
+}
+
+#[test]
+fn every_released_metric_is_still_there_with_its_labels() {
+    assert_keeps_metrics(None);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn so_is_every_released_metric_of_a_worker_and_its_arena() {
+    let scratch = Scratch::new();
+    assert_keeps_metrics(Some(&Broker::start(&scratch)));
 }
