@@ -1,5 +1,6 @@
 //! Reading a position from the text of a file: a matrix of numbers, a picture, or a game id.
 
+mod drawing;
 mod game_id;
 mod lattice;
 mod lines;
@@ -81,6 +82,11 @@ fn grid(text: &str, symbols: Option<&Symbols>) -> Result<Grid, String> {
 }
 
 fn drawn(lines: &[Line], symbols: Option<&Symbols>) -> Result<Grid, String> {
+    if symbols.is_none()
+        && let Some(grid) = drawing::parse(lines)
+    {
+        return Ok(grid);
+    }
     let default = Symbols::default();
     let named = symbols.unwrap_or(&default);
     if !named.has_numbers() || !matrix::is_in(lines) {

@@ -51,6 +51,21 @@ fn a_picture_reads_the_same_however_it_is_drawn() {
 }
 
 #[test]
+fn our_own_drawing_keeps_its_empty_rows_and_its_columns() {
+    for (text, lattice, matrix) in [
+        ("   a b c\n1  x   x\n2  x   x\n3  .   .", Lattice::Square, "1 -1 1\n1 -1 1\n0 -1 0"),
+        ("   a b c\n1  x\n2    x\n3      .\n\nNo solution", Lattice::Diagonal, "1 -1 -1\n-1 1 -1\n-1 -1 0"),
+        ("   a b c d\n1\n2    x x .", Lattice::Square, "-1 -1 -1 -1\n-1 1 1 0"),
+        ("   a b c\n1  x x .\n2\n3  x . x", Lattice::Square, "1 1 0\n-1 -1 -1\n1 0 1"),
+        ("   a\n1  x\n2  x\n3  .", Lattice::Square, "1\n1\n0"),
+        ("1\n2    .\n3   x x\n4  x x x", Lattice::Triangular, "-1 -1 -1\n0 -1 -1\n1 1 -1\n1 1 1"),
+    ] {
+        let [drawn, written] = [text, matrix].map(|text| parse(text, Some(lattice), None).unwrap().matrix());
+        assert_eq!(drawn, written, "{text}");
+    }
+}
+
+#[test]
 fn a_triangle_is_staggered_or_named() {
     let expected = problem("triangle15", "a2", None);
     for (text, lattice) in [
