@@ -1,45 +1,29 @@
-//! What the fuzz targets share.
+//! What the fuzz targets share, and the checks of what the arena keeps private.
 
-use std::{
-    fs,
-    io::{Cursor, Write},
-    path::Path,
-    sync::LazyLock,
+/// The arena's lower layers are compiled again here, so that it need not make them public.
+#[path = "../../arena/src"]
+#[allow(dead_code, unused_imports, reason = "the checks need only their readers")]
+#[allow(clippy::wrong_self_convention, reason = "clippy spares a name that the arena exports")]
+mod arena {
+    pub(crate) mod agent;
+    pub(crate) mod run;
+    pub(crate) mod statistics;
+    pub(crate) mod store;
+    pub(crate) mod submission;
+    pub(crate) mod tournament;
+}
+
+pub mod advice;
+mod calls;
+pub mod code;
+pub mod fields;
+mod files;
+pub mod queue;
+mod stores;
+
+use self::arena::*;
+pub use self::{
+    calls::{answer, block_on},
+    files::{in_a_file, zipped},
+    stores::new_store,
 };
-
-use boneyard_proto::league::v1::Folder;
-use tempfile::NamedTempFile;
-use tokio::runtime::{Builder, Runtime};
-use tonic::{Code, Response, Status};
-use zip::{ZipWriter, write::SimpleFileOptions};
-
-pub fn in_a_file<T>(bytes: &[u8], read: impl FnOnce(&Path) -> T) -> T {
-    let file = NamedTempFile::new().unwrap();
-    fs::write(&file, bytes).unwrap();
-    read(file.path())
-}
-
-/// `None` if no archive can hold these paths.
-pub fn zipped(folder: &Folder) -> Option<Vec<u8>> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for file in &folder.files {
-        archive.start_file(file.path.as_str(), SimpleFileOptions::default()).ok()?;
-        archive.write_all(&file.content).ok()?;
-    }
-    Some(archive.finish().ok()?.into_inner())
-}
-
-pub fn block_on<T>(work: impl Future<Output = T>) -> T {
-    static RUNTIME: LazyLock<Runtime> =
-        LazyLock::new(|| Builder::new_current_thread().enable_all().build().unwrap());
-    RUNTIME.block_on(work)
-}
-
-/// `None` for a refusal. It must blame the request, and fit in the 8 KiB of headers that clients take.
-pub fn answer<T>(reply: Result<Response<T>, Status>) -> Option<T> {
-    if let Err(status) = &reply {
-        assert!(![Code::Internal, Code::Unknown, Code::DataLoss].contains(&status.code()), "{status}");
-        assert!(3 * status.message().len() + 4 * status.details().len() / 3 < 8000, "{status}");
-    }
-    reply.ok().map(Response::into_inner)
-}

@@ -16,12 +16,20 @@ async fn call(solver: Solver, bytes: &[u8]) {
         && let request = (SolveRequest { limits: small(request.limits), ..request })
         && let Some(solution) = answer(solver.solve(Request::new(request.clone())).await)
     {
-        let line = VerifyRequest { problem: request.problem, jumps: solution.jumps.clone() };
+        let line = VerifyRequest { problem: request.problem.clone(), jumps: solution.jumps.clone() };
         let verdict = answer(solver.verify(Request::new(line)).await).unwrap();
         assert_eq!((verdict.bad_jump, verdict.pegs_left), (None, solution.pegs_left));
         let counts_pegs = request.fewest_pegs || request.most_pegs;
         assert!(verdict.solved || counts_pegs || solution.status() != SearchStatus::Solved);
         assert!(!verdict.solved || solution.status() != SearchStatus::Unsolvable);
+        if solution.status() == SearchStatus::Unsolvable {
+            let (problem, algorithm) = (request.problem, Algorithm::Dfs.into());
+            let plain = SolveRequest { problem, algorithm, limits: small(None), ..Default::default() };
+            assert_ne!(
+                answer(solver.solve(Request::new(plain)).await).unwrap().status(),
+                SearchStatus::Solved
+            );
+        }
     }
     if let Ok(request) = CountRequest::decode(bytes) {
         answer(solver.count(Request::new(CountRequest { limits: small(request.limits), ..request })).await);
@@ -33,5 +41,7 @@ async fn call(solver: Solver, bytes: &[u8]) {
         answer(solver.verify(Request::new(request)).await);
     }
 }
+
+boneyard_fuzz::mutate_by_field!();
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| block_on(call(Solver::new(Caps::default()), bytes)));

@@ -7,6 +7,7 @@ use boneyard_arena::submission::Code;
 use boneyard_fuzz::zipped;
 use boneyard_proto::league::v1::{File, Folder, submit_request::Code as Sent};
 use prost::Message;
+use zip::CompressionMethod;
 
 fn submit(sent: Sent) {
     let Ok(code) = Code::submitted(sent) else { return };
@@ -17,12 +18,15 @@ fn submit(sent: Sent) {
     assert_eq!(fs::read_dir(&parent).unwrap().count(), 1);
 }
 
+boneyard_fuzz::mutate_by_field!();
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let manifest = File { path: "boneyard.toml".into(), content: bytes.into(), is_executable: false };
     submit(Sent::Folder(Folder { files: vec![manifest] }));
     submit(Sent::Zip(bytes.into()));
     if let Ok(folder) = Folder::decode(bytes) {
         // A changed archive seldom passes its checksums, and this one does.
-        zipped(&folder).map(Sent::Zip).into_iter().chain([Sent::Folder(folder)]).for_each(submit);
+        let archive = zipped(&folder, CompressionMethod::Stored);
+        archive.map(Sent::Zip).into_iter().chain([Sent::Folder(folder)]).for_each(submit);
     }
 });

@@ -1,23 +1,29 @@
 //! The bytes are read as each request of the Arena, League and User services, on a released store. Tournaments and games
-//! have an empty roster, the anchor's program is absent and nobody plays the leagues, so nothing is built, started or dialled.
+//! have an empty roster, an anchor is gone before it is tried and nobody plays the leagues, so nothing is built, started or dialled.
 #![no_main]
 
-use std::{fs, sync::Mutex};
+use std::sync::{
+    Mutex,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use boneyard_arena::{
     Access, Arena, Launch, Roster, Source, Store,
     submission::{Builds, Sandboxing},
 };
-use boneyard_fuzz::{answer, block_on};
+use boneyard_fuzz::{answer, block_on, new_store};
 use boneyard_proto::{
     Channel,
     arena::v1::{DeleteTournamentsRequest, arena_service_server::ArenaService},
-    league::v1::{CreateLeagueRequest, league_service_client::LeagueServiceClient},
+    league::v1::league_service_client::LeagueServiceClient,
     user::v1::user_service_client::UserServiceClient,
 };
 use prost::Message;
 use tempfile::TempDir;
 use tonic::Request;
+
+/// Each call finds an agent once. A new league looks for its anchor twice: to check its name, and then to start it.
+static MAY_FIND: AtomicBool = AtomicBool::new(false);
 
 struct Services {
     arena: Arena,
@@ -27,11 +33,15 @@ struct Services {
 }
 
 async fn services() -> Services {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, absent) = (folder.path().join("store.db"), folder.path().join("absent"));
-    fs::write(&path, include_bytes!("../../tests/released/1/store.db")).unwrap();
+    let (path, folder) = new_store().await;
+    let absent = folder.path().join("absent");
     let (store, mut anchors) = (Store::open(&path).unwrap(), Roster::default());
-    anchors.add("h2", [Source::Command(Launch::new(&absent, ["h2"]))]);
+    let source = Source::Command(Launch::new(&absent, ["h2"]));
+    anchors.set_builtins(
+        move |_| {
+            if MAY_FIND.swap(false, Relaxed) { Ok(source.clone()) } else { Err("gone".into()) }
+        },
+    );
     let builds = Builds {
         program: absent,
         folder: folder.path().join("builds"),
@@ -40,18 +50,22 @@ async fn services() -> Services {
         variables: Vec::new(),
     };
     let channel = Arena::new(store.clone(), anchors).with_builds(builds).channel(Access::default());
-    let (mut leagues, users) = (LeagueServiceClient::new(channel.clone()), UserServiceClient::new(channel));
-    leagues.create_league(CreateLeagueRequest { name: "class".into(), ..Default::default() }).await.unwrap();
+    let (leagues, users) = (LeagueServiceClient::new(channel.clone()), UserServiceClient::new(channel));
     Services { arena: Arena::new(store, Roster::default()), leagues, users, _folder: folder }
 }
 
 /// Whether any of the calls was answered.
 macro_rules! call_each {
     ($service:ident, $bytes:ident: $($method:ident)*) => {
-        [$(Message::decode($bytes).is_ok_and(|request| answer(block_on($service.$method(Request::new(request)))).is_some())),*]
-            .contains(&true)
+        [$(Message::decode($bytes).is_ok_and(|request| {
+            MAY_FIND.store(true, Relaxed);
+            answer(block_on($service.$method(Request::new(request)))).is_some()
+        })),*]
+        .contains(&true)
     };
 }
+
+boneyard_fuzz::mutate_by_field!();
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     static SERVICES: Mutex<Option<Services>> = Mutex::new(None);

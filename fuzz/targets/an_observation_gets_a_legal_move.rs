@@ -12,6 +12,8 @@ const AGENTS: &str = "h1 h2:count=max knn first random heavy blocker knn-plus:ma
 static BUILTINS: LazyLock<Vec<Builtin>> =
     LazyLock::new(|| AGENTS.split(' ').map(|what| Builtin::new(what).unwrap()).collect());
 
+boneyard_fuzz::mutate_by_field!();
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(batch) = DecideRequest::decode(bytes) else { return };
     let _ = batch.map(|wire| {

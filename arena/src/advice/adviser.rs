@@ -182,7 +182,7 @@ impl Adviser {
     }
 }
 
-fn checked(Advice { win_chances, error }: Advice, moves: usize) -> Result<Chances, String> {
+pub(super) fn checked(Advice { win_chances, error }: Advice, moves: usize) -> Result<Chances, String> {
     if !error.is_empty() {
         return Ok(Err(shortened(error)));
     }

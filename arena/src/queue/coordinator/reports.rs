@@ -64,7 +64,7 @@ impl ReportHandler {
         Ok(())
     }
 
-    async fn direct(&self, mut report: pb::WorkerReport) -> Result<pb::Directions, StoreError> {
+    pub(super) async fn direct(&self, mut report: pb::WorkerReport) -> Result<pb::Directions, StoreError> {
         let (mut directions, worker) = (self.hear(&report).await?, report.worker_id);
         if let Some(outcome) = report.outcome.take() {
             let id = outcome.job_id;
