@@ -38,6 +38,7 @@ fn generate(compiler: &protox::Compiler, config: prost_build::Config) -> Result<
         // So that a new call breaks nobody who implements a service.
         .generate_default_stubs(true)
         .extern_path(".boneyard.agent.v1.DecideRequest", "crate::batch::DecideRequest")
+        .extern_path(".boneyard.agent.v1.DecideResponse", "crate::decisions::DecideResponse")
         .emit_rerun_if_changed(false)
         .compile_fds_with_config(compiler.file_descriptor_set(), config)?;
     Ok(())

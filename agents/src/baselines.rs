@@ -14,6 +14,10 @@ impl Strategy for First {
     fn plays(&self, _: &Rules) -> bool {
         true
     }
+
+    fn is_instant(&self) -> bool {
+        true
+    }
 }
 
 pub(crate) struct Random;
@@ -26,6 +30,10 @@ impl Strategy for Random {
     fn plays(&self, _: &Rules) -> bool {
         true
     }
+
+    fn is_instant(&self) -> bool {
+        true
+    }
 }
 
 pub(crate) struct Heavy;
@@ -36,6 +44,10 @@ impl Strategy for Heavy {
     }
 
     fn plays(&self, _: &Rules) -> bool {
+        true
+    }
+
+    fn is_instant(&self) -> bool {
         true
     }
 }

@@ -72,6 +72,10 @@ impl Strategy for Heuristic {
     fn plays(&self, _: &Rules) -> bool {
         true
     }
+
+    fn is_instant(&self) -> bool {
+        true
+    }
 }
 
 /// Exposes the number of which the fewest halves are unseen, so the opponent is least likely to hold it.
@@ -87,6 +91,10 @@ impl Strategy for Blocker {
     }
 
     fn plays(&self, _: &Rules) -> bool {
+        true
+    }
+
+    fn is_instant(&self) -> bool {
         true
     }
 }

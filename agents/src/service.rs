@@ -1,11 +1,12 @@
 //! The Agent and Advice services, around any strategy.
 
 use std::{
+    borrow::Borrow,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use boneyard_dominoes::{Observation, Rules};
+use boneyard_dominoes::{Observation, ObservationReader, Rules, WireError};
 use boneyard_proto::{
     advice::v1::{
         Advice, AdviseRequest, AdviseResponse,
@@ -16,7 +17,6 @@ use boneyard_proto::{
         agent_service_server::{AgentService, AgentServiceServer},
         decision::Answer,
     },
-    dominoes::v1 as pb,
     status::invalid,
 };
 use tonic::{Request, Response, Status};
@@ -84,13 +84,22 @@ impl AgentService for Agent {
 
     async fn decide(&self, request: Request<DecideRequest>) -> Result<Response<DecideResponse>, Status> {
         let (strategy, batch) = (self.strategy.clone(), request.into_inner());
-        let mut clock = Clock { started: Instant::now(), observations_left: batch.len() as u32 };
-        let thinking = think(move |is_awaited| {
-            batch.map(
-                |wire| if is_awaited() { decide(&*strategy, wire, &mut clock) } else { Decision::default() },
-            )
-        });
-        let decisions = thinking.await?.map_err(|error| invalid("observations", error))?;
+        let decisions = if strategy.is_instant() {
+            decide_all(&*strategy, &batch, &mut |seen| strategy.choose(seen))
+        } else {
+            let mut clock = Clock { started: Instant::now(), observations_left: batch.len() as u32 };
+            let thinking = think(move |is_awaited| {
+                decide_all(&*strategy, &batch, &mut |seen| {
+                    if is_awaited() {
+                        strategy.choose_within(seen, clock.next_share(seen.move_time()))
+                    } else {
+                        0
+                    }
+                })
+            });
+            thinking.await?
+        };
+        let decisions = decisions.map_err(|error| invalid("observations", error))?;
         Ok(Response::new(DecideResponse { decisions }))
     }
 }
@@ -102,7 +111,7 @@ impl AdviceService for Agent {
         let thinking = think(move |is_awaited| {
             let adviser = strategy.adviser()?;
             let each = observations.iter().take_while(|_| is_awaited()).map(|wire| {
-                match known(&*strategy, wire).and_then(|seen| adviser.advise(&seen)) {
+                match known(&*strategy, Observation::try_from(wire)).and_then(|seen| adviser.advise(&seen)) {
                     Ok(win_chances) => Advice { win_chances, ..Default::default() },
                     Err(error) => Advice { error, ..Default::default() },
                 }
@@ -127,10 +136,11 @@ async fn think<T: Send + 'static>(
 
 /// The observation, if it is possible, and of a game that the strategy knows.
 #[inline]
-fn known(strategy: &dyn Strategy, wire: &pb::Observation) -> Result<Observation, String> {
-    let seen = Observation::try_from(wire).map_err(|error| format!("impossible observation: {error}"))?;
-    if !strategy.plays(seen.rules()) {
-        return Err(format!("this agent does not play {}", seen.rules().name()));
+fn known<O: Borrow<Observation>>(strategy: &dyn Strategy, read: Result<O, WireError>) -> Result<O, String> {
+    let seen = read.map_err(|error| format!("impossible observation: {error}"))?;
+    let rules = seen.borrow().rules();
+    if !strategy.plays(rules) {
+        return Err(format!("this agent does not play {}", rules.name()));
     }
     Ok(seen)
 }
@@ -150,15 +160,21 @@ impl Clock {
     }
 }
 
-fn decide(strategy: &dyn Strategy, wire: &pb::Observation, clock: &mut Clock) -> Decision {
-    let answer = match known(strategy, wire) {
-        Ok(seen) => {
-            let index = strategy.choose_within(&seen, clock.next_share(seen.move_time()));
-            Answer::MoveIndex(index.try_into().unwrap_or(u32::MAX))
-        }
-        Err(error) => Answer::Error(error),
-    };
-    Decision { answer: Some(answer) }
+/// Fails if an observation is not protobuf.
+fn decide_all(
+    strategy: &dyn Strategy,
+    batch: &DecideRequest,
+    choose: &mut dyn FnMut(&Observation) -> usize,
+) -> Result<Vec<Decision>, String> {
+    let (mut reader, mut decisions) = (ObservationReader::default(), Vec::with_capacity(batch.len()));
+    for bytes in batch.encoded() {
+        let answer = match known(strategy, reader.read(bytes).map_err(|error| error.to_string())?) {
+            Ok(seen) => Answer::MoveIndex(choose(seen).try_into().unwrap_or(u32::MAX)),
+            Err(error) => Answer::Error(error),
+        };
+        decisions.push(Decision { answer: Some(answer) });
+    }
+    Ok(decisions)
 }
 
 #[cfg(test)]

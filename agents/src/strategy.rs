@@ -34,6 +34,11 @@ pub trait Strategy: Send + Sync {
         0
     }
 
+    /// Whether it always chooses within microseconds. Its calls are then answered without a change of thread.
+    fn is_instant(&self) -> bool {
+        false
+    }
+
     /// Does any slow loading now, so that it does not fall in a timed call.
     fn warm_up(&self) {}
 

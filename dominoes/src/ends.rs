@@ -4,28 +4,30 @@ use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 
-use crate::{Cross, Rules, Tile};
+use crate::{Cross, Rules, Tile, tile::MAX_TILES};
 
 /// Room for any hand's moves: one with each tile on an empty table, or seven on each of four ends.
 pub(crate) type Moves = ArrayVec<Move, { Tile::COUNT }>;
 
 /// A tile laid at one end of the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// So that it is copied as one word.
+#[repr(align(4))]
 pub struct Move {
     tile: Tile,
     end: u8,
-    joint: Joint,
+    /// The number that it joins. A first move tells the table's shape instead, so that any history can be followed from
+    /// [`Ends::default`].
+    joint: u8,
 }
 
-/// A first move tells the table's shape, so that any history can be followed from [`Ends::default`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Joint {
-    StartsLine,
-    StartsCross,
-    On(u8),
-}
+const STARTS_LINE: u8 = 100;
+const STARTS_CROSS: u8 = 200;
 
 impl Move {
+    /// A filler for a place that is not read.
+    pub(crate) const ANY: Self = Self { tile: Tile::ALL[0], end: 0, joint: STARTS_LINE };
+
     /// The tile.
     pub fn tile(self) -> Tile {
         self.tile
@@ -38,10 +40,7 @@ impl Move {
 
     /// The number that it joins; `None` for a round's first tile.
     pub fn on(self) -> Option<u8> {
-        match self.joint {
-            Joint::On(number) => Some(number),
-            Joint::StartsLine | Joint::StartsCross => None,
-        }
+        (self.joint < STARTS_LINE).then_some(self.joint)
     }
 
     /// The number that its end shows afterwards; `None` for a round's first tile, which shows both.
@@ -106,12 +105,12 @@ impl Ends {
     #[doc(hidden)]
     pub fn lay(&mut self, play: Move) {
         match (&mut self.0, play.joint) {
-            (Shape::Line(numbers), Joint::On(on)) => {
+            (Shape::Line(numbers), on @ ..STARTS_LINE) => {
                 let ([a, b], exposed) = (*numbers, play.tile.weight() - on);
                 *numbers = select_unpredictable(play.end == 0, [exposed, b], [a, exposed]);
             }
-            (Shape::Cross(cross), Joint::On(_)) => *cross = cross.after(play.tile, play.end()),
-            (shape, Joint::StartsCross) => *shape = Shape::Cross(Cross::default().after(play.tile, 0)),
+            (Shape::Cross(cross), ..STARTS_LINE) => *cross = cross.after(play.tile, play.end()),
+            (shape, STARTS_CROSS) => *shape = Shape::Cross(Cross::default().after(play.tile, 0)),
             (shape, _) => *shape = Shape::Line(play.tile.halves()),
         }
     }
@@ -122,11 +121,42 @@ impl Ends {
     pub fn join(&self, tile: Tile, end: usize) -> Option<Move> {
         let joint = match (self.numbers(), &self.0) {
             ([], _) if end > 0 => return None,
-            ([], Shape::Cross(_)) => Joint::StartsCross,
-            ([], _) => Joint::StartsLine,
-            (numbers, _) => Joint::On(*numbers.get(end).filter(|&&number| tile.has(number))?),
+            ([], Shape::Cross(_)) => STARTS_CROSS,
+            ([], _) => STARTS_LINE,
+            (numbers, _) => *numbers.get(end).filter(|&&number| tile.has(number))?,
         };
         Some(Move { tile, end: end as u8, joint })
+    }
+
+    /// Lays a tile at each of `ends` in turn, and writes the moves to `plays`. Fails with the index of one that does not fit.
+    #[inline(never)]
+    pub(crate) fn follow<N: Copy + Into<u32>>(
+        mut self,
+        tiles: &[Tile; MAX_TILES],
+        ends: &[N],
+        plays: &mut [Move; MAX_TILES],
+    ) -> Result<Self, usize> {
+        let mut rest = 0..ends.len().min(MAX_TILES);
+        let [mut a, mut b] = loop {
+            if let Some(line) = self.line() {
+                break line;
+            }
+            let Some(at) = rest.next() else { return Ok(self) };
+            plays[at] = self.join(tiles[at], ends[at].into() as usize).ok_or(at)?;
+            self.lay(plays[at]);
+        };
+        // The same for a line, whose two numbers can stay in registers.
+        for at in rest {
+            let (tile, end) = (tiles[at], ends[at].into());
+            let joint = select_unpredictable(end == 0, a, b);
+            let exposed = tile.weight().wrapping_sub(joint);
+            if (end > 1) | !tile.has(joint) {
+                return Err(at);
+            }
+            (a, b) = (select_unpredictable(end == 0, exposed, a), select_unpredictable(end == 0, b, exposed));
+            plays[at] = Move { tile, end: end as u8, joint };
+        }
+        Ok(Self(Shape::Line([a, b])))
     }
 
     /// The two numbers, if the table is a line.
@@ -138,9 +168,9 @@ impl Ends {
     /// The move that starts a line with `tile`, or joins it to the lower or the higher number, which it must fit.
     #[inline]
     pub(crate) fn join_by_rank(&self, tile: Tile, higher: bool) -> Move {
-        let Some([a, b]) = self.line() else { return Move { tile, end: 0, joint: Joint::StartsLine } };
+        let Some([a, b]) = self.line() else { return Move { tile, end: 0, joint: STARTS_LINE } };
         let end = u8::from((b < a) != higher);
-        Move { tile, end, joint: Joint::On(select_unpredictable(end == 0, a, b)) }
+        Move { tile, end, joint: select_unpredictable(end == 0, a, b) }
     }
 
     /// The legal moves of a hand. Stored matches are indexes into this list, and the contract
@@ -149,14 +179,16 @@ impl Ends {
         let mut moves = Moves::new();
         match self.0 {
             Shape::Line([a, b]) => {
+                // Each tile is written for both numbers, and kept where it fits: a processor cannot guess that.
+                let (mut all, mut count) = ([Move::ANY; Tile::COUNT], 0);
                 for tile in hand {
-                    if tile.has(a.min(b)) {
-                        moves.push(self.join_by_rank(tile, false));
-                    }
-                    if a != b && tile.has(a.max(b)) {
-                        moves.push(self.join_by_rank(tile, true));
-                    }
+                    all[count] = self.join_by_rank(tile, false);
+                    count += usize::from(tile.has(a.min(b)));
+                    all[count] = self.join_by_rank(tile, true);
+                    count += usize::from(tile.has(a.max(b)) & (a != b));
                 }
+                moves = all.into();
+                moves.truncate(count);
             }
             Shape::Cross(cross) if !cross.numbers().is_empty() => {
                 let ends = cross.distinct_ends();

@@ -1,6 +1,6 @@
 //! A match: rounds until a side reaches the target.
 
-use std::time::Duration;
+use std::{hint::black_box, time::Duration};
 
 use rand_chacha::{ChaCha8Rng, rand_core::Rng};
 
@@ -76,6 +76,24 @@ impl Match {
     /// passed on to the agent, and not enforced here.
     pub fn observe(&self, move_time: Duration) -> Option<Observation> {
         self.turn().map(|_| self.round.observe(move_time, self.random))
+    }
+
+    #[inline]
+    pub(crate) fn observe_into(&self, seen: &mut Observation, move_time: Duration) -> Option<()> {
+        self.turn().map(|_| self.round.observe_into(seen, move_time, self.random))
+    }
+
+    /// Reads a little of each part that the next choice needs. Thousands of matches do not fit the processor's cache, and
+    /// this, done for several in a row, fetches their memory at once instead of piece by piece.
+    #[doc(hidden)]
+    pub fn prefetch(&self) {
+        black_box((
+            self.move_count,
+            self.random,
+            self.choices.last().copied(),
+            self.agent_stream.get_word_pos(),
+        ));
+        self.round.prefetch();
     }
 
     /// The side that won; `None` while the match goes on.

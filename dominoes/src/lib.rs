@@ -53,3 +53,5 @@ pub use rules::{BadRules, Rules};
 pub use scoring::{LastTile, Scoring, Settlement};
 pub use tile::{BadTile, Tile};
 pub use wire::WireError;
+#[doc(hidden)]
+pub use wire::{ObservationReader, ObservationWriter};

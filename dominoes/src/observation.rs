@@ -24,6 +24,25 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// Room for an observation of these rules, which is no position until it has been filled.
+    pub(crate) fn blank(rules: Rules) -> Self {
+        Self {
+            rules,
+            seat: 0,
+            hand: Tiles::new(),
+            drawn: Tiles::new(),
+            ends: Ends::default(),
+            moves: Moves::new(),
+            is_opening_free: false,
+            history: Vec::new(),
+            hand_sizes: [0; MAX_SEATS],
+            stock_size: 0,
+            scores: [0, 0],
+            move_time: Duration::ZERO,
+            random: 0,
+        }
+    }
+
     /// The rules of the match.
     pub fn rules(&self) -> &Rules {
         &self.rules

@@ -2,7 +2,12 @@
 
 mod places;
 
-use std::{array, hint::select_unpredictable, iter, mem, time::Duration};
+use std::{
+    array,
+    hint::{black_box, select_unpredictable},
+    iter, mem,
+    time::Duration,
+};
 
 use self::places::{Options, Places};
 use crate::{
@@ -182,21 +187,43 @@ impl Round {
     /// What the seat to move may know. It must have a move.
     #[doc(hidden)]
     pub fn observe(&self, move_time: Duration, random: u64) -> Observation {
-        Observation {
-            rules: self.rules,
-            seat: self.turn,
-            hand: self.hand(self.turn).collect(),
-            drawn: self.tiles(self.drawn[self.turn]).collect(),
-            ends: self.ends,
-            moves: self.moves(),
-            is_opening_free: self.free_opener.is_some(),
-            history: self.events.clone(),
-            hand_sizes: array::from_fn(|seat| self.hand(seat).len()),
-            stock_size: self.stock().len(),
-            scores: self.scores,
-            move_time,
-            random,
-        }
+        let mut seen = Observation::blank(self.rules);
+        self.observe_into(&mut seen, move_time, random);
+        seen
+    }
+
+    /// The same, over an earlier observation of these rules.
+    #[inline]
+    pub(crate) fn observe_into(&self, seen: &mut Observation, move_time: Duration, random: u64) {
+        seen.seat = self.turn;
+        seen.hand.clear();
+        seen.hand.extend(self.hand(self.turn));
+        seen.drawn.clear();
+        seen.drawn.extend(self.tiles(self.drawn[self.turn]));
+        seen.ends = self.ends;
+        seen.moves = self.moves();
+        seen.is_opening_free = self.free_opener.is_some();
+        seen.history.clone_from(&self.events);
+        seen.hand_sizes = array::from_fn(|seat| self.hand(seat).len());
+        seen.stock_size = self.stock().len();
+        seen.scores = self.scores;
+        seen.move_time = move_time;
+        seen.random = random;
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        let events =
+            [0, 8, self.events.len().wrapping_sub(1)].map(|at| self.events.get(at).map(|event| event.seat));
+        let places = (
+            self.deal.places[0],
+            self.deal.places[27],
+            self.suits[0],
+            self.suits[6],
+            self.hands[0],
+            self.drawn[1],
+        );
+        black_box((events, places, self.rules.seats(), self.turn, self.stock_top, self.scores, self.is_over));
     }
 
     /// The open ends.

@@ -1,28 +1,36 @@
 //! Conversions to and from the messages of `boneyard.dominoes.v1`. All checking happens here.
 
+mod keys;
 mod observation;
+mod reader;
 mod round;
+mod tiles;
+mod unchecked;
+mod writer;
 
 use std::fmt::Display;
 
 use boneyard_proto::dominoes::v1 as pb;
 
-use crate::{
-    Action, Rules, Tile,
-    tile::{MAX_TILES, Tiles},
-};
+use self::tiles::{DistinctTiles, tile};
+pub use self::{reader::ObservationReader, writer::ObservationWriter};
+use crate::{Action, Rules, Tile};
 
 /// A message that describes no possible game. It names the field at fault.
 #[derive(Debug, thiserror::Error)]
-#[error("{field}: {problem}")]
-pub struct WireError {
+#[error("{}: {}", .0.field, .0.problem)]
+// Boxed, so that a check's result fits in registers.
+pub struct WireError(Box<Refusal>);
+
+#[derive(Debug)]
+struct Refusal {
     field: &'static str,
     problem: String,
 }
 
 #[cold]
 fn wrong(field: &'static str, problem: impl Display) -> WireError {
-    WireError { field, problem: problem.to_string() }
+    WireError(Box::new(Refusal { field, problem: problem.to_string() }))
 }
 
 /// The wire form of a tile: 61 for 6-1.
@@ -41,65 +49,8 @@ impl TryFrom<u32> for Tile {
     }
 }
 
-#[inline]
-fn tile(field: &'static str, code: u32, highest_number: u8) -> Result<Tile, WireError> {
-    /// Each tile at the index of its code.
-    const BY_CODE: [Option<Tile>; 100] = {
-        let (mut tiles, mut index) = ([None; 100], 0);
-        while index < MAX_TILES {
-            let tile = Tile::DOUBLE_NINE[index];
-            tiles[tile.high() as usize * 10 + tile.low() as usize] = Some(tile);
-            index += 1;
-        }
-        tiles
-    };
-    let tile = BY_CODE.get(code as usize).copied().flatten().filter(|tile| tile.high() <= highest_number);
-    tile.ok_or_else(|| not_a_tile(field, code, highest_number))
-}
-
-#[cold]
-fn not_a_tile(field: &'static str, code: u32, highest_number: u8) -> WireError {
-    wrong(
-        field,
-        format_args!(
-            "{code} is not a tile; halves go up to {highest_number}, and 6-1 is written 61, the higher first"
-        ),
-    )
-}
-
 fn codes(tiles: &[Tile]) -> Vec<u32> {
     tiles.iter().map(|&tile| tile.into()).collect()
-}
-
-/// Reads tiles, and refuses any that it has read before. So it never yields more than the set holds.
-struct DistinctTiles {
-    highest_number: u8,
-    seen: u64,
-}
-
-impl DistinctTiles {
-    fn of(rules: &Rules) -> Self {
-        Self { highest_number: rules.highest_number(), seen: 0 }
-    }
-
-    #[inline]
-    fn one(&mut self, field: &'static str, code: u32) -> Result<Tile, WireError> {
-        let tile = tile(field, code, self.highest_number)?;
-        let bit = 1 << tile.index();
-        if self.seen & bit != 0 {
-            return Err(wrong(field, format_args!("the tile {tile} is in two places")));
-        }
-        self.seen |= bit;
-        Ok(tile)
-    }
-
-    fn hand(&mut self, field: &'static str, codes: &[u32]) -> Result<Tiles, WireError> {
-        let mut tiles = Tiles::new();
-        for &code in codes {
-            tiles.try_push(self.one(field, code)?).map_err(|_| wrong(field, "is longer than any hand"))?;
-        }
-        Ok(tiles)
-    }
 }
 
 impl From<Action> for pb::Action {
@@ -149,5 +100,7 @@ impl TryFrom<&pb::Rules> for Rules {
     }
 }
 
+#[cfg(test)]
+mod bytes_tests;
 #[cfg(test)]
 mod tests;

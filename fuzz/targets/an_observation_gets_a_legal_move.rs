@@ -1,10 +1,10 @@
-//! Whatever passes for an observation survives the wire, and every built-in that plays its rules answers it.
+//! Whatever passes for an observation reads alike both ways, survives the wire, and every built-in that plays its rules answers it.
 #![no_main]
 
 use std::sync::LazyLock;
 
 use boneyard_agents::Builtin;
-use boneyard_dominoes::{Deals, Observation};
+use boneyard_dominoes::{Deals, Observation, ObservationReader};
 use boneyard_proto::{agent::v1::DecideRequest, dominoes::v1 as pb};
 use prost::Message;
 
@@ -16,6 +16,11 @@ boneyard_fuzz::mutate_by_field!();
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(batch) = DecideRequest::decode(bytes) else { return };
+    let mut reader = ObservationReader::default();
+    for bytes in batch.encoded() {
+        let through_prost = pb::Observation::decode(bytes).map(|wire| Observation::try_from(&wire).ok());
+        assert_eq!(reader.read(bytes).map(|read| read.ok().cloned()), through_prost);
+    }
     let _ = batch.map(|wire| {
         let Ok(seen) = Observation::try_from(wire) else { return };
         let written = pb::Observation::from(&seen);

@@ -1,8 +1,10 @@
 //! A batch of observations that stay encoded until they are needed.
 
+use std::ops::Range;
+
 use prost::{
     DecodeError, Message,
-    bytes::{Buf, BufMut, Bytes},
+    bytes::{Buf, BufMut},
     encoding::{self, DecodeContext, WireType},
 };
 
@@ -10,6 +12,10 @@ use crate::dominoes::v1::Observation;
 
 /// The number of the message's one field, `observations`.
 const FIELD: u32 = 1;
+/// The byte that starts each of them.
+const KEY: u8 = (FIELD as u8) << 3 | WireType::LengthDelimited as u8;
+/// Few observations are longer.
+const USUAL_BYTES: usize = 160;
 
 /// `boneyard.agent.v1.DecideRequest`: a batch of choices to make.
 ///
@@ -18,26 +24,45 @@ const FIELD: u32 = 1;
 /// each.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DecideRequest {
+    /// The whole message, encoded.
     bytes: Vec<u8>,
-    /// Where each observation ends in `bytes`.
-    ends: Vec<usize>,
+    /// Where each observation lies in `bytes`.
+    places: Vec<Range<usize>>,
 }
 
 impl DecideRequest {
+    #[doc(hidden)]
+    pub fn with_capacity(observations: usize) -> Self {
+        Self {
+            bytes: Vec::with_capacity(observations * USUAL_BYTES),
+            places: Vec::with_capacity(observations),
+        }
+    }
+
     /// Adds an observation.
     pub fn push(&mut self, observation: &Observation) {
-        observation.encode_raw(&mut self.bytes);
-        self.ends.push(self.bytes.len());
+        self.push_encoded(&observation.encode_to_vec());
+    }
+
+    #[doc(hidden)]
+    pub fn push_encoded(&mut self, observation: &[u8]) {
+        self.bytes.push(KEY);
+        match observation.len() {
+            short @ ..0x80 => self.bytes.push(short as u8),
+            long => encoding::encode_varint(long as u64, &mut self.bytes),
+        }
+        self.places.push(self.bytes.len()..self.bytes.len() + observation.len());
+        self.bytes.extend_from_slice(observation);
     }
 
     /// How many observations it holds.
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.places.len()
     }
 
     /// Whether it holds none.
     pub fn is_empty(&self) -> bool {
-        self.ends.is_empty()
+        self.places.is_empty()
     }
 
     /// What `each` makes of every observation, in order. Fails if one of them is not valid protobuf.
@@ -52,19 +77,44 @@ impl DecideRequest {
         Ok(results)
     }
 
-    fn encoded(&self) -> impl Iterator<Item = &[u8]> {
-        let starts = [0].iter().chain(&self.ends);
-        starts.zip(&self.ends).map(|(&start, &end)| &self.bytes[start..end])
+    #[doc(hidden)]
+    pub fn encoded(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.places.iter().map(|place| &self.bytes[place.clone()])
+    }
+
+    fn merge_bytes(&mut self, mut input: &[u8]) -> Result<(), DecodeError> {
+        self.bytes.reserve(input.len());
+        while !input.is_empty() {
+            if let Some((observation, rest)) = first_observation(input) {
+                self.push_encoded(observation);
+                input = rest;
+            } else {
+                let (field, kind) = encoding::decode_key(&mut input)?;
+                self.merge_field(field, kind, &mut input, DecodeContext::default())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The observation that `input` starts with, if its length is of one or two bytes, and what follows it.
+fn first_observation(input: &[u8]) -> Option<(&[u8], &[u8])> {
+    match *input {
+        [KEY, length @ ..0x80, ref rest @ ..] => rest.split_at_checked(length.into()),
+        [KEY, low, high @ ..0x80, ref rest @ ..] => {
+            rest.split_at_checked(usize::from(high) << 7 | usize::from(low & 0x7f))
+        }
+        _ => None,
     }
 }
 
 impl Message for DecideRequest {
     fn encode_raw(&self, out: &mut impl BufMut) {
-        for bytes in self.encoded() {
-            encoding::encode_key(FIELD, WireType::LengthDelimited, out);
-            encoding::encode_varint(bytes.len() as u64, out);
-            out.put_slice(bytes);
-        }
+        out.put_slice(&self.bytes);
+    }
+
+    fn merge(&mut self, mut input: impl Buf) -> Result<(), DecodeError> {
+        self.merge_bytes(&input.copy_to_bytes(input.remaining()))
     }
 
     fn merge_field(
@@ -77,17 +127,14 @@ impl Message for DecideRequest {
         if field != FIELD {
             return encoding::skip_field(kind, field, input, context);
         }
-        let mut observation = Bytes::new();
+        let mut observation = Vec::new();
         encoding::bytes::merge(kind, &mut observation, input, context)?;
-        self.bytes.extend_from_slice(&observation);
-        self.ends.push(self.bytes.len());
+        self.push_encoded(&observation);
         Ok(())
     }
 
     fn encoded_len(&self) -> usize {
-        let framing =
-            |bytes: &[u8]| encoding::key_len(FIELD) + encoding::encoded_len_varint(bytes.len() as u64);
-        self.bytes.len() + self.encoded().map(framing).sum::<usize>()
+        self.bytes.len()
     }
 
     fn clear(&mut self) {
@@ -118,5 +165,18 @@ mod tests {
 
         let received = DecideRequest::decode(declared.encode_to_vec().as_slice()).unwrap();
         assert_eq!(received.map(Observation::clone).unwrap(), declared.observations);
+    }
+
+    #[test]
+    fn any_length_unknown_field_or_cut_reads_as_in_prost() {
+        let of_length = |length| Observation { hand: vec![1; length], ..Default::default() };
+        let observations = [0, 125, 126, 300, 20_000, 1].map(of_length).into();
+        let unknown_field = [2 << 3, 7];
+        let bytes =
+            [&unknown_field, Declared { observations }.encode_to_vec().as_slice(), &unknown_field].concat();
+        for cut in (0..600).chain(bytes.len() - 20..=bytes.len()).map(|end| &bytes[..end]) {
+            let ours = DecideRequest::decode(cut).and_then(|request| request.map(Observation::clone));
+            assert_eq!(ours.ok(), Declared::decode(cut).ok().map(|declared| declared.observations));
+        }
     }
 }

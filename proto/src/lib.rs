@@ -22,6 +22,8 @@ mod batch;
 mod browsers;
 #[cfg(feature = "grpc")]
 mod channel;
+#[cfg(feature = "grpc")]
+mod decisions;
 #[doc(hidden)]
 #[cfg(feature = "grpc")]
 pub mod metrics;
@@ -88,7 +90,7 @@ pub mod dominoes {
 pub mod agent {
     /// The package `boneyard.agent.v1`.
     pub mod v1 {
-        pub use crate::batch::DecideRequest;
+        pub use crate::{batch::DecideRequest, decisions::DecideResponse};
 
         tonic::include_proto!("boneyard.agent.v1");
     }

@@ -22,11 +22,23 @@ pub mod encoding {
                     encoding::$module as general,
                 };
 
-                use super::{DecodeContext, LONGEST, WireType, encode_key};
+                use super::{DecodeContext, LONGEST, WireType, encode_key, key_len};
+
+                fn is_small(list: &[$number]) -> bool {
+                    let all_bits = list.iter().fold(0, |bits, number| bits | number);
+                    (1..=LONGEST).contains(&list.len()) && (0..128).contains(&all_bits)
+                }
+
+                pub fn encoded_len_packed(field: u32, list: &[$number]) -> usize {
+                    if is_small(list) {
+                        key_len(field) + 1 + list.len()
+                    } else {
+                        general::encoded_len_packed(field, list)
+                    }
+                }
 
                 pub fn encode_packed(field: u32, list: &[$number], out: &mut impl BufMut) {
-                    let all_bits = list.iter().fold(0, |bits, number| bits | number);
-                    if !(1..=LONGEST).contains(&list.len()) || !(0..128).contains(&all_bits) {
+                    if !is_small(list) {
                         return general::encode_packed(field, list, out);
                     }
                     let mut bytes = [list.len() as u8; 1 + LONGEST];
@@ -101,7 +113,7 @@ mod tests {
                 };
                 let packed =
                     Packed { hand: hand.clone(), history_actions: history_actions.clone() }.encode_to_vec();
-                assert_eq!(ours.encode_to_vec(), packed);
+                assert_eq!((&ours.encode_to_vec(), ours.encoded_len()), (&packed, packed.len()));
                 for bytes in [&packed, &Unpacked { hand, history_actions }.encode_to_vec()] {
                     assert_eq!(Observation::decode(bytes.as_slice()).unwrap(), ours);
                 }

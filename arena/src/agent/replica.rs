@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use boneyard_dominoes::{Match, Rules};
+use boneyard_dominoes::{Match, ObservationWriter, Rules};
 use boneyard_proto::{
     agent::v1::{DecideRequest, Decision, decision},
     status::shortened,
@@ -36,6 +36,9 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 const SHORTAGES: usize = 10;
 /// After so long without a call, another program may be at an address.
 const IDLE_TIME: Duration = Duration::from_secs(1);
+
+/// How many matches are fetched into the processor's cache together.
+pub(crate) const PREFETCHED: usize = 32;
 
 /// A move's index, not yet checked against the legal moves, or the reason to forfeit.
 pub(crate) type Answer = Result<usize, Fault>;
@@ -272,10 +275,15 @@ impl Replica {
     }
 
     fn request(&self, batch: &[&Match]) -> DecideRequest {
-        let (mut request, mut wire) = (DecideRequest::default(), Default::default());
-        for seen in batch.iter().filter_map(|game| game.observe(self.settings.move_time)) {
-            seen.write_to(&mut wire);
-            request.push(&wire);
+        let (mut request, mut writer) =
+            (DecideRequest::with_capacity(batch.len()), ObservationWriter::new(self.settings.rules));
+        for games in batch.chunks(PREFETCHED) {
+            games.iter().for_each(|game| game.prefetch());
+            for game in games {
+                if let Some(seen) = writer.write(game, self.settings.move_time) {
+                    request.push_encoded(seen);
+                }
+            }
         }
         request
     }

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use boneyard_dominoes::MatchKey;
@@ -89,8 +89,15 @@ struct Run<'a, V> {
     /// Why no worker could play a pairing, by its position.
     given_up: BTreeMap<usize, String>,
     playing: JoinSet<Result<Played, Unplayed>>,
-    /// The pairing of each job that is still wanted.
-    jobs: HashMap<task::Id, (usize, AbortHandle)>,
+    /// Those that are still wanted.
+    jobs: HashMap<task::Id, JobInPlay>,
+}
+
+struct JobInPlay {
+    /// Of its pairing.
+    position: usize,
+    started: Instant,
+    handle: AbortHandle,
 }
 
 impl<V: JobRunner> Run<'_, V> {
@@ -103,18 +110,18 @@ impl<V: JobRunner> Run<'_, V> {
             (0..self.is_withdrawn.len()).map(|entrant| self.runner.is_stalling(entrant)).collect();
         loop {
             let busy: Vec<[usize; 2]> =
-                self.jobs.values().map(|&(position, _)| pairings[position].entrants).collect();
+                self.jobs.values().map(|job| pairings[job.position].entrants).collect();
             let is_well = |&entrant: &usize| !stalling[entrant];
             if busy.iter().filter(|pair| pair.iter().all(is_well)).count() >= concurrency {
                 return;
             }
             let left = self.schedule.left();
-            let size = |position: usize| {
+            let size = |position: usize, soon: u32| {
                 let pair = pairings[position].entrants;
                 let is_free =
                     pair.iter().all(|entrant| is_well(entrant) || !busy.as_flattened().contains(entrant));
                 let is_near_the_store = self.ledgers[position].early_jobs() < EARLY_JOBS * concurrency;
-                (is_free && is_near_the_store).then(|| self.runner.job_size(pair, left))
+                (is_free && is_near_the_store).then(|| self.runner.job_size(pair, left, soon))
             };
             let Some((position, indexes)) = self.schedule.next(size) else { return };
 
@@ -125,15 +132,16 @@ impl<V: JobRunner> Run<'_, V> {
             let job = Job { rules: settings.rules, first_index, keys: keys.collect() };
             let handle =
                 self.playing.spawn(self.runner.play(pairings[position].entrants, job).instrument(span));
-            self.jobs.insert(handle.id(), (position, handle));
+            self.jobs.insert(handle.id(), JobInPlay { position, started: Instant::now(), handle });
         }
     }
 
     async fn finish(&mut self, job: task::Id, result: Result<Played, Unplayed>) -> Result<(), StoreError> {
-        let Some((position, _)) = self.jobs.remove(&job) else { return Ok(()) };
+        let Some(JobInPlay { position, started, .. }) = self.jobs.remove(&job) else { return Ok(()) };
         let ledger = &mut self.ledgers[position];
         match result {
             Ok(played) => {
+                self.schedule.note_pace(position, played.records.len(), started.elapsed());
                 let in_order = ledger.add(played);
                 self.store.add_matches(self.tournament, position, in_order, ledger.pairing.streaks).await?;
                 if !ledger.is_closed() {
@@ -163,8 +171,6 @@ impl<V: JobRunner> Run<'_, V> {
                 && !ledger.pairing.entrants.iter().any(|&entrant| self.is_withdrawn[entrant])
         };
         self.schedule.retain(is_open);
-        self.jobs
-            .extract_if(|_, &mut (position, _)| !is_open(position))
-            .for_each(|(_, (_, job))| job.abort());
+        self.jobs.extract_if(|_, job| !is_open(job.position)).for_each(|(_, job)| job.handle.abort());
     }
 }

@@ -5,7 +5,11 @@ use std::collections::VecDeque;
 use boneyard_dominoes::{Match, MatchKey, Rules};
 
 use crate::{
-    agent::{replica::Answer, replicas::Agent, unavailable::Unavailable},
+    agent::{
+        replica::{Answer, PREFETCHED},
+        replicas::Agent,
+        unavailable::Unavailable,
+    },
     tournament::record::{
         Fault, FaultKind, LONGEST_STREAK, Played, Record, Streaks, ThinkTime, occupant, winner,
     },
@@ -38,7 +42,7 @@ pub(crate) async fn play(job: Job, agents: [&Agent; 2]) -> Result<Played, Unplay
     let (mut played, mut streaks) = (Played::default(), Streaks::default());
     loop {
         while let Some(record) =
-            matches.pop_front_if(|one| one.waits_for().is_none()).and_then(MatchInPlay::into_record)
+            matches.pop_front_if(|one| one.waits_for.is_none()).and_then(MatchInPlay::into_record)
         {
             streaks.add(&record);
             played.records.push(record);
@@ -54,8 +58,8 @@ pub(crate) async fn play(job: Job, agents: [&Agent; 2]) -> Result<Played, Unplay
         let stalls =
             matches.iter().filter(|one| one.fault.as_ref().is_some_and(|fault| fault.kind.is_stall()));
         let most = if stalls.count() < LONGEST_STREAK { usize::MAX } else { LONGEST_STREAK };
-        let in_play = matches.iter_mut().filter(|one| one.waits_for().is_some()).take(most);
-        let (first, second): (Vec<_>, Vec<_>) = in_play.partition(|one| one.waits_for() == Some(0));
+        let in_play = matches.iter_mut().filter(|one| one.waits_for.is_some()).take(most);
+        let (first, second): (Vec<_>, Vec<_>) = in_play.partition(|one| one.waits_for == Some(0));
         let [time_a, time_b] = &mut played.think_times;
         // Both calls end even if one agent is gone, so that none is left in flight.
         let (a, b) = tokio::join!(consult(agents[0], first, time_a), consult(agents[1], second, time_b));
@@ -70,13 +74,19 @@ pub(crate) async fn play(job: Job, agents: [&Agent; 2]) -> Result<Played, Unplay
 
 async fn consult(
     agent: &Agent,
-    matches: Vec<&mut MatchInPlay>,
+    mut matches: Vec<&mut MatchInPlay>,
     think_time: &mut ThinkTime,
 ) -> Result<(), Unavailable> {
-    let games: Vec<&Match> = matches.iter().map(|one| &one.game).collect();
+    let games: Vec<&Match> = matches.iter().map(|one| &*one.game).collect();
     let answers = agent.choose(&games, think_time).await?;
-    for (one, answer) in matches.into_iter().zip(answers) {
-        answer.into_iter().for_each(|answer| one.apply(answer));
+    let mut answers = answers.into_iter();
+    for some in matches.chunks_mut(PREFETCHED) {
+        some.iter().for_each(|one| one.game.prefetch());
+        for one in some {
+            if let Some(Some(answer)) = answers.next() {
+                one.apply(answer);
+            }
+        }
     }
     Ok(())
 }
@@ -84,25 +94,25 @@ async fn consult(
 /// One match in play.
 struct MatchInPlay {
     index: u32,
-    game: Match,
+    /// Which of the pairing's entrants must choose; `None` once there is a result.
+    waits_for: Option<usize>,
+    /// Boxed, since each step looks through all of a job's matches for those that wait.
+    game: Box<Match>,
     /// The fault of the seat to move, which ends the match.
-    fault: Option<Fault>,
+    fault: Option<Box<Fault>>,
 }
 
 impl MatchInPlay {
     fn new(index: u32, game: Match) -> Self {
-        Self { index, game, fault: None }
-    }
-
-    /// Which of the pairing's entrants must choose; `None` once there is a result.
-    fn waits_for(&self) -> Option<usize> {
-        self.game.turn().filter(|_| self.fault.is_none()).map(|seat| occupant(self.index, seat))
+        let waits_for = game.turn().map(|seat| occupant(index, seat));
+        Self { index, waits_for, game: game.into(), fault: None }
     }
 
     fn apply(&mut self, answer: Answer) {
         let chosen = answer
             .and_then(|index| self.game.choose(index).map_err(|error| Fault::new(FaultKind::Illegal, error)));
-        self.fault = chosen.err();
+        self.waits_for = self.game.turn().filter(|_| chosen.is_ok()).map(|seat| occupant(self.index, seat));
+        self.fault = chosen.err().map(Box::new);
     }
 
     /// `None` while the match goes on.
@@ -111,8 +121,8 @@ impl MatchInPlay {
             index: self.index,
             key: self.game.key(),
             choices: self.game.choices().to_vec(),
-            winner: winner(&self.game, self.fault.as_ref())?,
-            fault: self.fault,
+            winner: winner(&self.game, self.fault.as_deref())?,
+            fault: self.fault.map(|fault| *fault),
             worker: None,
         })
     }

@@ -1,33 +1,49 @@
 //! Which matches to play next.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{collections::BTreeSet, ops::Range, time::Duration};
+
+use crate::tournament::limits;
 
 const FIRST_MARK: u32 = 16;
+/// A job takes some 500 calls whatever its size, so quick agents skip the small ones while a result is due within this.
+const SOON: Duration = Duration::from_secs(4);
 
 /// Hands out each match once, always from the pairing that is furthest behind.
 pub(crate) struct Schedule {
     matches_per_pairing: u32,
     /// The next index and the position of each pairing that has matches left.
     pending: BTreeSet<(u32, usize)>,
+    /// By pairing: how many matches it would play in [`SOON`], at the pace of its last job.
+    soon: Vec<u32>,
 }
 
 impl Schedule {
     /// `played` has the matches that each pairing has had.
     pub fn new(played: impl IntoIterator<Item = u32>, matches_per_pairing: u32) -> Self {
+        let played = Vec::from_iter(played);
+        let soon = vec![0; played.len()];
         let pending = played.into_iter().zip(0..).filter(|&(played, _)| played < matches_per_pairing);
-        Self { matches_per_pairing, pending: pending.collect() }
+        Self { matches_per_pairing, pending: pending.collect(), soon }
     }
 
-    /// A pairing's position and a range of its indexes, no longer than `wanted(position)`. A pairing
+    /// A job of this pairing took so long.
+    pub fn note_pace(&mut self, position: usize, matches: usize, took: Duration) {
+        self.soon[position] = limits::BATCH.min((matches as f64 * SOON.div_duration_f64(took)) as u32);
+    }
+
+    /// A pairing's position and a range of its indexes, no longer than `wanted(position, soon)`. A pairing
     /// for which that is `None` is passed over.
     ///
-    /// A range ends at the next power of two at the latest. So results come early, and the pairings
-    /// pass those marks together.
-    pub fn next(&mut self, wanted: impl Fn(usize) -> Option<u32>) -> Option<(usize, Range<u32>)> {
-        let (start, position, wanted) =
-            self.pending.iter().find_map(|&(start, position)| Some((start, position, wanted(position)?)))?;
+    /// A range ends at the next power of two at the latest, or at a later one that the pairing will reach
+    /// within `soon` matches. So results come early, and the pairings pass those marks together.
+    pub fn next(&mut self, wanted: impl Fn(usize, u32) -> Option<u32>) -> Option<(usize, Range<u32>)> {
+        let (start, position, wanted) = self
+            .pending
+            .iter()
+            .find_map(|&(start, position)| Some((start, position, wanted(position, self.soon[position])?)))?;
         self.pending.remove(&(start, position));
-        let mark = (start + 1).next_power_of_two().max(FIRST_MARK);
+        let within_reach = 1 << (start + self.soon[position]).max(1).ilog2();
+        let mark = (start + 1).next_power_of_two().max(FIRST_MARK).max(within_reach);
         let end = self.matches_per_pairing.min(mark).min(start + wanted.max(1));
         if end < self.matches_per_pairing {
             self.pending.insert((end, position));
@@ -53,7 +69,7 @@ mod tests {
     fn every_match_is_handed_out_once_and_no_pairing_runs_far_ahead() {
         let mut given = [0, 0, 0, 40, 1000];
         let mut schedule = Schedule::new(given, 1000);
-        while let Some((position, range)) = schedule.next(|position| Some([0, 7, 5000, 5000][position])) {
+        while let Some((position, range)) = schedule.next(|position, _| Some([0, 7, 5000, 5000][position])) {
             assert_eq!(Some(&range.start), given.iter().min());
             assert_eq!(range.start, given[position]);
             assert!(!range.is_empty() && range.end <= FIRST_MARK.max(2 * range.start));
@@ -63,9 +79,20 @@ mod tests {
     }
 
     #[test]
+    fn only_a_quick_pairing_skips_the_small_jobs() {
+        let mut schedule = Schedule::new([16, 16], 100_000);
+        schedule.note_pace(0, 16, Duration::from_millis(200));
+        schedule.note_pace(1, 16, Duration::from_secs(10));
+        assert_eq!(schedule.next(|_, soon| Some(soon)), Some((0, 16..256)));
+        assert_eq!(schedule.next(|_, _| Some(4096)), Some((1, 16..32)));
+        schedule.note_pace(0, 240, Duration::ZERO);
+        assert_eq!(schedule.next(|position, soon| (position == 0).then_some(soon)), Some((0, 256..4096)));
+    }
+
+    #[test]
     fn a_pairing_that_must_wait_keeps_its_place() {
         let mut schedule = Schedule::new([0, 0], 10);
-        assert_eq!(schedule.next(|position| (position == 1).then_some(4)), Some((1, 0..4)));
-        assert_eq!(schedule.next(|_| Some(4)), Some((0, 0..4)));
+        assert_eq!(schedule.next(|position, _| (position == 1).then_some(4)), Some((1, 0..4)));
+        assert_eq!(schedule.next(|_, _| Some(4)), Some((0, 0..4)));
     }
 }
