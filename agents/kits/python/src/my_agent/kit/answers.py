@@ -100,8 +100,11 @@ class Answerer:
 
 
 def _index(seen: Observation, move: object) -> int:
-    if isinstance(move, Move) and move in seen.moves:
-        return seen.moves.index(move)
+    if isinstance(move, Move):
+        try:
+            return seen.moves.index(move)
+        except ValueError:
+            pass
     returned = f"the {type(move).__name__} {reprlib.repr(move)}" if move is not None else "None"
     raise ValueError(f"the agent returned {returned}, which is not one of the legal moves {seen.moves}")
 

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Generic, TypeVar
 
 from google.protobuf import json_format
@@ -37,18 +37,20 @@ _BURRINHO = {
 
 T = TypeVar("T")
 
+_tile = TILES.__getitem__
+
 
 class _lazy(Generic[T]):
     """Like `functools.cached_property`, without the lock that makes it slow before Python 3.12."""
 
     def __init__(self, build: Callable[[Observation], T]) -> None:
-        self.build = build
+        self.build, self.name = build, build.__name__
         self.__doc__ = build.__doc__
 
     def __get__(self, seen: Observation | None, owner: type) -> T:
         if seen is None:
             return self  # type: ignore[return-value]
-        value = seen.__dict__[self.build.__name__] = self.build(seen)
+        value = seen.__dict__[self.name] = self.build(seen)
         return value
 
 
@@ -90,9 +92,8 @@ class Observation:
     @_lazy
     def moves(self) -> tuple[Move, ...]:
         """The legal moves, in the order of the hand."""
-        ends = self.ends
-        pairs = zip(self._message.move_tiles[:], self._message.move_ends[:], strict=True)
-        return tuple([move_of(code, end, ends[end] if ends else None) for code, end in pairs])
+        it = self._message
+        return _moves(tuple(it.ends[:]), *it.move_tiles[:], *it.move_ends[:])
 
     @_lazy
     def table(self) -> tuple[Tile, ...]:
@@ -270,7 +271,15 @@ def parse_request(text: str) -> list[Observation]:
 
 def _tiles(codes: Any) -> tuple[Tile, ...]:
     # A slice copies a repeated field in one call, which is faster than iterating over it.
-    return tuple([TILES[code] for code in codes[:]])
+    return tuple(map(_tile, codes[:]))
+
+
+@lru_cache(maxsize=1 << 15)
+def _moves(ends: tuple[int, ...], *tiles_then_ends: int) -> tuple[Move, ...]:
+    """The same few thousand lists come up again and again."""
+    count = len(tiles_then_ends) // 2
+    pairs = zip(tiles_then_ends[:count], tiles_then_ends[count:], strict=True)
+    return tuple([move_of(code, end, ends[end] if ends else None) for code, end in pairs])
 
 
 def _from_bytes(data: bytes) -> Observation:
