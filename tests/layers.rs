@@ -8,7 +8,7 @@ use std::{
 
 /// From the lowest.
 const ARENA_LAYERS: &[&[&str]] = &[
-    &["tournament"],
+    &["blocking", "tournament"],
     &["statistics"],
     &["store"],
     &["agent"],

@@ -17,6 +17,7 @@
 //! ```
 
 // The layers, from the lowest. Each uses only those before it, which `tests/layers.rs` checks.
+mod blocking;
 mod tournament;
 
 mod statistics;

@@ -6,6 +6,7 @@
 #[allow(clippy::wrong_self_convention, reason = "clippy spares a name that the arena exports")]
 mod arena {
     pub(crate) mod agent;
+    pub(crate) mod blocking;
     pub(crate) mod run;
     pub(crate) mod statistics;
     pub(crate) mod store;

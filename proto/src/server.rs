@@ -8,10 +8,10 @@ use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
 use tokio_util::sync::CancellationToken;
 use tonic::{
     body::Body,
-    codegen::{Service, http},
+    codegen::{BoxFuture, Service, http},
     server::NamedService,
     service::{InterceptorLayer, Routes, interceptor::InterceptedService},
-    transport::{Endpoint, Identity, Server, ServerTlsConfig, server::TcpIncoming},
+    transport::{Endpoint, Error, Identity, Server, ServerTlsConfig, server::TcpIncoming},
 };
 use tonic_health::ServingStatus;
 use tonic_web::GrpcWebLayer;
@@ -177,12 +177,31 @@ impl Listener {
         accepts_http1: bool,
         stop: impl Future<Output = ()>,
     ) -> io::Result<()> {
+        let stopping = CancellationToken::new();
+        let server = self.server(routes, accepts_http1, stopping.clone());
+        let patience = async {
+            stop.await;
+            stopping.cancel();
+            tokio::time::sleep(GRACE).await;
+        };
+        tokio::select! {
+            served = server => served.map_err(io::Error::other),
+            () = patience => Ok(()),
+        }
+    }
+
+    /// Boxed, so that it is compiled here, and not again for each caller.
+    fn server(
+        self,
+        routes: Routes,
+        accepts_http1: bool,
+        stopping: CancellationToken,
+    ) -> BoxFuture<(), Error> {
         let routes = self.calls.into_iter().fold(routes, |routes, calls| calls.counting(routes));
         // Without TCP_NODELAY each large batch stalls for some 40 ms.
         let incoming = TcpIncoming::from(self.socket).with_nodelay(Some(true));
         // HTTP/1.1 has no pings.
         let incoming = incoming.with_keepalive(Some(KEEPALIVE)).with_keepalive_interval(Some(KEEPALIVE));
-        let stopping = CancellationToken::new();
         let for_browsers = (!self.origins.0.is_empty())
             .then(|| (self.origins.cors(), GrpcWebLayer::new(), InterceptorLayer::new(self.origins)));
         let server = self
@@ -193,16 +212,8 @@ impl Listener {
             .accept_http1(accepts_http1)
             .layer(option_layer(for_browsers))
             .add_routes(routes)
-            .serve_with_incoming_shutdown(incoming, stopping.cancelled());
-        let patience = async {
-            stop.await;
-            stopping.cancel();
-            tokio::time::sleep(GRACE).await;
-        };
-        tokio::select! {
-            served = server => served.map_err(io::Error::other),
-            () = patience => Ok(()),
-        }
+            .serve_with_incoming_shutdown(incoming, stopping.cancelled_owned());
+        Box::pin(server)
     }
 }
 

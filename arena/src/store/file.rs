@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 use super::{error::StoreError, format, lock::Locks, paths::with_ending, read_only};
+use crate::blocking::spawn_blocking;
 use crate::tournament::tally::Tally;
 
 /// How long a write waits for another process's.
@@ -129,7 +130,7 @@ impl Store {
         let locks = self.locks.clone();
         // A panic rolls its transaction back, so the connection stays usable.
         let work = move || work(&mut connection.lock(), &locks);
-        tokio::task::spawn_blocking(work).await.map_err(|error| StoreError::Failed(error.into()))?
+        spawn_blocking(work).await.map_err(|error| StoreError::Failed(error.into()))?
     }
 }
 

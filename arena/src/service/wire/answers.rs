@@ -7,6 +7,7 @@ use boneyard_proto::arena::v1 as pb;
 use tonic::Status;
 
 use crate::{
+    blocking::spawn_blocking,
     statistics::{
         interval::{Estimate, win_rate},
         ratings::ranking,
@@ -25,7 +26,7 @@ use crate::{
 pub(crate) async fn off_runtime<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Status> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Status::internal(error.to_string()))
+    spawn_blocking(work).await.map_err(|error| Status::internal(error.to_string()))
 }
 
 impl From<&Tournament> for pb::Tournament {
@@ -210,8 +211,8 @@ pub(super) fn fault_of(seat: usize, Fault { kind, detail }: Fault) -> pb::Fault 
 fn decisions(rules: Rules, move_times: [Duration; 2], played: &Match) -> Vec<pb::RecordedDecision> {
     let mut game = Match::new(rules, played.key());
     let decision = |&index: &u8| {
-        let (round, mut observation) = (game.round_number() as u32, Default::default());
-        game.observe(move_times[game.turn()? % 2])?.write_to(&mut observation);
+        let round = game.round_number() as u32;
+        let observation = (&game.observe(move_times[game.turn()? % 2])?).into();
         game.choose(index.into()).ok()?;
         Some(pb::RecordedDecision { round, observation: Some(observation), move_index: index.into() })
     };
