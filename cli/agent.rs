@@ -19,7 +19,7 @@ use crate::{exit::Outcome, output, rules::any_of};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write a working agent project in Python, TypeScript, C++, Go or Java
+    /// Write a working agent project: a plain script, or a gRPC server in Python, TypeScript, C++, Go or Java
     New(new::Args),
     /// Try an agent on ordinary and rare positions, and print each failure with its position
     Check(check::Args),

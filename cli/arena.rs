@@ -64,7 +64,7 @@ enum Command {
     Run(run::Args),
     /// Test whether one agent is better than another, and stop as soon as that is known
     Compare {
-        /// The changed agent, as [NAME=]WHAT
+        /// The changed agent, written as for `run`
         new: AgentArg,
         /// The agent to beat
         old: AgentArg,

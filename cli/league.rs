@@ -55,7 +55,7 @@ enum Command {
     /// Enter a built-in, an address or an agent of the arena's roster
     Add {
         league: String,
-        /// [NAME=]WHAT, where NAME is the entry's
+        /// An agent, written as for `arena run`; NAME= in front names the entry
         agent: AgentArg,
         #[command(flatten)]
         playing: Playing,

@@ -18,6 +18,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     /// A built-in with its options (h1, knn:k=5,data=FILE), a script ("stdio:python3 bot.py") or a gRPC server to start ("cmd:./bot")
+    #[arg(value_name = "AGENT")]
     what: String,
     /// Where to listen; port 0 picks a free one
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:0")]

@@ -60,8 +60,11 @@ fn line(first: &Tournament, now: &Tournament, elapsed: Duration) -> String {
     let (played, left) = (report::played(now), left(now));
     let mut line = format!("Tournament {}: {played} of {} matches", now.id, played + left);
     // The pairings advance evenly, so the pace so far is that of the rest.
-    let pace = played.saturating_sub(report::played(first)) as f64 / elapsed.as_secs_f64();
-    if let Ok(time) = Duration::try_from_secs_f64(left as f64 / pace) {
+    let since = played.saturating_sub(report::played(first));
+    let pace = since as f64 / elapsed.as_secs_f64();
+    // The first matches go in small batches, and say little of that pace.
+    let is_settled = elapsed >= LINE_EVERY || 4 * since >= left;
+    if is_settled && let Ok(time) = Duration::try_from_secs_f64(left as f64 / pace) {
         line += &format!(
             ", {} {} left",
             if now.comparison.is_some() { "at most" } else { "about" },
@@ -127,5 +130,7 @@ mod tests {
             line(&after(400), &after(500), Duration::from_secs(60)),
             "Tournament 3: 500 of 1000 matches, about 5 minutes left; slowest is bob, at 40.0 ms a move"
         );
+        let has_estimate = |played| line(&after(0), &after(played), Duration::from_secs(5)).contains("left");
+        assert_eq!([16, 200].map(has_estimate), [false, true]);
     }
 }

@@ -12,8 +12,8 @@ use crate::roster::{AgentArg, TournamentFile};
 #[derive(clap::Args)]
 #[group(id = "run")]
 pub struct Args {
-    /// [NAME=]WHAT, where WHAT is a built-in (h1, knn:k=5), a script ("stdio:python3 bot.py"), a gRPC
-    /// server to start ("cmd:./bot") or an address (http://HOST:PORT) [default without --file: h1 h2 knn first random]
+    /// A built-in (h1, knn:k=5), a script ("stdio:python3 bot.py"), a gRPC server to start ("cmd:./bot") or an
+    /// address (http://HOST:PORT); NAME= in front names it [default without --file: h1 h2 knn first random]
     #[arg(value_name = "AGENT")]
     agents: Vec<AgentArg>,
     /// A TOML file of agents and settings; the command line adds agents, and overrides settings

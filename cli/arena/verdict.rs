@@ -9,9 +9,15 @@ pub fn paragraph(tournament: &Tournament, comparison: &Comparison, played: u64) 
         tournament.entrants.get(position).map(|entrant| plain(&entrant.name)).unwrap_or_default()
     });
     let (test, Comparison { llr, llr_low, llr_high, .. }) = (comparison.test.unwrap_or_default(), comparison);
+    let warning = match comparison.verdict() {
+        Verdict::Better | Verdict::NotBetter => {
+            "\nStopping at a verdict exaggerates the Elo in the table; trust the verdict."
+        }
+        _ => "",
+    };
     format!(
         "{}, after {played} matches.\nTested: a lead of {} Elo against one of {}. The log-likelihood ratio is {llr:.2}, and \
-         decides at {llr_low:.2} or {llr_high:.2}.\nStopping at a verdict exaggerates the Elo in the table; trust the verdict.",
+         decides at {llr_low:.2} or {llr_high:.2}.{warning}",
         finding(comparison.verdict(), test, &names),
         test.elo1(),
         test.elo0,
