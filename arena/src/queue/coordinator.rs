@@ -244,7 +244,7 @@ impl JobRunner for Arc<Coordinator> {
     }
 
     /// Jobs shrink towards the end, so that the workers finish together.
-    fn job_size(&self, pair: [usize; 2], matches_left: u64, _: u32) -> u32 {
+    fn job_size(&self, pair: [usize; 2], matches_left: u64) -> u32 {
         let share = matches_left.div_ceil(self.capacity() as u64);
         let fits = self.broker.client.max_payload() / self.bytes_a_match;
         let workers = self.handler.workers.lock();

@@ -116,12 +116,12 @@ impl<V: JobRunner> Run<'_, V> {
                 return;
             }
             let left = self.schedule.left();
-            let size = |position: usize, soon: u32| {
+            let size = |position: usize| {
                 let pair = pairings[position].entrants;
                 let is_free =
                     pair.iter().all(|entrant| is_well(entrant) || !busy.as_flattened().contains(entrant));
                 let is_near_the_store = self.ledgers[position].early_jobs() < EARLY_JOBS * concurrency;
-                (is_free && is_near_the_store).then(|| self.runner.job_size(pair, left, soon))
+                (is_free && is_near_the_store).then(|| self.runner.job_size(pair, left))
             };
             let Some((position, indexes)) = self.schedule.next(size) else { return };
 
@@ -141,7 +141,7 @@ impl<V: JobRunner> Run<'_, V> {
         let ledger = &mut self.ledgers[position];
         match result {
             Ok(played) => {
-                self.schedule.note_pace(position, played.records.len(), started.elapsed());
+                self.schedule.note_pace(position, &played.records, started.elapsed());
                 let in_order = ledger.add(played);
                 self.store.add_matches(self.tournament, position, in_order, ledger.pairing.streaks).await?;
                 if !ledger.is_closed() {

@@ -16,9 +16,8 @@ pub(crate) trait JobRunner {
     /// Whether the agent's jobs are likely to wait for long.
     fn is_stalling(&self, entrant: usize) -> bool;
 
-    /// The matches to put in a pairing's next job, when the tournament has so many left to hand out, and the
-    /// pairing can play `soon` of them in a moment.
-    fn job_size(&self, pair: [usize; 2], matches_left: u64, soon: u32) -> u32;
+    /// The matches to put in a pairing's next job, when the tournament has so many left to hand out.
+    fn job_size(&self, pair: [usize; 2], matches_left: u64) -> u32;
 
     /// Dropping the future stops the play.
     fn play(
@@ -43,10 +42,9 @@ impl JobRunner for Vec<Arc<Agent>> {
         self[entrant].is_stalling()
     }
 
-    /// As many matches as the slower agent takes at once, so that each step is one call to each. Quick agents get
-    /// more, and their batches grow within the job.
-    fn job_size(&self, [a, b]: [usize; 2], _: u64, soon: u32) -> u32 {
-        soon.max(self[a].batch().min(self[b].batch()) as u32)
+    /// No more matches than the slower agent takes at once, so that each step is one call to each.
+    fn job_size(&self, [a, b]: [usize; 2], _: u64) -> u32 {
+        self[a].batch().min(self[b].batch()) as u32
     }
 
     fn play(
