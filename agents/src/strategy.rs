@@ -34,7 +34,8 @@ pub trait Strategy: Send + Sync {
         0
     }
 
-    /// Whether it always chooses within microseconds. Its calls are then answered without a change of thread.
+    /// Whether it always chooses within microseconds. Its calls are then answered without a change of thread,
+    /// and a panic in it ends the call without its message.
     fn is_instant(&self) -> bool {
         false
     }

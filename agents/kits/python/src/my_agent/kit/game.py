@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cache
 from typing import NamedTuple
@@ -71,6 +71,12 @@ def move_of(code: int, end: int, on: int | None) -> Move:
     if on not in tile:
         raise ValueError(f"{tile} does not fit on {on}")
     return Move(tile, end, on, tile.weight - on)
+
+
+@cache
+def moves_on(*ends: int) -> Callable[[int, int], Move]:
+    """What gives the move for a tile's code and an end's index, on a table with these ends."""
+    return cache(lambda code, end: move_of(code, end, ends[end] if ends else None))
 
 
 def ends_after(ends: tuple[int, ...], move: Move) -> tuple[int, ...]:

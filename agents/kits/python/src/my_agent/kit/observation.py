@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from google.protobuf import json_format
@@ -24,6 +24,7 @@ from .game import (
     ends_after,
     ends_after_with_spinner,
     move_of,
+    moves_on,
 )
 
 _BURRINHO = {
@@ -54,11 +55,15 @@ class _lazy(Generic[T]):
         return value
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Observation:
     """All that one seat knows. Each attribute is built on first use, so unused ones cost nothing."""
 
+    # Its lists are read as slices, which copy them in one call.
     _message: Any
+
+    def __init__(self, message: Any) -> None:
+        self.__dict__["_message"] = message
 
     @_lazy
     def _is_fives(self) -> bool:
@@ -82,7 +87,7 @@ class Observation:
     @_lazy
     def hand(self) -> tuple[Tile, ...]:
         """Its tiles, in the order received."""
-        return _tiles(self._message.hand)
+        return tuple(map(_tile, self._message.hand[:]))
 
     @_lazy
     def ends(self) -> tuple[int, ...]:
@@ -93,12 +98,15 @@ class Observation:
     def moves(self) -> tuple[Move, ...]:
         """The legal moves, in the order of the hand."""
         it = self._message
-        return _moves(tuple(it.ends[:]), *it.move_tiles[:], *it.move_ends[:])
+        codes, indexes = it.move_tiles[:], it.move_ends[:]
+        if len(codes) != len(indexes):
+            raise ValueError("move_tiles and move_ends differ in length")
+        return tuple(map(moves_on(*it.ends[:]), codes, indexes))
 
     @_lazy
     def table(self) -> tuple[Tile, ...]:
         """The tiles laid in this round, oldest first."""
-        return _tiles(self._message.table_tiles)
+        return tuple(map(_tile, self._message.table_tiles[:]))
 
     @_lazy
     def plays(self) -> tuple[Move, ...]:
@@ -136,7 +144,7 @@ class Observation:
     @_lazy
     def drawn(self) -> tuple[Tile, ...]:
         """The tiles that this seat drew in this round, oldest first."""
-        return _tiles(self._message.drawn)
+        return tuple(map(_tile, self._message.drawn[:]))
 
     @_lazy
     def unseen(self) -> tuple[Tile, ...]:
@@ -267,19 +275,6 @@ def parse_request(text: str) -> list[Observation]:
     if not isinstance(request, dict) or not isinstance(request.get("observations"), list):
         raise ValueError('expected {"observations": [...]}')
     return [Observation.from_dict(fields) for fields in request["observations"]]
-
-
-def _tiles(codes: Any) -> tuple[Tile, ...]:
-    # A slice copies a repeated field in one call, which is faster than iterating over it.
-    return tuple(map(_tile, codes[:]))
-
-
-@lru_cache(maxsize=1 << 15)
-def _moves(ends: tuple[int, ...], *tiles_then_ends: int) -> tuple[Move, ...]:
-    """The same few thousand lists come up again and again."""
-    count = len(tiles_then_ends) // 2
-    pairs = zip(tiles_then_ends[:count], tiles_then_ends[count:], strict=True)
-    return tuple([move_of(code, end, ends[end] if ends else None) for code, end in pairs])
 
 
 def _from_bytes(data: bytes) -> Observation:
