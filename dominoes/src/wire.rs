@@ -1,5 +1,6 @@
 //! Conversions to and from the messages of `boneyard.dominoes.v1`. All checking happens here.
 
+mod error;
 mod keys;
 mod observation;
 mod reader;
@@ -8,50 +9,11 @@ mod tiles;
 mod unchecked;
 mod writer;
 
-use std::fmt::Display;
-
 use boneyard_proto::dominoes::v1 as pb;
 
-use self::tiles::{DistinctTiles, tile};
-pub use self::{reader::ObservationReader, writer::ObservationWriter};
-use crate::{Action, Rules, Tile};
-
-/// A message that describes no possible game. It names the field at fault.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {}", .0.field, .0.problem)]
-// Boxed, so that a check's result fits in registers.
-pub struct WireError(Box<Refusal>);
-
-#[derive(Debug)]
-struct Refusal {
-    field: &'static str,
-    problem: String,
-}
-
-#[cold]
-fn wrong(field: &'static str, problem: impl Display) -> WireError {
-    WireError(Box::new(Refusal { field, problem: problem.to_string() }))
-}
-
-/// The wire form of a tile: 61 for 6-1.
-impl From<Tile> for u32 {
-    fn from(tile: Tile) -> Self {
-        Self::from(tile.high() * 10 + tile.low())
-    }
-}
-
-/// A tile of the double-six set.
-impl TryFrom<u32> for Tile {
-    type Error = WireError;
-
-    fn try_from(code: u32) -> Result<Self, WireError> {
-        tile("tile", code, Tile::HIGHEST_NUMBER)
-    }
-}
-
-fn codes(tiles: &[Tile]) -> Vec<u32> {
-    tiles.iter().map(|&tile| tile.into()).collect()
-}
+use self::error::wrong;
+pub use self::{error::WireError, reader::ObservationReader, writer::ObservationWriter};
+use crate::{Action, Rules};
 
 impl From<Action> for pb::Action {
     fn from(action: Action) -> Self {

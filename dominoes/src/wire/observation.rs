@@ -2,7 +2,11 @@
 
 use boneyard_proto::dominoes::v1 as pb;
 
-use super::{WireError, codes, unchecked::Unchecked, wrong};
+use super::{
+    error::{WireError, wrong},
+    tiles::codes,
+    unchecked::Unchecked,
+};
 use crate::{Move, Observation, Rules};
 
 impl From<&Observation> for pb::Observation {

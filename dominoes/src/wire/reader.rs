@@ -7,7 +7,7 @@ use boneyard_proto::dominoes::v1 as pb;
 use prost::{DecodeError, Message};
 
 use super::{
-    WireError,
+    error::WireError,
     keys::{self, Key, encoded_rules},
     unchecked::Unchecked,
 };

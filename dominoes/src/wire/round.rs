@@ -4,7 +4,10 @@ use std::array;
 
 use boneyard_proto::dominoes::v1 as pb;
 
-use super::{DistinctTiles, WireError, codes, wrong};
+use super::{
+    error::{WireError, wrong},
+    tiles::{DistinctTiles, codes},
+};
 use crate::{Action, Deal, Ending, Ends, Event, Move, Round, Rules, Tile};
 
 impl From<&Round> for pb::Round {

@@ -51,7 +51,7 @@ fn a_damaged_observation_is_refused_by_field() {
     for (field, damage) in cases {
         let mut wire = good.clone();
         damage(&mut wire);
-        assert_eq!(Observation::try_from(&wire).unwrap_err().0.field, *field);
+        assert_eq!(Observation::try_from(&wire).unwrap_err().field(), *field);
     }
 }
 
@@ -77,6 +77,6 @@ fn a_damaged_round_is_refused_by_field() {
     for (field, damage) in cases {
         let mut wire = good.clone();
         damage(&mut wire);
-        assert_eq!(Round::try_from((Rules::BURRINHO, &wire)).unwrap_err().0.field, *field);
+        assert_eq!(Round::try_from((Rules::BURRINHO, &wire)).unwrap_err().field(), *field);
     }
 }

@@ -1,10 +1,30 @@
-//! Tiles from their codes.
+//! Tiles to and from their codes.
 
-use super::{WireError, wrong};
+use super::error::{WireError, wrong};
 use crate::{
     Rules, Tile,
     tile::{MAX_TILES, Tiles},
 };
+
+/// The wire form of a tile: 61 for 6-1.
+impl From<Tile> for u32 {
+    fn from(tile: Tile) -> Self {
+        Self::from(tile.high() * 10 + tile.low())
+    }
+}
+
+/// A tile of the double-six set.
+impl TryFrom<u32> for Tile {
+    type Error = WireError;
+
+    fn try_from(code: u32) -> Result<Self, WireError> {
+        tile("tile", code, Tile::HIGHEST_NUMBER)
+    }
+}
+
+pub(super) fn codes(tiles: &[Tile]) -> Vec<u32> {
+    tiles.iter().map(|&tile| tile.into()).collect()
+}
 
 /// At the index of each code, its tile and the bit of that tile's index. Where there is no tile, every bit is set.
 static BY_CODE: [(Tile, u64); 128] = {
@@ -22,7 +42,7 @@ fn by_code(code: u32) -> (Tile, u64) {
     BY_CODE[(code as usize).min(BY_CODE.len() - 1)]
 }
 
-pub(super) fn tile(field: &'static str, code: u32, highest_number: u8) -> Result<Tile, WireError> {
+fn tile(field: &'static str, code: u32, highest_number: u8) -> Result<Tile, WireError> {
     match by_code(code) {
         (tile, bit) if bit != u64::MAX && tile.high() <= highest_number => Ok(tile),
         _ => Err(wrong(

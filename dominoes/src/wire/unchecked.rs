@@ -2,7 +2,10 @@
 
 use std::{array, hint::select_unpredictable, time::Duration};
 
-use super::{DistinctTiles, WireError, wrong};
+use super::{
+    error::{WireError, wrong},
+    tiles::DistinctTiles,
+};
 use crate::{Action, Ends, Event, Move, Observation, Tile, event::Kind, rules::MAX_SEATS, tile::MAX_TILES};
 
 /// More than a round can have: a play and a draw for each tile, and a pass by each seat between plays.
