@@ -36,6 +36,10 @@ impl BatchSize {
         self.size
     }
 
+    pub fn most(&self) -> usize {
+        self.most
+    }
+
     /// A fast call allows one of four times its size, and a slow one only half its size. A call
     /// that is mostly overhead counts as fast, since a smaller one would be no quicker.
     pub fn answered(&mut self, sent: usize, took: Duration) {

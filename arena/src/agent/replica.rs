@@ -120,6 +120,11 @@ impl Replica {
         if self.is_stalling() { 1 } else { self.batch.lock().get() }
     }
 
+    /// How many observations it may come to be sent at once.
+    pub fn largest_batch(&self) -> usize {
+        if self.is_stalling() { 1 } else { self.batch.lock().most() }
+    }
+
     /// Whether its last call timed out or broke the connection.
     pub fn is_stalling(&self) -> bool {
         self.is_stalling.load(Relaxed)

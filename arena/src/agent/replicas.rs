@@ -35,6 +35,11 @@ impl Agent {
         self.present().map(Replica::batch).sum::<usize>().max(1)
     }
 
+    /// How many it may come to take at once.
+    pub fn largest_batch(&self) -> usize {
+        self.present().map(Replica::largest_batch).sum::<usize>().max(1)
+    }
+
     /// Who it is held to be.
     pub fn identity(&self) -> Option<Identity> {
         self.replicas[0].identity()

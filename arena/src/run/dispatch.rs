@@ -25,6 +25,8 @@ use crate::{
 
 /// How soon other jobs take the places of those whose agent has stopped answering.
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+/// How long a pairing's second job may wait for the pace of its first.
+const PACE_WAIT: Duration = Duration::from_secs(1);
 /// A pairing gets no new job while so many of its results, for each job in play, wait for an earlier one.
 /// They are in memory alone, and a stop loses them. It grows with the workers, so that it caps no number of them.
 const EARLY_JOBS: usize = 4;
@@ -96,6 +98,7 @@ struct Run<'a, V> {
 struct JobInPlay {
     /// Of its pairing.
     position: usize,
+    matches: u32,
     started: Instant,
     handle: AbortHandle,
 }
@@ -115,25 +118,37 @@ impl<V: JobRunner> Run<'_, V> {
             if busy.iter().filter(|pair| pair.iter().all(is_well)).count() >= concurrency {
                 return;
             }
-            let left = self.schedule.left();
-            let size = |position: usize| {
+            let (left, learning) = (self.schedule.left(), self.learning_pace());
+            let size = |position: usize, soon: u32| {
                 let pair = pairings[position].entrants;
                 let is_free =
                     pair.iter().all(|entrant| is_well(entrant) || !busy.as_flattened().contains(entrant));
                 let is_near_the_store = self.ledgers[position].early_jobs() < EARLY_JOBS * concurrency;
-                (is_free && is_near_the_store).then(|| self.runner.job_size(pair, left))
+                (is_free && is_near_the_store && !learning.contains(&position)).then(|| {
+                    self.runner.job_size(pair, left).max(self.runner.largest_quick_job(pair).min(soon))
+                })
             };
             let Some((position, indexes)) = self.schedule.next(size) else { return };
 
             let names = self.tournament.names(&pairings[position]);
             let span = tracing::info_span!("pairing", a = ?names[0], b = ?names[1], matches = ?indexes);
-            let first_index = indexes.start;
+            let (first_index, matches) = (indexes.start, indexes.len() as u32);
             let keys = indexes.map(|index| MatchKey::derive(settings.seed, &settings.rules, names, index));
             let job = Job { rules: settings.rules, first_index, keys: keys.collect() };
             let handle =
                 self.playing.spawn(self.runner.play(pairings[position].entrants, job).instrument(span));
-            self.jobs.insert(handle.id(), JobInPlay { position, started: Instant::now(), handle });
+            self.jobs.insert(handle.id(), JobInPlay { position, matches, started: Instant::now(), handle });
         }
+    }
+
+    /// The pairings whose small job is about to show that they can have a large one. Another small one would take as
+    /// many calls as that.
+    fn learning_pace(&self) -> Vec<usize> {
+        let is_small = |job: &&JobInPlay| {
+            job.matches < self.runner.largest_quick_job(self.tournament.pairings[job.position].entrants) / 4
+        };
+        let young = self.jobs.values().filter(|job| job.started.elapsed() < PACE_WAIT);
+        young.filter(is_small).map(|job| job.position).collect()
     }
 
     async fn finish(&mut self, job: task::Id, result: Result<Played, Unplayed>) -> Result<(), StoreError> {

@@ -19,6 +19,11 @@ pub(crate) trait JobRunner {
     /// The matches to put in a pairing's next job, when the tournament has so many left to hand out.
     fn job_size(&self, pair: [usize; 2], matches_left: u64) -> u32;
 
+    /// The most matches that a quick pairing's job may have instead.
+    fn largest_quick_job(&self, _pair: [usize; 2]) -> u32 {
+        0
+    }
+
     /// Dropping the future stops the play.
     fn play(
         &self,
@@ -45,6 +50,11 @@ impl JobRunner for Vec<Arc<Agent>> {
     /// No more matches than the slower agent takes at once, so that each step is one call to each.
     fn job_size(&self, [a, b]: [usize; 2], _: u64) -> u32 {
         self[a].batch().min(self[b].batch()) as u32
+    }
+
+    /// The agents' batches grow to this in the job's first step.
+    fn largest_quick_job(&self, [a, b]: [usize; 2]) -> u32 {
+        self[a].largest_batch().min(self[b].largest_batch()) as u32
     }
 
     fn play(
