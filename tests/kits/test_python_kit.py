@@ -367,6 +367,21 @@ def test_concurrent_calls_all_run_on_the_main_thread(serve: Serve) -> None:
         assert list(pool.map(server.decide, range(48))) == [[n % 3] for n in range(48)]
 
 
+def test_a_served_observation_is_the_same_however_its_lists_are_sent() -> None:
+    seen = Observation.from_dict(FIVES)
+    data = contracts.Observation(**FIVES).SerializeToString()
+    first, *rest = FIVES["hand"]
+    others = contracts.Observation(**FIVES | {"hand": rest}).SerializeToString()
+    in_two_pieces = contracts.Observation(hand=[first]).SerializeToString() + others
+    one_unpacked = bytes([3 << 3, first]) + others
+    for sent in (data, in_two_pieces, one_unpacked):
+        assert len(sent) >= 128
+        request = bytes([1 << 3 | 2, len(sent) % 128 + 128, len(sent) // 128]) + sent
+        [served] = map(Observation, contracts.read_decide_request(request).observations)
+        assert (served, hash(served), served.to_dict()) == (seen, hash(seen), seen.to_dict())
+        assert (served.hand, served.moves, served.history) == (seen.hand, seen.moves, seen.history)
+
+
 def test_the_rest_of_an_abandoned_call_is_dropped(serve: Serve) -> None:
     server = serve("""
         import time

@@ -55,11 +55,11 @@ class _lazy(Generic[T]):
         return value
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Observation:
     """All that one seat knows. Each attribute is built on first use, so unused ones cost nothing."""
 
-    # Its lists are read as slices, which copy them in one call.
+    # Its lists are `bytes` or protobuf's lists. They are read as slices, which copy the latter in one call.
     _message: Any
 
     def __init__(self, message: Any) -> None:
@@ -255,7 +255,13 @@ class Observation:
 
     def to_dict(self) -> dict[str, Any]:
         """Protobuf's JSON form."""
-        return json_format.MessageToDict(self._message, preserving_proto_field_name=True)
+        message = contracts.Observation.FromString(self._message.SerializeToString())
+        return json_format.MessageToDict(message, preserving_proto_field_name=True)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Observation):
+            return NotImplemented
+        return bool(self._message.SerializeToString() == other._message.SerializeToString())
 
     def __hash__(self) -> int:
         return hash(self._message.SerializeToString())

@@ -123,7 +123,7 @@ def _encode_advice(answer: list[float] | str) -> bytes:
     return bytes(contracts.AdviseResponse(advice=[advice]).SerializeToString())
 
 
-def _queued(calls: SimpleQueue[Call], request_type: Any, respond: Respond) -> Any:
+def _queued(calls: SimpleQueue[Call], read: Callable[[bytes], Any], respond: Respond) -> Any:
     """A method's handler that leaves the work to the main thread."""
 
     def handle(request: Any, context: grpc.ServicerContext) -> bytes:
@@ -134,7 +134,7 @@ def _queued(calls: SimpleQueue[Call], request_type: Any, respond: Respond) -> An
             call.over.wait()
         return call.response
 
-    return grpc.unary_unary_rpc_method_handler(handle, request_type.FromString)
+    return grpc.unary_unary_rpc_method_handler(handle, read)
 
 
 def _add_agent(server: grpc.Server, agent: ModuleType, answerer: Answerer, calls: SimpleQueue[Call]) -> None:
@@ -152,7 +152,7 @@ def _add_agent(server: grpc.Server, agent: ModuleType, answerer: Answerer, calls
 
     methods: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
         "Describe": grpc.unary_unary_rpc_method_handler(describe),
-        "Decide": _queued(calls, contracts.DecideRequest, decide),
+        "Decide": _queued(calls, contracts.read_decide_request, decide),
     }
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(contracts.SERVICE, methods)])
 
@@ -161,7 +161,7 @@ def _add_advice(server: grpc.Server, answerer: Answerer, calls: SimpleQueue[Call
     def advise(batch: Iterable[Observation]) -> Iterator[bytes]:
         return map(_encode_advice, map(answerer.advice, batch))
 
-    methods = {"Advise": _queued(calls, contracts.AdviseRequest, advise)}
+    methods = {"Advise": _queued(calls, contracts.AdviseRequest.FromString, advise)}
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(contracts.ADVICE_SERVICE, methods)])
 
 
