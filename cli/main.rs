@@ -24,6 +24,7 @@ mod user;
 mod web;
 
 use std::{
+    hint::black_box,
     io::{self, Write},
     process::ExitCode,
 };
@@ -94,11 +95,20 @@ fn allow_more_files() {
     }
 }
 
+/// glibc keeps up to twice the largest block that has been freed, and gives the rest back to the kernel. Without a large
+/// one, each call's buffers would be mapped and zeroed afresh.
+fn keep_freed_buffers() {
+    drop(black_box(Vec::<u8>::with_capacity(8 << 20)));
+}
+
 fn run(command: Command) -> anyhow::Result<Outcome> {
     // An agent and a solver think on blocking threads; a second thread for their I/O only adds wake-ups.
     let one_thread = || Builder::new_current_thread().enable_all().build();
     match command {
-        Command::Arena(args) => Runtime::new()?.block_on(arena::run(*args)),
+        Command::Arena(args) => {
+            keep_freed_buffers();
+            Runtime::new()?.block_on(arena::run(*args))
+        }
         Command::League(args) => Runtime::new()?.block_on(league::run(*args)),
         Command::User(args) => one_thread()?.block_on(user::run(*args)),
         Command::Agent(command) => one_thread()?.block_on(agent::run(command)),
