@@ -11,11 +11,10 @@ pub(crate) type Moves = ArrayVec<Move, { Tile::COUNT }>;
 
 /// A tile laid at one end of the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// So that it is copied as one word.
-#[repr(align(4))]
 pub struct Move {
     tile: Tile,
-    end: u8,
+    /// Two bytes, so that a move is copied as one word.
+    end: u16,
     /// The number that it joins. A first move tells the table's shape instead, so that any history can be followed from
     /// [`Ends::default`].
     joint: u8,
@@ -125,7 +124,7 @@ impl Ends {
             ([], _) => STARTS_LINE,
             (numbers, _) => *numbers.get(end).filter(|&&number| tile.has(number))?,
         };
-        Some(Move { tile, end: end as u8, joint })
+        Some(Move { tile, end: end as u16, joint })
     }
 
     /// Lays a tile at each of `ends` in turn, and writes the moves to `plays`. Fails with the index of one that does not fit.
@@ -154,7 +153,7 @@ impl Ends {
                 return Err(at);
             }
             (a, b) = (select_unpredictable(end == 0, exposed, a), select_unpredictable(end == 0, b, exposed));
-            plays[at] = Move { tile, end: end as u8, joint };
+            plays[at] = Move { tile, end: end as u16, joint };
         }
         Ok(Self(Shape::Line([a, b])))
     }
@@ -169,7 +168,7 @@ impl Ends {
     #[inline]
     pub(crate) fn join_by_rank(&self, tile: Tile, higher: bool) -> Move {
         let Some([a, b]) = self.line() else { return Move { tile, end: 0, joint: STARTS_LINE } };
-        let end = u8::from((b < a) != higher);
+        let end = u16::from((b < a) != higher);
         Move { tile, end, joint: select_unpredictable(end == 0, a, b) }
     }
 
