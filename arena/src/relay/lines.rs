@@ -1,6 +1,9 @@
 //! An Agent service in front of a `stdio:` program.
 
-use std::time::Duration;
+use std::{
+    io::{BufWriter, Write},
+    time::Duration,
+};
 
 use boneyard_proto::{
     advice::v1::advice_service_server::AdviceService,
@@ -67,13 +70,16 @@ impl AgentService for LineAgent {
 
     async fn decide(&self, request: Request<DecideRequest>) -> Result<Response<DecideResponse>, Status> {
         let (mut lines, mut move_time_ms) = (Vec::new(), 0);
+        // JSON comes a few bytes at a time, which this takes more quickly than the vector does.
+        let mut out = BufWriter::new(&mut lines);
         let move_tiles = request.get_ref().map(|seen| {
             // Nothing in it can fail to be written to memory.
-            let _ = serde_json::to_writer(&mut lines, &ObservationJson(seen));
-            lines.push(b'\n');
+            let _ = serde_json::to_writer(&mut out, &ObservationJson(seen));
+            let _ = out.write_all(b"\n");
             move_time_ms = seen.move_time_ms;
             seen.move_tiles.clone()
         });
+        drop(out);
         let move_tiles = move_tiles.map_err(|error| invalid("observations", error))?;
 
         let mut slot = self.program.lock().await;
