@@ -57,13 +57,20 @@ class _lazy(Generic[T]):
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
 class Observation:
-    """All that one seat knows. Each attribute is built on first use, so unused ones cost nothing."""
+    """All that one seat knows. Attributes but `hand` and `moves` are built on first use."""
 
     # Its lists are `bytes` or protobuf's lists. They are read as slices, which copy the latter in one call.
     _message: Any
 
     def __init__(self, message: Any) -> None:
-        self.__dict__["_message"] = message
+        known = self.__dict__
+        known["_message"] = message
+        # Nearly every agent reads these two, and here they cost less than on first use.
+        try:
+            known["hand"], known["moves"] = _hand(message), _moves(message)
+        except (LookupError, ValueError):
+            # It fails again where it is used, which blames this observation alone.
+            return
 
     @_lazy
     def _is_fives(self) -> bool:
@@ -87,7 +94,7 @@ class Observation:
     @_lazy
     def hand(self) -> tuple[Tile, ...]:
         """Its tiles, in the order received."""
-        return tuple(map(_tile, self._message.hand[:]))
+        return _hand(self._message)
 
     @_lazy
     def ends(self) -> tuple[int, ...]:
@@ -97,11 +104,7 @@ class Observation:
     @_lazy
     def moves(self) -> tuple[Move, ...]:
         """The legal moves, in the order of the hand."""
-        it = self._message
-        codes, indexes = it.move_tiles[:], it.move_ends[:]
-        if len(codes) != len(indexes):
-            raise ValueError("move_tiles and move_ends differ in length")
-        return tuple(map(moves_on(*it.ends[:]), codes, indexes))
+        return _moves(self._message)
 
     @_lazy
     def table(self) -> tuple[Tile, ...]:
@@ -281,6 +284,17 @@ def parse_request(text: str) -> list[Observation]:
     if not isinstance(request, dict) or not isinstance(request.get("observations"), list):
         raise ValueError('expected {"observations": [...]}')
     return [Observation.from_dict(fields) for fields in request["observations"]]
+
+
+def _hand(message: Any) -> tuple[Tile, ...]:
+    return tuple(map(_tile, message.hand[:]))
+
+
+def _moves(message: Any) -> tuple[Move, ...]:
+    codes, indexes = message.move_tiles[:], message.move_ends[:]
+    if len(codes) != len(indexes):
+        raise ValueError("move_tiles and move_ends differ in length")
+    return tuple(map(moves_on(*message.ends[:]), codes, indexes))
 
 
 def _from_bytes(data: bytes) -> Observation:

@@ -100,11 +100,12 @@ def _serve(agent: ModuleType, address: str) -> None:
 
 def _answer(call: Call) -> None:
     # Once the caller has gone, more work would only delay its next call.
-    if call.over.is_set():
+    is_over = call.over.is_set
+    if is_over():
         return
     parts = []
     for part in call.respond(map(Observation, call.request.observations)):
-        if call.over.is_set():
+        if is_over():
             return
         parts.append(part)
     # Protobuf reads messages that are laid end to end as one, with their lists joined.
