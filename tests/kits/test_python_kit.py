@@ -313,6 +313,17 @@ def test_a_failure_is_the_error_of_its_own_observation(serve: Serve) -> None:
     assert all("not one of the legal moves (6-1 on 6, " in error for error in illegal)
 
 
+@pytest.mark.parametrize("broken", [{"hand": [19]}, {"move_ends": [0]}, {"move_ends": [7, 7, 7]}])
+def test_an_impossible_hand_or_move_fails_its_observation_alone(serve: Serve, broken: dict[str, Any]) -> None:
+    good = POSITION.to_dict()
+    asked = contracts.DecideRequest(observations=[good, good | broken, good]).SerializeToString()
+    server = serve("def choose(seen): return seen.hand and seen.moves[0]")
+    decisions = contracts.DecideResponse.FromString(
+        server.call(f"/{contracts.SERVICE}/Decide", asked)
+    ).decisions
+    assert [decision.WhichOneof("answer") for decision in decisions] == ["move_index", "error", "move_index"]
+
+
 def test_a_repeated_error_is_printed_once_with_its_observation(serve: Serve) -> None:
     server = serve("def choose(seen): raise KeyError(seen.random)")
     server.decide(*range(5, 500))

@@ -100,12 +100,11 @@ def _serve(agent: ModuleType, address: str) -> None:
 
 def _answer(call: Call) -> None:
     # Once the caller has gone, more work would only delay its next call.
-    is_over = call.over.is_set
-    if is_over():
+    if call.over.is_set():
         return
     parts = []
     for part in call.respond(map(Observation, call.request.observations)):
-        if is_over():
+        if call.over.is_set():
             return
         parts.append(part)
     # Protobuf reads messages that are laid end to end as one, with their lists joined.
